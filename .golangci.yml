@@ -1,0 +1,6 @@
+version: "2"
+linters:
+  default: standard
+formatters:
+  enable:
+    - gofmt
