@@ -1,0 +1,235 @@
+package options
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A flag is one -XX option. The type of its field decides the syntax: *bool is -XX:±Name, and *int, *uint64
+// (bytes), *float64, *string, *Names, *MethodPattern and *HashRange are -XX:Name=value.
+type flag struct {
+	name  string
+	field func(*Options) any
+	help  string
+}
+
+var flags = []flag{
+	{"InitialHeapSize", func(o *Options) any { return &o.InitialHeapBytes }, "starting size of the heap (-Xms)"},
+	{"MaxHeapSize", func(o *Options) any { return &o.MaxHeapBytes }, "limit of the heap (-Xmx)"},
+	{"MaxRAMPercentage", func(o *Options) any { return &o.MaxRAMPercentage }, "limit of the heap as a share of memory, without -Xmx"},
+	{"NewSize", func(o *Options) any { return &o.InitialYoungBytes }, "starting size of the young generation (-Xmn)"},
+	{"MaxNewSize", func(o *Options) any { return &o.YoungBytes }, "limit of the young generation (-Xmn)"},
+	{"MaxDirectMemorySize", func(o *Options) any { return &o.MaxDirectMemoryBytes }, "limit of direct byte buffers"},
+	{"ReservedCodeCacheSize", func(o *Options) any { return &o.CodeCacheBytes }, "limit of compiled code"},
+	{"ThreadStackSize", func(o *Options) any { return (*kibibytes)(&o.StackBytes) }, "stack of each thread, in KiB (-Xss)"},
+	{"ActiveProcessorCount", func(o *Options) any { return &o.ActiveProcessorCount }, "number of processors to assume"},
+	{"ParallelGCThreads", func(o *Options) any { return &o.ParallelGCThreads }, "number of collector threads"},
+	{"DisableExplicitGC", func(o *Options) any { return &o.DisableExplicitGC }, "ignore System.gc()"},
+	{"ExitOnOutOfMemoryError", func(o *Options) any { return &o.ExitOnOutOfMemoryError }, "exit when the heap is full"},
+	{"PrintGC", func(o *Options) any { return &o.VerboseGC }, "log each collection (-verbose:gc)"},
+
+	{"BytecodeVerificationRemote", func(o *Options) any { return &o.VerifyRemote }, "verify the classes of every loader but the boot loader"},
+	{"BytecodeVerificationLocal", func(o *Options) any { return &o.VerifyLocal }, "verify the boot loader's classes (-Xverify:all)"},
+	{"ReduceSignalUsage", func(o *Options) any { return &o.ReduceSignalUsage }, "leave SIGINT, SIGTERM, SIGHUP and SIGQUIT alone (-Xrs)"},
+	{"ShowCodeDetailsInExceptionMessages", func(o *Options) any { return &o.ShowCodeDetailsInExceptions }, "say what was null in a NullPointerException"},
+	{"OmitStackTraceInFastThrow", func(o *Options) any { return &o.OmitStackTraceInFastThrow }, "let hot code throw implicit exceptions without a trace"},
+	{"ShowHiddenFrames", func(o *Options) any { return &o.ShowHiddenFrames }, "keep hidden frames in stack traces"},
+	{"MaxJavaStackTraceDepth", func(o *Options) any { return &o.MaxJavaStackTraceDepth }, "most frames in a stack trace; 0 keeps all"},
+	{"IgnoreUnrecognizedVMOptions", func(o *Options) any { return &o.ignoreUnrecognized }, "pass over unknown -X and -XX options"},
+	{"PrintFlagsFinal", func(o *Options) any { return &o.PrintFlagsFinal }, "print this table"},
+
+	{"TieredCompilation", func(o *Options) any { return &o.TieredCompilation }, "use C1 on the way to C2"},
+	{"TieredStopAtLevel", func(o *Options) any { return &o.TieredStopAtLevel }, "highest tier, from 0 to 4"},
+	{"BackgroundCompilation", func(o *Options) any { return &o.BackgroundCompilation }, "go on running while a method compiles (-Xbatch turns it off)"},
+	{"CICompilerCount", func(o *Options) any { return &o.CICompilerCount }, "number of compiler threads"},
+	{"UseOnStackReplacement", func(o *Options) any { return &o.UseOnStackReplacement }, "move running loops into compiled code"},
+	{"Inline", func(o *Options) any { return &o.Inline }, "inline calls"},
+	{"PrintCompilation", func(o *Options) any { return &o.PrintCompilation }, "log each compilation"},
+	{"PrintAssembly", func(o *Options) any { return &o.PrintAssembly }, "print the machine code of matching methods"},
+	{"DumpIR", func(o *Options) any { return &o.DumpIR }, "print matching methods after each pass of C2"},
+	{"DisablePasses", func(o *Options) any { return &o.DisablePasses }, "passes of C2 to skip"},
+	{"C1Only", func(o *Options) any { return &o.C1Filter.Only }, "C1 compiles only matching methods"},
+	{"C1Exclude", func(o *Options) any { return &o.C1Filter.Exclude }, "C1 never compiles matching methods"},
+	{"C1HashRange", func(o *Options) any { return &o.C1Filter.Hashes }, "C1 compiles only methods that hash into low-high, within 0-65535"},
+	{"C2Only", func(o *Options) any { return &o.C2Filter.Only }, "C2 compiles only matching methods"},
+	{"C2Exclude", func(o *Options) any { return &o.C2Filter.Exclude }, "C2 never compiles matching methods"},
+	{"C2HashRange", func(o *Options) any { return &o.C2Filter.Hashes }, "C2 compiles only methods that hash into low-high, within 0-65535"},
+	{"PerfMap", func(o *Options) any { return &o.PerfMap }, "name generated code for perf, in /tmp/perf-<pid>.map"},
+	{"PrintCrossings", func(o *Options) any { return &o.PrintCrossings }, "at exit, count the calls from generated code into the runtime"},
+
+	{"StressGC", func(o *Options) any { return &o.StressGC }, "collect at every Nth chance"},
+	{"StressDeopt", func(o *Options) any { return &o.StressDeopt }, "deoptimise at every chance"},
+	{"VerifyHeap", func(o *Options) any { return &o.VerifyHeap }, "check the heap around each collection"},
+	{"VerifyIR", func(o *Options) any { return &o.VerifyIR }, "check the IR after each pass, and the register allocation"},
+}
+
+// hotSpotTuning names flags that launch scripts pass to steer parts of HotSpot that dewar does not have.
+// They are accepted and change nothing.
+const hotSpotTuning = ` UnlockDiagnosticVMOptions UnlockExperimentalVMOptions
+ UseG1GC UseSerialGC UseParallelGC UseZGC UseShenandoahGC ZGenerational UseStringDeduplication MaxGCPauseMillis
+ G1HeapRegionSize G1ReservePercent G1NewSizePercent G1MaxNewSizePercent G1PeriodicGCInterval ConcGCThreads
+ InitiatingHeapOccupancyPercent ParallelRefProcEnabled ExplicitGCInvokesConcurrent UseGCOverheadLimit GCTimeRatio
+ NewRatio SurvivorRatio MaxTenuringThreshold MinHeapFreeRatio MaxHeapFreeRatio AdaptiveSizePolicyWeight
+ UseAdaptiveSizePolicy SoftMaxHeapSize SoftRefLRUPolicyMSPerMB InitialRAMPercentage MinRAMPercentage MinHeapSize
+ AlwaysPreTouch UseNUMA UseLargePages UseTransparentHugePages UseTLAB UseContainerSupport
+ MetaspaceSize MaxMetaspaceSize CompressedClassSpaceSize InitialCodeCacheSize SegmentedCodeCache UseCodeCacheFlushing
+ UseCompressedOops UseCompressedClassPointers UseCompactObjectHeaders StringTableSize
+ UsePerfData PerfDisableSharedMem DisableAttachMechanism EnableDynamicAgentLoading DebugNonSafepoints
+ SharedArchiveFile AutoCreateSharedArchive MaxInlineLevel MaxInlineSize FreqInlineSize MaxFDLimit `
+
+// hotSpotReports names flags that ask for output that dewar does not write. They are accepted with a warning.
+const hotSpotReports = ` HeapDumpOnOutOfMemoryError HeapDumpPath ErrorFile OnError OnOutOfMemoryError
+ NativeMemoryTracking PrintGCDetails PrintCommandLineFlags `
+
+func listed(list, name string) bool { return slices.Contains(strings.Fields(list), name) }
+
+// kibibytes is a size in bytes that its flag gives in KiB.
+type kibibytes uint64
+
+func findFlag(name string) *flag {
+	for i := range flags {
+		if flags[i].name == name {
+			return &flags[i]
+		}
+	}
+	return nil
+}
+
+// setFlag applies what follows "-XX:".
+func (o *Options) setFlag(text string) error {
+	setting, sign := text, byte(0)
+	if strings.HasPrefix(text, "+") || strings.HasPrefix(text, "-") {
+		setting, sign = text[1:], text[0]
+	}
+	name, value, hasValue := strings.Cut(setting, "=")
+	f := findFlag(name)
+	switch {
+	case f != nil:
+	case listed(hotSpotReports, name):
+		o.warn("Ignoring option " + name + "; dewar does not support it")
+		return nil
+	case o.ignoreUnrecognized, listed(hotSpotTuning, name):
+		return nil
+	default:
+		return errors.New("Unrecognized VM option '" + setting + "'")
+	}
+	field := f.field(o)
+	_, isBool := field.(*bool)
+	switch {
+	case sign != 0 && !hasValue:
+		if !switchField(field, sign == '+') {
+			return errors.New("Unexpected +/- setting in VM option '" + setting + "'")
+		}
+	case sign == 0 && isBool:
+		return errors.New("Missing +/- setting for VM option '" + setting + "'")
+	case sign != 0 || !hasValue || !setField(field, value):
+		return errors.New("Improperly specified VM option '" + setting + "'")
+	}
+	return nil
+}
+
+// switchField applies -XX:+Name or -XX:-Name. A pattern that is switched on matches every method.
+func switchField(field any, on bool) bool {
+	switch field := field.(type) {
+	case *bool:
+		*field = on
+	case *MethodPattern:
+		*field = ""
+		if on {
+			*field = "*"
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func setField(field any, value string) (ok bool) {
+	switch field := field.(type) {
+	case *int:
+		n, err := strconv.ParseInt(value, 10, 32)
+		*field, ok = int(n), err == nil && n >= -1
+	case *uint64:
+		*field, ok = parseSize(value)
+	case *kibibytes:
+		n, valid := parseSize(value)
+		*field, ok = kibibytes(n<<10), valid && n <= maxStackBytes>>10
+	case *float64:
+		n, err := strconv.ParseFloat(value, 64)
+		*field, ok = n, err == nil && n >= 0 && !math.IsInf(n, 0)
+	case *string:
+		*field, ok = value, true
+	case *Names:
+		*field, ok = append(*field, strings.Split(value, ",")...), true
+	case *MethodPattern:
+		*field, ok = MethodPattern(value), true
+	case *HashRange:
+		*field, ok = parseHashRange(value)
+	}
+	return ok
+}
+
+// parseSize reads a number of bytes with an optional k, m, g or t.
+func parseSize(text string) (uint64, bool) {
+	shift, base := 0, 10
+	if text != "" {
+		if unit := strings.IndexByte("kmgt", text[len(text)-1]|0x20); unit >= 0 {
+			text, shift = text[:len(text)-1], 10*(unit+1)
+		}
+	}
+	if digits, isHex := strings.CutPrefix(strings.ToLower(text), "0x"); isHex {
+		text, base = digits, 16
+	}
+	n, err := strconv.ParseUint(text, base, 63-shift)
+	return n << shift, err == nil
+}
+
+// Flag returns the value of a -XX flag: a bool, an int, a uint64, a float64 or a string.
+func (o *Options) Flag(name string) (value any, ok bool) {
+	f := findFlag(name)
+	if f == nil {
+		return nil, false
+	}
+	switch field := f.field(o).(type) {
+	case *bool:
+		return *field, true
+	case *int:
+		return *field, true
+	case *uint64:
+		return *field, true
+	case *kibibytes:
+		return uint64(*field >> 10), true
+	case *float64:
+		return *field, true
+	case *string:
+		return *field, true
+	case fmt.Stringer:
+		return field.String(), true
+	}
+	return nil, false
+}
+
+// FlagNames lists the -XX flags.
+func FlagNames() []string {
+	names := make([]string, len(flags))
+	for i, f := range flags {
+		names[i] = f.name
+	}
+	return names
+}
+
+// WriteFlags prints each -XX flag with its value and meaning.
+func (o *Options) WriteFlags(w io.Writer) error {
+	for _, f := range flags {
+		value, _ := o.Flag(f.name)
+		if _, err := fmt.Fprintf(w, "    %-34s = %-10v %s\n", f.name, value, f.help); err != nil {
+			return err
+		}
+	}
+	return nil
+}

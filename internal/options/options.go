@@ -1,0 +1,136 @@
+// Package options turns the VM's arguments (those that JNI_CreateJavaVM would receive) into a plain struct.
+// The launcher's own syntax, such as -cp, -jar and @files, belongs to package launcher.
+//
+// To add a -XX flag, add a field to Options and a row to the table in flags.go.
+package options
+
+// Options is everything the command line tells the VM. It does not change once the VM has started.
+type Options struct {
+	// Properties holds the system properties that the arguments set, each once, in order of first appearance.
+	// The VM adds its own (java.home, java.vm.name and so on) where they are missing.
+	Properties []Property
+	// Arguments is what RuntimeMXBean.getInputArguments reports.
+	Arguments []string
+	// Warnings are for the launcher to print.
+	Warnings []string
+
+	Assertions     Assertions
+	EnablePreview  bool
+	NoFinalization bool
+	// VerifyRemote covers the classes of every loader but the boot loader; VerifyLocal covers those.
+	VerifyRemote, VerifyLocal bool
+	// BootClassPathAppend lists the directories and jars of -Xbootclasspath/a.
+	BootClassPathAppend []string
+	PatchModules        []ModulePatch
+
+	// Sizes that are zero leave the choice to the VM.
+	InitialHeapBytes, MaxHeapBytes  uint64
+	InitialYoungBytes, YoungBytes   uint64
+	MaxDirectMemoryBytes            uint64
+	CodeCacheBytes                  uint64
+	MaxRAMPercentage                float64
+	StackBytes                      uint64
+	ActiveProcessorCount            int
+	ParallelGCThreads               int
+	DisableExplicitGC               bool
+	ExitOnOutOfMemoryError          bool
+	ReduceSignalUsage               bool
+	ShowCodeDetailsInExceptions     bool
+	OmitStackTraceInFastThrow       bool
+	ShowHiddenFrames                bool
+	MaxJavaStackTraceDepth          int
+	VerboseClass, VerboseGC         bool
+	VerboseJNI, CheckJNI            bool
+	PrintFlagsFinal, PrintCrossings bool
+
+	Mode                  Mode
+	BackgroundCompilation bool
+	TieredCompilation     bool
+	TieredStopAtLevel     int
+	CICompilerCount       int // zero leaves the choice to the VM
+	UseOnStackReplacement bool
+	Inline                bool
+	PrintCompilation      bool
+	PerfMap               bool
+	C1Filter, C2Filter    MethodFilter
+	DumpIR, PrintAssembly MethodPattern
+	DisablePasses         Names
+
+	StressGC    int // collect at every Nth chance; zero is off
+	StressDeopt bool
+	VerifyHeap  bool
+	VerifyIR    bool
+
+	ignoreUnrecognized bool
+}
+
+// Mode says when methods are compiled.
+type Mode uint8
+
+const (
+	Mixed       Mode = iota // when hot
+	Interpreted             // never
+	Compiled                // before their first call
+)
+
+// String is the mode as java.vm.info words it.
+func (m Mode) String() string {
+	return [...]string{"mixed mode", "interpreted mode", "compiled mode"}[m]
+}
+
+// Property is one system property.
+type Property struct{ Key, Value string }
+
+// ModulePatch is one --patch-module option.
+type ModulePatch struct {
+	Module string
+	Paths  []string
+}
+
+// Default returns the options of an empty command line.
+func Default() *Options {
+	return &Options{
+		VerifyRemote:                true,
+		MaxRAMPercentage:            25,
+		StackBytes:                  1 << 20,
+		ShowCodeDetailsInExceptions: true,
+		OmitStackTraceInFastThrow:   true,
+		MaxJavaStackTraceDepth:      1024,
+		BackgroundCompilation:       true,
+		TieredCompilation:           true,
+		TieredStopAtLevel:           4,
+		UseOnStackReplacement:       true,
+		Inline:                      true,
+	}
+}
+
+// Property returns the value that the arguments gave a system property.
+func (o *Options) Property(key string) (string, bool) {
+	for _, p := range o.Properties {
+		if p.Key == key {
+			return p.Value, true
+		}
+	}
+	return "", false
+}
+
+// SetProperty sets a system property, which keeps its place if it was set before.
+func (o *Options) SetProperty(key, value string) {
+	for i := range o.Properties {
+		if o.Properties[i].Key == key {
+			o.Properties[i].Value = value
+			return
+		}
+	}
+	o.Properties = append(o.Properties, Property{key, value})
+}
+
+// PatchPaths returns the directories and jars that patch a module.
+func (o *Options) PatchPaths(module string) []string {
+	for _, patch := range o.PatchModules {
+		if patch.Module == module {
+			return patch.Paths
+		}
+	}
+	return nil
+}

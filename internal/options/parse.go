@@ -1,0 +1,230 @@
+package options
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	minHeapBytes  = 2 << 20
+	minStackBytes = 144 << 10
+	maxStackBytes = 1 << 30
+)
+
+// InconsistentError is an error in options that are each well formed. java reports it as a failure to initialise.
+type InconsistentError string
+
+func (e InconsistentError) Error() string { return string(e) }
+
+// Parse reads VM arguments; a later one overrides an earlier one. Errors are worded as HotSpot words them.
+func Parse(arguments []string) (*Options, error) {
+	o := Default()
+	o.ignoreUnrecognized = slices.Contains(arguments, "-XX:+IgnoreUnrecognizedVMOptions")
+	for _, argument := range arguments {
+		if err := o.apply(argument); err != nil {
+			return nil, err
+		}
+		if !describesLaunch(argument) {
+			o.Arguments = append(o.Arguments, argument)
+		}
+	}
+	return o, o.finish()
+}
+
+func describesLaunch(argument string) bool {
+	return strings.HasPrefix(argument, "-Djava.class.path") ||
+		strings.HasPrefix(argument, "-Dsun.java.command") ||
+		strings.HasPrefix(argument, "-Dsun.java.launcher")
+}
+
+func (o *Options) warn(message string) { o.Warnings = append(o.Warnings, message) }
+
+func (o *Options) apply(argument string) error {
+	if definition, ok := strings.CutPrefix(argument, "-D"); ok {
+		o.define(definition)
+		return nil
+	}
+	if option, value, ok := strings.Cut(argument, "="); ok && IsModuleOption(option) {
+		return o.setModuleOption(option, value)
+	}
+	if o.applyWord(argument) || o.Assertions.apply(argument) {
+		return nil
+	}
+	for _, p := range prefixOptions {
+		if rest, ok := strings.CutPrefix(argument, p.prefix); ok {
+			return p.apply(o, argument, rest)
+		}
+	}
+	if o.ignoreUnrecognized && strings.HasPrefix(argument, "-X") {
+		return nil
+	}
+	return errors.New("Unrecognized option: " + argument)
+}
+
+func (o *Options) define(definition string) {
+	key, value, _ := strings.Cut(definition, "=")
+	if isReserved(key) {
+		o.warn("Ignoring system property option '-D" + key + "': it is reserved for the module options")
+		return
+	}
+	o.SetProperty(key, value)
+}
+
+// applyWord reports whether the argument is one of the options without a value.
+func (o *Options) applyWord(argument string) bool {
+	switch argument {
+	case "-Xint":
+		o.Mode = Interpreted
+	case "-Xmixed":
+		o.Mode = Mixed
+	case "-Xcomp":
+		o.Mode, o.BackgroundCompilation = Compiled, false
+	case "-Xbatch":
+		o.BackgroundCompilation = false
+	case "-Xrs":
+		o.ReduceSignalUsage = true
+	case "-Xcheck:jni":
+		o.CheckJNI = true
+	case "-verbose", "-verbose:class":
+		o.VerboseClass = true
+	case "-verbose:gc":
+		o.VerboseGC = true
+	case "-verbose:jni":
+		o.VerboseJNI = true
+	case "-Xverify", "-Xverify:all", "-verify", "-Xfuture":
+		o.VerifyRemote, o.VerifyLocal = true, true
+	case "-Xverify:remote", "-verifyremote":
+		o.VerifyRemote, o.VerifyLocal = true, false
+	case "-Xverify:none", "-noverify":
+		o.VerifyRemote, o.VerifyLocal = false, false
+		o.warn("Options -Xverify:none and -noverify were deprecated in JDK 13 and will likely be removed in a future release.")
+	case "--enable-preview":
+		o.EnablePreview = true
+	case "--finalization=enabled", "--finalization=disabled":
+		o.NoFinalization = argument == "--finalization=disabled"
+	case "-server", "-client", "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xnoclassgc", "-Xdebug":
+		// These choose among parts of HotSpot that dewar does not have.
+	default:
+		return false
+	}
+	return true
+}
+
+// prefixOptions are the options whose value follows a fixed prefix. The first match wins.
+var prefixOptions = []struct {
+	prefix string
+	apply  func(o *Options, argument, value string) error
+}{
+	{"-XX:CompileCommand=", func(o *Options, _, value string) error { o.compileCommand(value); return nil }},
+	{"-XX:", func(o *Options, _, value string) error { return o.setFlag(value) }},
+	{"-Xms", func(o *Options, argument, value string) error {
+		return setSize(&o.InitialHeapBytes, value, 0, "Invalid initial heap size: "+argument)
+	}},
+	{"-Xmx", func(o *Options, argument, value string) error {
+		return setSize(&o.MaxHeapBytes, value, 1, "Invalid maximum heap size: "+argument)
+	}},
+	{"-Xmn", func(o *Options, argument, value string) error {
+		err := setSize(&o.YoungBytes, value, 1, "Invalid initial young generation size: "+argument)
+		o.InitialYoungBytes = o.YoungBytes
+		return err
+	}},
+	{"-Xss", (*Options).setStackSize},
+	{"-Xbootclasspath/a:", func(o *Options, _, value string) error {
+		o.BootClassPathAppend = append(o.BootClassPathAppend, filepath.SplitList(value)...)
+		return nil
+	}},
+	{"-Xbootclasspath", func(_ *Options, argument, _ string) error {
+		option, _, _ := strings.Cut(argument, ":")
+		return errors.New(option + " is no longer a supported option.")
+	}},
+	{"-Xlog", (*Options).setLogging},
+	{"-verbose:", (*Options).ignore},
+	{"--illegal-access=", (*Options).ignore},
+	{"--sun-misc-unsafe-memory-access=", func(o *Options, _, value string) error {
+		if !listed("allow warn debug deny", value) {
+			return errors.New("Value specified to --sun-misc-unsafe-memory-access not recognized: '" + value + "'")
+		}
+		o.SetProperty("sun.misc.unsafe.memory.access", value)
+		return nil
+	}},
+	{"-javaagent:", refuseAgent},
+	{"-agentlib:", refuseAgent},
+	{"-agentpath:", refuseAgent},
+	{"-Xrun", refuseAgent},
+}
+
+func refuseAgent(_ *Options, argument, _ string) error {
+	return errors.New("dewar does not support agents: " + argument)
+}
+
+func (o *Options) ignore(argument, _ string) error {
+	o.warn("Ignoring option " + argument + "; dewar does not support it")
+	return nil
+}
+
+// setLogging serves the -Xlog selections that say the same as -verbose.
+func (o *Options) setLogging(argument, selection string) error {
+	switch selection {
+	case ":gc", ":gc*":
+		o.VerboseGC = true
+	case ":class+load":
+		o.VerboseClass = true
+	case ":disable":
+		o.VerboseGC, o.VerboseClass = false, false
+	default:
+		return o.ignore(argument, selection)
+	}
+	return nil
+}
+
+func (o *Options) setStackSize(argument, value string) error {
+	complaint := "Invalid thread stack size: " + argument
+	if err := setSize(&o.StackBytes, value, 0, complaint); err != nil {
+		return err
+	}
+	if o.StackBytes > maxStackBytes {
+		return errors.New(complaint + "\nThe specified size exceeds the maximum representable size.")
+	}
+	return nil
+}
+
+func setSize(field *uint64, value string, least uint64, complaint string) error {
+	size, ok := parseSize(value)
+	if !ok || size < least {
+		return errors.New(complaint)
+	}
+	*field = size
+	return nil
+}
+
+// finish checks the options against each other and sets what follows from them.
+func (o *Options) finish() error {
+	if o.StackBytes == 0 {
+		o.StackBytes = Default().StackBytes
+	}
+	switch {
+	case o.TieredStopAtLevel < 0 || o.TieredStopAtLevel > 4:
+		return errors.New("Improperly specified VM option 'TieredStopAtLevel=" + strconv.Itoa(o.TieredStopAtLevel) + "'")
+	case o.MaxRAMPercentage > 100:
+		return errors.New("Improperly specified VM option 'MaxRAMPercentage': it must be at most 100")
+	case o.StackBytes < minStackBytes:
+		return errors.New("The Java thread stack size specified is too small. Specify at least 144k")
+	case o.MaxHeapBytes != 0 && o.MaxHeapBytes < minHeapBytes:
+		return InconsistentError("Too small maximum heap")
+	case o.MaxHeapBytes != 0 && o.InitialHeapBytes > o.MaxHeapBytes:
+		return InconsistentError("Initial heap size set to a larger value than the maximum heap size")
+	}
+	if o.TieredStopAtLevel == 0 {
+		o.Mode = Interpreted
+	}
+	if o.MaxDirectMemoryBytes != 0 {
+		o.SetProperty("sun.nio.MaxDirectMemorySize", strconv.FormatUint(o.MaxDirectMemoryBytes, 10))
+	}
+	if len(o.BootClassPathAppend) > 0 {
+		o.SetProperty("jdk.boot.class.path.append", strings.Join(o.BootClassPathAppend, string(filepath.ListSeparator)))
+	}
+	return nil
+}
