@@ -1,0 +1,97 @@
+// Package classpath reads class paths. The class library searches the application's path itself; the VM searches
+// only the boot loader's, which -Xbootclasspath/a and --patch-module extend.
+package classpath
+
+import (
+	"archive/zip"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// ExpandWildcards replaces each "dir/*" of a class path with the jars in that directory, in order of name.
+// A wildcard that matches nothing stays as it is.
+func ExpandWildcards(path string) string {
+	if !strings.Contains(path, "*") {
+		return path
+	}
+	var expanded []string
+	for _, element := range filepath.SplitList(path) {
+		if jars := wildcardJars(element); len(jars) > 0 {
+			expanded = append(expanded, jars...)
+		} else {
+			expanded = append(expanded, element)
+		}
+	}
+	return strings.Join(expanded, string(filepath.ListSeparator))
+}
+
+func wildcardJars(element string) (jars []string) {
+	dir, name := filepath.Split(element)
+	if name != "*" {
+		return nil
+	}
+	if _, err := os.Stat(element); err == nil {
+		return nil // a file really named "*"
+	}
+	files, _ := os.ReadDir(dir + ".") // an unreadable directory has no jars
+	for _, file := range files {
+		extension := filepath.Ext(file.Name())
+		if (extension == ".jar" || extension == ".JAR") && !strings.ContainsRune(file.Name(), filepath.ListSeparator) {
+			jars = append(jars, dir+file.Name())
+		}
+	}
+	return jars
+}
+
+// Path is a list of directories and jars, each opened on first use. It is safe for concurrent use.
+type Path struct{ entries []entry }
+
+type entry struct {
+	source string
+	files  func() fs.FS // nil if the entry is missing or unreadable, which java passes over in silence
+}
+
+// New returns the path made of the given directories and jars.
+func New(sources []string) *Path {
+	p := &Path{}
+	for _, source := range sources {
+		p.entries = append(p.entries, entry{source, sync.OnceValue(func() fs.FS { return open(source) })})
+	}
+	return p
+}
+
+func open(source string) fs.FS {
+	if info, err := os.Stat(source); err == nil && info.IsDir() {
+		return os.DirFS(source)
+	}
+	if jar, err := zip.OpenReader(source); err == nil {
+		return jar
+	}
+	return nil
+}
+
+// Class returns the first class file for an internal name such as "a/B", and the directory or jar that holds it.
+// The error is fs.ErrNotExist if there is none.
+func (p *Path) Class(name string) (data []byte, source string, err error) {
+	for _, e := range p.entries {
+		files := e.files()
+		if files == nil {
+			continue
+		}
+		file, err := files.Open(name + ".class")
+		if err != nil {
+			continue
+		}
+		data, err := io.ReadAll(file)
+		if err = errors.Join(err, file.Close()); err != nil {
+			return nil, e.source, &fs.PathError{Op: "read " + name + " from", Path: e.source, Err: err}
+		}
+		return data, e.source, nil
+	}
+	return nil, "", fs.ErrNotExist
+}
