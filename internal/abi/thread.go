@@ -1,0 +1,68 @@
+// Package abi is the contract between generated code and the runtime: the thread block,
+// the calling convention, frames and requests. docs/architecture.md explains how they fit.
+package abi
+
+import (
+	"dewar/internal/mem"
+	"dewar/internal/object"
+)
+
+// Thread is the part of a thread that generated code reads. A pointer to it is also the thread's JNIEnv*.
+type Thread struct {
+	JNIFunctions mem.Addr
+	HostSP       mem.Addr // where the host stack was left; zero while no Go code of this thread awaits a request
+
+	// StackLimit is the lowest address a new frame may use. It is StopAtEntry while Poll is set,
+	// so that the check at method entry is a safepoint poll too.
+	StackLimit mem.Addr
+	Poll       uint32 // not zero when the thread must make a Safepoint request
+	State      State
+
+	TLAB TLAB
+
+	LockTop  mem.Addr // first free LockEntry; a zero entry lies below the first
+	LockEnd  mem.Addr
+	Current  object.Ref // Thread.currentThread()
+	Carrier  object.Ref // Thread.currentCarrierThread()
+	Scoped   object.Ref // Thread.scopedValueCache()
+	HashSeed uint32     // xorshift32 (13, 17, 5) state; a new identity hash is its top 27 bits, if not zero
+
+	Operands [2]uint64 // of a request
+	Result   uint64    // of a request
+
+	HandleTop mem.Addr // first free 4-byte slot of the handle stack, which holds JNI's local references too
+	HandleEnd mem.Addr
+	// Pending is the exception that a JNI function left for the native method's caller.
+	Pending object.Ref
+	Errno   int32 // saved by the switch to Go and restored by the switch back
+	// NativeSP and NativePC locate the frame of the native method whose C code is running.
+	NativeSP, NativePC mem.Addr
+
+	// Args[i] is argument slot i of the call being made, for i >= RegisterArgs.
+	// On entry to OSR code it holds every slot of the replaced frame, and then the frame's Lock.
+	Args [MaxArgs]uint64
+}
+
+// MaxArgs bounds Thread.Args.
+const MaxArgs = 400
+
+// StopAtEntry is a StackLimit that fails every unsigned check.
+const StopAtEntry = ^mem.Addr(0)
+
+// TLAB is a thread-local allocation buffer. The bytes from Top to End are zero.
+type TLAB struct{ Top, End mem.Addr }
+
+// State says whether a thread may be touching the heap.
+type State uint32
+
+// A thread that leaves Safe stores Running atomically and then looks at Poll.
+const (
+	Running State = iota // in Java code, or in Go code that serves it
+	Safe                 // in C, or blocked: a safepoint does not wait for it
+)
+
+// LockEntry is one acquisition of an object's lock.
+type LockEntry struct {
+	Object object.Ref
+	Nested uint32 // 1 if a lower entry holds the same object, so that releasing this one leaves the mark alone
+}

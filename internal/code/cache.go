@@ -1,0 +1,130 @@
+package code
+
+import (
+	"encoding/binary"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"dewar/internal/mem"
+)
+
+// Installed is code in the cache.
+type Installed struct {
+	Compiled
+	Start mem.Addr
+	// Owner is for whoever installed the code.
+	Owner any
+
+	invalid atomic.Bool
+}
+
+const (
+	chunkBytes = 256 << 10
+	chunkCount = (mem.HeapStart - mem.CodeStart) / chunkBytes
+)
+
+// chunk maps each grain of a stretch of the cache to its code, so that a stack walk finds it in two loads.
+type chunk [chunkBytes / mem.CodeGrain]*Installed
+
+var cache struct {
+	sync.Mutex
+	chunks    [chunkCount]*chunk
+	all       []*Installed
+	observers []func(*Installed)
+}
+
+// Install copies code into the cache and relocates it. It panics with mem.Exhausted if the cache is full.
+func Install(c *Compiled) *Installed {
+	installed := &Installed{Compiled: *c, Start: mem.Code.Allocate(len(c.Bytes) + 1).Addr()} // +1 keeps a final call's return address inside
+	installed.Bytes = mem.Slice[byte](installed.Start, len(c.Bytes))
+	copy(installed.Bytes, c.Bytes)
+	start := uint32(installed.Start)
+	for _, r := range c.Relocations {
+		value := r.Target
+		switch r.Kind {
+		case RelocStubCall:
+			value -= start + r.Offset + 4
+		case RelocSelf:
+			value += start
+		}
+		binary.LittleEndian.PutUint32(installed.Bytes[r.Offset:], value)
+	}
+
+	cache.Lock()
+	defer cache.Unlock()
+	first := installed.Start - mem.CodeStart
+	for at := first; at <= first+mem.Addr(len(c.Bytes)); at += mem.CodeGrain {
+		if cache.chunks[at/chunkBytes] == nil {
+			cache.chunks[at/chunkBytes] = new(chunk)
+		}
+		cache.chunks[at/chunkBytes][at%chunkBytes/mem.CodeGrain] = installed
+	}
+	cache.all = append(cache.all, installed)
+	for _, observe := range cache.observers {
+		observe(installed)
+	}
+	return installed
+}
+
+// Observe calls a function for all code, installed so far or later.
+func Observe(observe func(*Installed)) {
+	cache.Lock()
+	defer cache.Unlock()
+	for _, installed := range cache.all {
+		observe(installed)
+	}
+	cache.observers = append(cache.observers, observe)
+}
+
+// At returns the code that holds pc, or nil.
+func At(pc mem.Addr) *Installed {
+	at := pc - mem.CodeStart
+	if at >= mem.HeapStart-mem.CodeStart || cache.chunks[at/chunkBytes] == nil {
+		return nil
+	}
+	return cache.chunks[at/chunkBytes][at%chunkBytes/mem.CodeGrain]
+}
+
+// SiteAt returns the site with the return address pc, or nil.
+func (c *Installed) SiteAt(pc mem.Addr) *Site {
+	offset := uint32(pc - c.Start)
+	low, high := 0, len(c.Sites)
+	for low < high {
+		if middle := (low + high) / 2; c.Sites[middle].PC < offset {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	if low == len(c.Sites) || c.Sites[low].PC != offset {
+		return nil
+	}
+	return &c.Sites[low]
+}
+
+// EntryAt returns where baseline code takes over a frame at bci, or zero.
+func (c *Installed) EntryAt(bci int) mem.Addr {
+	i, found := slices.BinarySearchFunc(c.Entries, bci, func(e Entry, bci int) int { return int(e.BCI) - bci })
+	if !found {
+		return 0
+	}
+	return c.Start + mem.Addr(c.Entries[i].PC)
+}
+
+// Invalid reports whether Invalidate has been called.
+func (c *Installed) Invalid() bool { return c.invalid.Load() }
+
+// Invalidate makes every suspended frame of optimised code call stub when it resumes. The world must be stopped,
+// and nothing may enter the code afterwards. The patch needs no search of the stacks.
+func (c *Installed) Invalidate(stub mem.Addr) {
+	const callRelative = 0xe8
+	c.invalid.Store(true)
+	for _, site := range c.Sites {
+		if site.Kind == TrapSite || site.Kind == NullFault {
+			continue
+		}
+		c.Bytes[site.PC] = callRelative
+		binary.LittleEndian.PutUint32(c.Bytes[site.PC+1:], uint32(stub-c.Start)-site.PC-PatchBytes)
+	}
+}

@@ -1,0 +1,110 @@
+package code
+
+import "dewar/internal/meta"
+
+// Site describes a frame that is suspended at a call, a request or a faulting instruction.
+//
+// In optimised code the PCs of sites that return are at least PatchBytes apart and that far from the end,
+// because invalidation writes a call over each of them.
+type Site struct {
+	PC  uint32 // offset of the return address; for a NullFault, of the faulting instruction plus 1
+	BCI uint16 // baseline only
+
+	// The rest is for optimised code.
+
+	Kind   SiteKind
+	Reason TrapReason // of a TrapSite or NullFault
+	State  int32      // innermost frame, in States
+	// The references that are live: RefSlots[RefStart:RefStart+RefCount] are frame offsets in units of 8 bytes,
+	// and RefRegs is a set of registers. Only requests have RefRegs, as no register survives a call.
+	RefStart uint32
+	RefCount uint16
+	RefRegs  uint16
+}
+
+// PatchBytes is the length of the call that invalidation writes.
+const PatchBytes = 5
+
+// SiteKind says how the interpreter continues the innermost frame of a site. Outer frames are always in a call.
+type SiteKind uint8
+
+// The kinds.
+const (
+	// CallSite is a Java call. The state lacks the arguments, and the result is pushed on return.
+	CallSite SiteKind = iota
+	// RedoSite is a request (a poll, an allocation, a throw) whose state is that before its instruction, which is run again.
+	RedoSite
+	// DoneSite is a request whose instruction is complete when it returns (monitorenter, monitorexit).
+	// The state lacks the operands, and the interpreter goes on with the next instruction.
+	DoneSite
+	// TrapSite is a Trap request. The state is as for RedoSite.
+	TrapSite
+	// NullFault is a memory access that stands in for a null check. The state is as for RedoSite.
+	NullFault
+)
+
+// FrameState is one interpreter frame of a site.
+type FrameState struct {
+	Method meta.MethodID
+	BCI    uint16
+	Caller int32 // in States, or -1
+	// Values[Start:Start+Count] are the method's locals and then its operands, slot by slot.
+	Start uint32
+	Count uint16
+	// Lock is the object that a synchronized method holds. It is Dead at the request that takes that lock,
+	// which is a RedoSite at bci 0: there the runtime knows the object from the request.
+	Lock Location
+}
+
+// Location says where a slot's value is.
+type Location struct {
+	Kind  LocationKind
+	Value int32
+}
+
+// LocationKind says how to read Location.Value.
+type LocationKind uint8
+
+// The kinds.
+const (
+	Dead       LocationKind = iota // becomes zero
+	InFrame                        // byte offset from the stack pointer
+	InRegister                     // index of abi.Context.Regs
+	InFloat                        // index of abi.Context.Floats
+	Constant                       // sign-extended
+	// ConstantHigh is the upper half of a wide Constant in the slot before, whose Value is then only the lower half.
+	ConstantHigh
+	InRoot // address of a root slot
+)
+
+// TrapReason names the guess that failed.
+type TrapReason uint8
+
+// The reasons.
+const (
+	NoTrap TrapReason = iota
+	TrapNullCheck
+	TrapRangeCheck
+	TrapDivideByZero
+	TrapCastFailed
+	TrapArrayStore
+	TrapReceiverType
+	TrapUntakenBranch
+	TrapUnlinked
+	TrapUninitialised
+	TrapIntrinsic
+	TrapLoopPredicate
+	TrapStress
+	// TrapExpected leaves a rare path, such as a check that is known to fail at times, to the interpreter.
+	// It was no guess, so the code stays in use.
+	TrapExpected
+
+	TrapReasonCount
+)
+
+var trapNames = [TrapReasonCount]string{
+	"none", "null check", "range check", "divide by zero", "cast failed", "array store", "receiver type",
+	"untaken branch", "unlinked", "uninitialised", "intrinsic", "loop predicate", "stress", "expected",
+}
+
+func (r TrapReason) String() string { return trapNames[r] }

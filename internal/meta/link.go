@@ -1,0 +1,74 @@
+package meta
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+// Link is what one instruction's constant-pool operand resolved to. Each instruction has its own,
+// except that a method's ldc instructions share one for each constant.
+//
+//	instruction             Kind              Target                Extra
+//	getfield, putfield      field's letter    offset
+//	getstatic, putstatic    field's letter    address (a root slot for 'L')
+//	ldc, ldc_w, ldc2_w      'L'               root slot
+//	                        'I' 'F' 'J' 'D'   low 32 bits           high 32 bits
+//	new, checkcast, instanceof                ClassID
+//	anewarray, multianewarray                 ClassID of the array
+//	invoke*                 result's letter   see Mode
+type Link struct {
+	Target, Extra uint32
+	// Guard is the class that must be initialised, or be initialising in this thread, while State is Guarded.
+	Guard    ClassID
+	State    LinkState
+	Kind     uint8
+	Mode     Mode
+	ArgSlots uint8 // slots that an invoke pops, the receiver included and an appendix not
+}
+
+// LinkState says whether generated code may use a Link.
+type LinkState uint8
+
+// The states. Only Ready and Guarded links have their other fields set.
+const (
+	Unlinked LinkState = iota
+	Guarded
+	Ready
+)
+
+// Mode refines a field or invoke Link.
+type Mode uint8
+
+// The modes.
+const (
+	// Plain is an ordinary field.
+	Plain Mode = iota
+	// Volatile is a volatile field.
+	Volatile
+	// CallStatic calls the MethodID in Target. If Extra is not zero it is a root slot whose content, the appendix,
+	// goes after the other arguments: this is how invokedynamic calls its adapter.
+	CallStatic
+	// CallDirect is CallStatic after a null check of the first argument. Signature-polymorphic calls have an appendix.
+	CallDirect
+	// CallVirtual calls the MethodID at byte offset Target from the receiver's Class. Extra is the resolved MethodID.
+	CallVirtual
+	// CallInterface finds interface Extra among the receiver's Secondaries, or throws IncompatibleClassChangeError,
+	// and calls the MethodID at byte offset Target of that entry's Methods.
+	CallInterface
+)
+
+// Publish fills in the link so that a racing reader sees the state change last.
+func (l *Link) Publish(from Link) {
+	l.Target, l.Extra, l.Guard = from.Target, from.Extra, from.Guard
+	atomic.StoreUint32(l.tail(), *from.tail())
+}
+
+// Snapshot reads a link that another thread may be publishing.
+func (l *Link) Snapshot() Link {
+	var s Link
+	*s.tail() = atomic.LoadUint32(l.tail())
+	s.Target, s.Extra, s.Guard = l.Target, l.Extra, l.Guard
+	return s
+}
+
+func (l *Link) tail() *uint32 { return (*uint32)(unsafe.Pointer(&l.State)) }
