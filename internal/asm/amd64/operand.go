@@ -191,3 +191,11 @@ func (c Cond) Swapped() Cond {
 	}
 	return c
 }
+
+// Deref is the memory disp bytes past the address that a register or an immediate holds.
+func Deref(pointer Operand, disp int32) Operand {
+	if pointer.IsReg() {
+		return At(pointer, disp)
+	}
+	return pointer.Plus(disp)&^kindMask | Abs(0)
+}
