@@ -13,7 +13,8 @@ import (
 	"sync"
 )
 
-// ExpandWildcards replaces each "dir/*" of a class path with the jars in that directory, in order of name.
+// ExpandWildcards replaces each "dir/*" of a class path with the jars in that directory. They come in the
+// directory's own order, as with java, so that the same one of two clashing jars wins.
 // A wildcard that matches nothing stays as it is.
 func ExpandWildcards(path string) string {
 	if !strings.Contains(path, "*") {
@@ -38,11 +39,16 @@ func wildcardJars(element string) (jars []string) {
 	if _, err := os.Stat(element); err == nil {
 		return nil // a file really named "*"
 	}
-	files, _ := os.ReadDir(dir + ".") // an unreadable directory has no jars
+	directory, err := os.Open(dir + ".")
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = directory.Close() }()
+	files, _ := directory.Readdirnames(0) // what cannot be listed has no jars
 	for _, file := range files {
-		extension := filepath.Ext(file.Name())
-		if (extension == ".jar" || extension == ".JAR") && !strings.ContainsRune(file.Name(), filepath.ListSeparator) {
-			jars = append(jars, dir+file.Name())
+		extension := filepath.Ext(file)
+		if (extension == ".jar" || extension == ".JAR") && !strings.ContainsRune(file, filepath.ListSeparator) {
+			jars = append(jars, dir+file)
 		}
 	}
 	return jars

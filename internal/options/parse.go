@@ -10,7 +10,7 @@ import (
 
 const (
 	minHeapBytes  = 2 << 20
-	minStackBytes = 144 << 10
+	minStackBytes = 136 << 10
 	maxStackBytes = 1 << 30
 )
 
@@ -211,7 +211,7 @@ func (o *Options) finish() error {
 	case o.MaxRAMPercentage > 100:
 		return errors.New("Improperly specified VM option 'MaxRAMPercentage': it must be at most 100")
 	case o.StackBytes < minStackBytes:
-		return errors.New("The Java thread stack size specified is too small. Specify at least 144k")
+		return errors.New("The Java thread stack size specified is too small. Specify at least 136k")
 	case o.MaxHeapBytes != 0 && o.MaxHeapBytes < minHeapBytes:
 		return InconsistentError("Too small maximum heap")
 	case o.MaxHeapBytes != 0 && o.InitialHeapBytes > o.MaxHeapBytes:

@@ -1,0 +1,151 @@
+package launcher
+
+import (
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+)
+
+type environment map[string]string
+
+func (e environment) lookup(name string) (string, bool) {
+	value, ok := e[name]
+	return value, ok
+}
+
+func inFolderWith(t *testing.T, files map[string]string) {
+	t.Chdir(t.TempDir())
+	for name, content := range files {
+		if err := os.WriteFile(name, []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestParseCommand(t *testing.T) {
+	inFolderWith(t, map[string]string{
+		"A.java": "", "one.jar": "", "empty": "",
+		"options": "-cp out\n-Dp='a b' Main @inner", "path": "from-file", "nested": "@options",
+	})
+	for _, test := range []struct {
+		line    string
+		env     environment
+		mode    launchMode
+		target  string
+		vm      string
+		program string
+	}{
+		{"Main a -b", nil, modeClass, "Main", "-Djava.class.path=.", "a|-b"},
+		{"Main", environment{"CLASSPATH": "lib"}, modeClass, "Main", "-Djava.class.path=lib", ""},
+		{"-cp *:x -ea Main", nil, modeClass, "Main", "-Djava.class.path=one.jar:x|-ea", ""},
+		{"--class-path= Main", nil, modeClass, "Main", "-Djava.class.path=", ""},
+		{"-Djava.class.path=x Main", nil, modeClass, "Main", "-Djava.class.path=x", ""},
+		{"-jar -Xint one.jar -jar", nil, modeJar, "one.jar", "-Xint|-Djava.class.path=one.jar", "-jar"},
+		{"-p mods --add-opens a/b=c -m m/p.C -ea", nil, modeModule, "m/p.C", "--module-path=mods|--add-opens=a/b=c|-Djdk.module.main=m", "-ea"},
+		{"--module=m @options", nil, modeModule, "m", "-Djdk.module.main=m", "@options"},
+		{"A.java x", nil, modeSource, sourceLauncher, "-Djava.class.path=.|--add-modules=ALL-DEFAULT", "A.java|x"},
+		{"--source 21 script", nil, modeSource, sourceLauncher, "-Djdk.internal.javac.source=21|--add-modules=ALL-DEFAULT", "script"},
+		{"Absent.java", nil, modeClass, "Absent.java", "-Djava.class.path=.", ""},
+		{"@empty @options @options", nil, modeClass, "Main", "-Djava.class.path=out|-Dp=a b", "@inner|@options"},
+		{"-cp @path @@Main", nil, modeClass, "@Main", "-Djava.class.path=from-file", ""},
+		{"-cp x @nested", nil, modeClass, "@options", "-Djava.class.path=x", ""},
+		{"--disable-@files -cp @path Main", nil, modeClass, "Main", "-Djava.class.path=@path", ""},
+		{"-Db Main", environment{launcherVariable: `-cp "a b" -Da`}, modeClass, "Main", "-Djava.class.path=a b|-Da|-Db", ""},
+	} {
+		t.Run(test.line, func(t *testing.T) {
+			c, err := parseCommand(strings.Fields(test.line), test.env.lookup)
+			if err != nil {
+				t.Fatal(err)
+			}
+			program := strings.Join(c.programArgs, "|")
+			if c.mode != test.mode || c.target != test.target || program != test.program {
+				t.Errorf("mode %d, target %q, arguments %q", c.mode, c.target, program)
+			}
+			command := strings.TrimSpace(test.target + " " + strings.Join(c.programArgs, " "))
+			want := test.vm + "|-Dsun.java.command=" + command + "|-Dsun.java.launcher=SUN_STANDARD"
+			if got := strings.Join(c.vmArgs, "|"); got != want {
+				t.Errorf("VM arguments:\n got %s\nwant %s", got, want)
+			}
+		})
+	}
+}
+
+func TestCommandErrors(t *testing.T) {
+	inFolderWith(t, map[string]string{"help": "-h"})
+	for _, test := range []struct{ line, variable, want string }{
+		{"-cp", "", "-cp requires class path specification"},
+		{"-jar", "", "-jar requires jar file specification"},
+		{"-m", "", "-m requires module name"},
+		{"--module-path= A", "", "--module-path requires module path specification"},
+		{"--add-modules -Dx A", "", "--add-modules requires modules to be specified"},
+		{"--source 25 -jar a.jar", "", "Option -jar is not allowed with --source"},
+		{"@absent", "", "could not open `absent'"},
+		{"A", "-jar x", "Option -jar is not allowed in environment variable JDK_JAVA_OPTIONS"},
+		{"A", "@help", "Option -h in @help is not allowed in environment variable JDK_JAVA_OPTIONS"},
+		{"A", "B", "Cannot specify main class in environment variable JDK_JAVA_OPTIONS"},
+		{"A", `"-Da`, "Unmatched quote in environment variable JDK_JAVA_OPTIONS"},
+	} {
+		_, err := parseCommand(strings.Fields(test.line), environment{launcherVariable: test.variable}.lookup)
+		if err == nil || err.Error() != test.want {
+			t.Errorf("%s: got %v, want %s", test.line, err, test.want)
+		}
+	}
+}
+
+func TestSplitArgumentFile(t *testing.T) {
+	for text, want := range map[string][]string{
+		"a\tb\n\n c\f":                     {"a", "b", "c"},
+		"\ufeff-cp x\r\nMain\r\n":          {"-cp", "x", "Main"},
+		"# all\na # rest\nb #":             {"a", "b"},
+		`"a b"c'd "e' "#" "" z`:            {`a bcd "e`, "#", "", "z"},
+		`c:\dir "t\tn\n\\\"q"`:             {`c:\dir`, "t\tn\n\\\"q"},
+		"\"one:\\\r\n    two\\\n \\ x\" y": {"one:two x", "y"},
+		"\"open quote\nnext":               {"open quote", "next"},
+	} {
+		if got := splitArgumentFile(text); !slices.Equal(got, want) {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestVMOptionsOrder(t *testing.T) {
+	inFolderWith(t, map[string]string{"vm": "\ufeff-Dc='in file'\r\n"})
+	env := environment{"JAVA_TOOL_OPTIONS": "-Da=tool -Db=tool -Dd=tool", "_JAVA_OPTIONS": "-Db=last"}
+	var notes strings.Builder
+	o, err := vmOptions([]string{"-Da=line", "-Db=line", "-XX:VMOptionsFile=vm"}, env.lookup, &notes)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for key, want := range map[string]string{"a": "line", "b": "last", "c": "in file", "d": "tool"} {
+		if got, _ := o.Property(key); got != want {
+			t.Errorf("%s is %q, want %q", key, got, want)
+		}
+	}
+	if want := "Picked up JAVA_TOOL_OPTIONS: -Da=tool -Db=tool -Dd=tool\nPicked up _JAVA_OPTIONS: -Db=last\n"; notes.String() != want {
+		t.Errorf("notes: %q", notes.String())
+	}
+	_, err = vmOptions(nil, environment{"JAVA_TOOL_OPTIONS": "'-Da"}.lookup, io.Discard)
+	if err == nil || err.Error() != "Unmatched quote in JAVA_TOOL_OPTIONS" {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestCheckJar(t *testing.T) {
+	end := "PK\x05\x06" + strings.Repeat("\x00", 18)
+	inFolderWith(t, map[string]string{"plain.jar": end, "comment.jar": end + strings.Repeat("c", 5000), "text.jar": "text", "empty.jar": ""})
+	for path, want := range map[string]string{
+		"plain.jar": "", "comment.jar": "",
+		"text.jar": "Invalid or corrupt jarfile text.jar", "empty.jar": "Invalid or corrupt jarfile empty.jar",
+		".": "Invalid or corrupt jarfile .", "absent.jar": "Unable to access jarfile absent.jar",
+	} {
+		got := ""
+		if err := checkJar(path); err != nil {
+			got = err.Error()
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", path, got, want)
+		}
+	}
+}

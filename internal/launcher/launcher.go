@@ -1,0 +1,103 @@
+// Package launcher is the dewar command: it reads java's command line, starts the VM and runs the main method.
+package launcher
+
+import (
+	_ "embed"
+	"errors"
+	"io"
+	"os"
+
+	"dewar/internal/jdk"
+	"dewar/internal/options"
+)
+
+var (
+	//go:embed help.txt
+	help string
+	//go:embed help-extra.txt
+	extraHelp string
+)
+
+const exitFailure = 1
+
+// Main runs a command line, without the command's name, and returns the exit code.
+func Main(args []string) int {
+	if value, ok := os.LookupEnv(launcherVariable); ok {
+		say(os.Stderr, "NOTE: Picked up "+launcherVariable+": "+value)
+	}
+	c, err := parseCommand(args, os.LookupEnv)
+	if err == nil && c.mode == modeJar && c.query == "" {
+		err = checkJar(c.target)
+	}
+	if err != nil {
+		return fail(err)
+	}
+	o, err := vmOptions(c.vmArgs, os.LookupEnv, os.Stderr)
+	if err != nil {
+		return failToCreate(err)
+	}
+	for _, warning := range o.Warnings {
+		say(os.Stderr, "dewar warning: "+warning)
+	}
+	if o.PrintFlagsFinal {
+		_ = o.WriteFlags(os.Stdout)
+	}
+	if code, answered := answerHelp(c); answered {
+		return code
+	}
+	j, err := jdk.Find()
+	if err != nil {
+		return fail(err)
+	}
+	return runVM(c, o, j)
+}
+
+// answerHelp serves the commands that need no JDK.
+func answerHelp(c *command) (code int, answered bool) {
+	out := streamFor(c.query)
+	switch c.query {
+	case "-h", "-help", "-?", "--help":
+		_, _ = io.WriteString(out, help)
+		return 0, true
+	case "-X", "--help-extra":
+		_, _ = io.WriteString(out, extraHelp)
+		_ = options.Default().WriteFlags(out)
+		return 0, true
+	}
+	if c.query == "" && c.target == "" && c.showSettings == "" && c.showVersion == "" {
+		return usageError(), true
+	}
+	return 0, false
+}
+
+func usageError() int {
+	_, _ = io.WriteString(os.Stderr, help)
+	return exitFailure
+}
+
+// answersOnStderr is java's convention: options with two dashes answer on stdout, the others on stderr.
+func answersOnStderr(option string) bool { return len(option) < 2 || option[1] != '-' }
+
+func streamFor(option string) io.Writer {
+	if answersOnStderr(option) {
+		return os.Stderr
+	}
+	return os.Stdout
+}
+
+// say prints a line. There is nowhere to report that it could not.
+func say(w io.Writer, line string) { _, _ = io.WriteString(w, line+"\n") }
+
+func fail(err error) int {
+	say(os.Stderr, "Error: "+err.Error())
+	return exitFailure
+}
+
+func failToCreate(err error) int {
+	if _, inconsistent := errors.AsType[options.InconsistentError](err); inconsistent {
+		say(os.Stdout, "Error occurred during initialization of VM\n"+err.Error())
+	} else {
+		say(os.Stderr, err.Error()+"\nError: Could not create the Java Virtual Machine.\nError: A fatal exception has occurred. Program will exit.")
+	}
+	return exitFailure
+}
