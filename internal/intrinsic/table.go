@@ -1,0 +1,206 @@
+package intrinsic
+
+import (
+	"iter"
+
+	"dewar/internal/classfile"
+)
+
+// Lookup returns what a method of a boot class does. Methods of other loaders' classes are never intrinsic.
+func Lookup(class, name, descriptor string) Intrinsic {
+	for _, r := range rowsOf(class) {
+		if r.name == name && (r.descriptor == descriptor || r.descriptor == polymorphic) {
+			return Intrinsic{Op: r.op, Kind: r.kind, Order: r.order()}
+		}
+	}
+	if class == unsafeClass {
+		return unsafeAccess(name, descriptor)
+	}
+	return Intrinsic{}
+}
+
+// Method names a JDK method. A signature-polymorphic one has no descriptor.
+type Method struct{ Class, Name, Descriptor string }
+
+// Methods lists the table, which leaves out the Unsafe accessors: they are known by the form of their names.
+func Methods() iter.Seq[Method] {
+	return func(yield func(Method) bool) {
+		for _, c := range classes {
+			for _, r := range c.rows {
+				if !yield(Method{c.name, r.name, r.descriptor}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func rowsOf(class string) []row {
+	for i := range classes {
+		if classes[i].name == class {
+			return classes[i].rows
+		}
+	}
+	return nil
+}
+
+type row struct {
+	name, descriptor string
+	op               Op
+	kind             classfile.Kind
+}
+
+func (r row) order() Order {
+	switch {
+	case r.op != Fence:
+		return Plain
+	case r.name == "fullFence":
+		return Volatile
+	case r.name == "loadFence":
+		return Acquire
+	}
+	return Release
+}
+
+const (
+	polymorphic = ""
+	unsafeClass = "jdk/internal/misc/Unsafe"
+
+	object  = "Ljava/lang/Object;"
+	mirror  = "Ljava/lang/Class;"
+	thread  = "Ljava/lang/Thread;"
+	factory = "Ljava/util/function/BiFunction;"
+)
+
+var classes = [...]struct {
+	name string
+	rows []row
+}{
+	{"java/lang/Object", []row{
+		{"<init>", "()V", ObjectInit, 0},
+		{"getClass", "()" + mirror, GetClass, 0},
+		{"hashCode", "()I", HashCode, 0},
+		{"clone", "()" + object, Clone, 0},
+		{"notify", "()V", Notify, 0},
+		{"notifyAll", "()V", Notify, 0},
+	}},
+	{"java/lang/System", []row{
+		{"arraycopy", "(" + object + "I" + object + "II)V", ArrayCopy, 0},
+		{"identityHashCode", "(" + object + ")I", IdentityHash, 0},
+		{"nanoTime", "()J", NanoTime, 0},
+		{"currentTimeMillis", "()J", CurrentTimeMillis, 0},
+	}},
+	{"java/lang/Class", []row{
+		{"isInstance", "(" + object + ")Z", IsInstance, 0},
+		{"isAssignableFrom", "(" + mirror + ")Z", IsAssignableFrom, 0},
+		{"cast", "(" + object + ")" + object, Cast, 0},
+		{"getSuperclass", "()" + mirror, GetSuperclass, 0},
+		{"isHidden", "()Z", IsHidden, 0},
+	}},
+	{"java/lang/Thread", []row{
+		{"currentThread", "()" + thread, CurrentThread, 0},
+		{"currentCarrierThread", "()" + thread, CurrentCarrier, 0},
+		{"scopedValueCache", "()[" + object, ScopedCache, 0},
+		{"setScopedValueCache", "([" + object + ")V", SetScopedCache, 0},
+		{"onSpinWait", "()V", SpinWait, 0},
+		{"holdsLock", "(" + object + ")Z", HoldsLock, 0},
+		{"ensureMaterializedForStackWalk", "(" + object + ")V", KeepAlive, 0},
+	}},
+	{"java/lang/Math", mathRows[:]},
+	{"java/lang/StrictMath", mathRows[:]},
+	{"java/lang/Integer", []row{
+		{"bitCount", "(I)I", BitCount, 'I'},
+		{"numberOfLeadingZeros", "(I)I", LeadingZeros, 'I'},
+		{"numberOfTrailingZeros", "(I)I", TrailingZeros, 'I'},
+		{"reverseBytes", "(I)I", ReverseBytes, 'I'},
+		{"compress", "(II)I", CompressBits, 'I'},
+		{"expand", "(II)I", ExpandBits, 'I'},
+		{"compareUnsigned", "(II)I", CompareUnsigned, 'I'},
+		{"divideUnsigned", "(II)I", DivideUnsigned, 'I'},
+		{"remainderUnsigned", "(II)I", RemainderUnsigned, 'I'},
+	}},
+	{"java/lang/Long", []row{
+		{"bitCount", "(J)I", BitCount, 'J'},
+		{"numberOfLeadingZeros", "(J)I", LeadingZeros, 'J'},
+		{"numberOfTrailingZeros", "(J)I", TrailingZeros, 'J'},
+		{"reverseBytes", "(J)J", ReverseBytes, 'J'},
+		{"compress", "(JJ)J", CompressBits, 'J'},
+		{"expand", "(JJ)J", ExpandBits, 'J'},
+		{"compareUnsigned", "(JJ)I", CompareUnsigned, 'J'},
+		{"divideUnsigned", "(JJ)J", DivideUnsigned, 'J'},
+		{"remainderUnsigned", "(JJ)J", RemainderUnsigned, 'J'},
+	}},
+	{"java/lang/Short", []row{{"reverseBytes", "(S)S", ReverseBytes, 'S'}}},
+	{"java/lang/Character", []row{{"reverseBytes", "(C)C", ReverseBytes, 'C'}}},
+	{"java/lang/Float", []row{
+		{"floatToRawIntBits", "(F)I", ToRawBits, 'F'},
+		{"intBitsToFloat", "(I)F", FromBits, 'F'},
+	}},
+	{"java/lang/Double", []row{
+		{"doubleToRawLongBits", "(D)J", ToRawBits, 'D'},
+		{"longBitsToDouble", "(J)D", FromBits, 'D'},
+	}},
+	{"java/lang/StringUTF16", []row{
+		{"getChar", "([BI)C", GetUTF16, 'C'},
+		{"putChar", "([BII)V", PutUTF16, 'C'},
+	}},
+	{"java/lang/ref/Reference", []row{
+		{"get", "()" + object, ReferenceGet, 0},
+		{"refersTo0", "(" + object + ")Z", RefersTo, 0},
+		{"clear0", "()V", ReferenceClear, 0},
+		{"reachabilityFence", "(" + object + ")V", KeepAlive, 0},
+	}},
+	{"java/lang/ref/PhantomReference", []row{
+		{"refersTo0", "(" + object + ")Z", RefersTo, 0},
+		{"clear0", "()V", ReferenceClear, 0},
+	}},
+	{"java/lang/reflect/Array", []row{
+		{"newArray", "(" + mirror + "I)" + object, NewArray, 0},
+		{"getLength", "(" + object + ")I", GetLength, 0},
+	}},
+	{"java/lang/invoke/MethodHandle", []row{
+		{"invokeBasic", polymorphic, InvokeBasic, 0},
+		{"linkToStatic", polymorphic, LinkToStatic, 0},
+		{"linkToSpecial", polymorphic, LinkToSpecial, 0},
+		{"linkToVirtual", polymorphic, LinkToVirtual, 0},
+		{"linkToInterface", polymorphic, LinkToInterface, 0},
+	}},
+	{"java/lang/invoke/MethodHandleImpl", []row{
+		{"isCompileConstant", "(" + object + ")Z", IsCompileConstant, 0},
+		{"profileBoolean", "(Z[I)Z", ProfileBoolean, 0},
+	}},
+	{"jdk/internal/reflect/Reflection", []row{
+		{"getCallerClass", "()" + mirror, CallerClass, 0},
+		{"getClassAccessFlags", "(" + mirror + ")I", ClassAccessFlags, 0},
+	}},
+	{"jdk/internal/util/Preconditions", []row{
+		{"checkIndex", "(II" + factory + ")I", CheckIndex, 'I'},
+		{"checkIndex", "(JJ" + factory + ")J", CheckIndex, 'J'},
+	}},
+	{unsafeClass, []row{
+		{"loadFence", "()V", Fence, 0},
+		{"storeFence", "()V", Fence, 0},
+		{"storeStoreFence", "()V", Fence, 0},
+		{"fullFence", "()V", Fence, 0},
+		{"allocateInstance", "(" + mirror + ")" + object, AllocateInstance, 0},
+		{"copyMemory0", "(" + object + "J" + object + "JJ)V", CopyMemory, 0},
+		{"setMemory0", "(" + object + "JJB)V", SetMemory, 0},
+	}},
+}
+
+// mathRows are the methods on which Math and StrictMath agree.
+var mathRows = [...]row{
+	{"sqrt", "(D)D", Sqrt, 'D'},
+	{"floor", "(D)D", Floor, 'D'},
+	{"ceil", "(D)D", Ceil, 'D'},
+	{"rint", "(D)D", Rint, 'D'},
+	{"abs", "(I)I", Abs, 'I'}, {"abs", "(J)J", Abs, 'J'}, {"abs", "(F)F", Abs, 'F'}, {"abs", "(D)D", Abs, 'D'},
+	{"min", "(II)I", Min, 'I'}, {"min", "(JJ)J", Min, 'J'}, {"min", "(FF)F", Min, 'F'}, {"min", "(DD)D", Min, 'D'},
+	{"max", "(II)I", Max, 'I'}, {"max", "(JJ)J", Max, 'J'}, {"max", "(FF)F", Max, 'F'}, {"max", "(DD)D", Max, 'D'},
+	{"fma", "(FFF)F", Fma, 'F'}, {"fma", "(DDD)D", Fma, 'D'},
+	{"multiplyHigh", "(JJ)J", MultiplyHigh, 'J'},
+	{"unsignedMultiplyHigh", "(JJ)J", UnsignedMultiplyHigh, 'J'},
+	{"addExact", "(II)I", AddExact, 'I'}, {"addExact", "(JJ)J", AddExact, 'J'},
+	{"subtractExact", "(II)I", SubtractExact, 'I'}, {"subtractExact", "(JJ)J", SubtractExact, 'J'},
+	{"multiplyExact", "(II)I", MultiplyExact, 'I'}, {"multiplyExact", "(JJ)J", MultiplyExact, 'J'},
+}
