@@ -3,7 +3,7 @@ package bytecode
 import "dewar/internal/classfile"
 
 // Effect returns how many operand stack slots an instruction pops and the kind of the value that it
-// then pushes, Void for none. For jsr the kind is 'R'. It does not describe opcodes that Shuffle.
+// then pushes, Void for none. For jsr the kind is 'R'. If the opcode Shuffles, only pops has a meaning.
 func (in Instruction) Effect(pool *classfile.Pool) (pops int, result classfile.Kind) {
 	info := &table[in.Op]
 	for i := range len(info.Pops) {

@@ -1,6 +1,7 @@
 package classfile
 
 import (
+	"encoding/binary"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -27,6 +28,30 @@ func decodeUnit(s string) (unit uint16, size int) {
 	default:
 		return b, 1
 	}
+}
+
+// isModifiedUTF8 reports whether s is well formed. Early compilers wrote overlong sequences.
+func isModifiedUTF8(s string, allowOverlong bool) bool {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	for len(s) >= 8 { // pass eight bytes at a time while none is zero or above 0x7f
+		if word := binary.LittleEndian.Uint64([]byte(s[:8])); (word|(word-ones))&highBits != 0 {
+			break
+		}
+		s = s[8:]
+	}
+	for s != "" {
+		if s[0] != 0 && s[0] < utf8.RuneSelf {
+			s = s[1:]
+			continue
+		}
+		unit, size := decodeUnit(s)
+		overlong := size == 2 && unit != 0 && unit < 0x80 || size == 3 && unit < 0x800
+		if size == 1 || overlong && !allowOverlong {
+			return false
+		}
+		s = s[size:]
+	}
+	return true
 }
 
 // AppendUTF16 appends the UTF-16 form of the modified UTF-8 text s.

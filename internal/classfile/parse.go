@@ -86,6 +86,10 @@ func (p *parser) parse() {
 	if at != len(p.Bytes) {
 		raise(ClassFormatError, "Extra bytes at the end of class file %s", p.fileName())
 	}
+	if !p.options.Trusted {
+		p.checkPool()
+		p.checkDeclarations()
+	}
 }
 
 func (p *parser) checkVersion() {

@@ -3,14 +3,8 @@ package flow
 // A frame is a row of slots: the locals, then the operand stack from its bottom. A long or double
 // takes two slots, with the value in the first and the second Unusable. Where paths meet, a slot
 // keeps its kind only if it has that kind on all of them.
-//
-// Subroutines break that rule: a local that a subroutine leaves alone may be a reference for one
-// caller and an int for another, and is used again after the ret. So a block has one state for each
-// combination of live return addresses, and a running frame's slots say which one it is in.
 
 import (
-	"slices"
-
 	"dewar/internal/bytecode"
 	"dewar/internal/classfile"
 )
@@ -47,24 +41,28 @@ func (s Slot) ReturnAddress() int { return int(s >> kindBits) }
 // Frames knows the kinds of a method's locals and operands before each instruction.
 type Frames struct {
 	*Graph
-	entries []*state // by block ID
-}
-
-// state is one frame on entry to a block.
-type state struct {
-	slots  []Slot
-	block  *Block
-	next   *state // for other return addresses
-	queued bool
+	entries []*state[Slot] // by block ID
 }
 
 // NewFrames analyses a method that has code.
 func NewFrames(m *classfile.Method) *Frames {
-	g := NewGraph(m)
-	s := solver{Frames: &Frames{g, make([]*state, len(g.Blocks))}, states: make([]state, 0, len(g.Order))}
-	s.solve()
-	return s.Frames
+	f := &Frames{Graph: NewGraph(m)}
+	entry := make([]Slot, 0, f.Code.MaxLocals+f.Code.MaxStack)
+	if !m.Flags.IsStatic() {
+		entry = append(entry, Reference)
+	}
+	for kind := range classfile.ArgKinds(m.Descriptor) {
+		entry = push(entry, kind.OnStack())
+	}
+	f.entries = solve(f.Graph, entry[:f.Code.MaxLocals], kindRules{f})
+	return f
 }
+
+type kindRules struct{ *Frames }
+
+func (kindRules) Meet(_ *Block, frame, other []Slot) bool { return meet(frame, other) }
+func (kindRules) Caught(int) Slot                         { return Reference }
+func (kindRules) ReturnAddress(s Slot) int                { return s.ReturnAddress() }
 
 // Depth returns the operand stack's depth in slots before the instruction at bci, or -1 if no path leads there.
 func (f *Frames) Depth(bci int) int {
@@ -106,7 +104,7 @@ func (f *Frames) At(bci int, read func(slot int) uint64, buffer []Slot) []Slot {
 	return frame
 }
 
-func (f *Frames) replay(s *state, bci int, buffer []Slot) []Slot {
+func (f *Frames) replay(s *state[Slot], bci int, buffer []Slot) []Slot {
 	slots := append(buffer[:0], s.slots...)
 	for at := s.block.Start; at < bci; {
 		in := bytecode.Decode(f.Code.Bytes, at)
@@ -148,14 +146,6 @@ func (f *Frames) Step(slots []Slot, in bytecode.Instruction) []Slot {
 		return slots
 	case in.Op == bytecode.Jsr:
 		return append(slots, returnAddress|Slot(in.Next())<<kindBits)
-	case in.Op == bytecode.Ret: // an address may be used only once
-		used := slots[in.Index]
-		for i, slot := range slots {
-			if slot == used {
-				slots[i] = Unusable
-			}
-		}
-		return slots
 	case in.Op.Has(bytecode.StoresLocal):
 		top := len(slots) - in.Op.Kind().Slots()
 		if in.Index > 0 && slots[in.Index-1].Kind().Slots() == 2 {
@@ -177,88 +167,3 @@ func push(slots []Slot, kind classfile.Kind) []Slot {
 	}
 	return append(slots, Slot(kind), Unusable)
 }
-
-// solver propagates frames to a fixed point.
-type solver struct {
-	*Frames
-	work    []*state
-	states  []state // storage, so that a method costs few allocations
-	storage []Slot
-	caught  []Slot
-}
-
-func (s *solver) solve() {
-	maxLocals := s.Code.MaxLocals
-	s.storage = make([]Slot, 0, len(s.Order)*(maxLocals+1))
-	slots := make([]Slot, 0, maxLocals+s.Code.MaxStack)
-	if !s.Method.Flags.IsStatic() {
-		slots = append(slots, Reference)
-	}
-	for kind := range classfile.ArgKinds(s.Method.Descriptor) {
-		slots = push(slots, kind.OnStack())
-	}
-	s.flowTo(&s.Blocks[0], slots[:maxLocals])
-	for len(s.work) > 0 {
-		entry := s.work[0]
-		s.work, entry.queued = s.work[1:], false
-		s.run(entry.block, append(slots[:0], entry.slots...))
-	}
-}
-
-func (s *solver) run(b *Block, slots []Slot) {
-	for bci, localsChanged := b.Start, true; bci < b.End; {
-		if localsChanged {
-			for _, catch := range b.Handlers {
-				s.caught = append(append(s.caught[:0], slots[:s.Code.MaxLocals]...), Reference)
-				s.flowTo(catch.Block, s.caught)
-			}
-		}
-		in := bytecode.Decode(s.Code.Bytes, bci)
-		if in.Op == bytecode.Ret {
-			continuation := s.BlockAt(slots[in.Index].ReturnAddress())
-			s.flowTo(continuation, s.Step(slots, in))
-			return
-		}
-		slots, bci, localsChanged = s.Step(slots, in), in.Next(), in.Op.Has(bytecode.StoresLocal)
-	}
-	for _, next := range b.Successors {
-		s.flowTo(next, slots)
-	}
-}
-
-func (s *solver) flowTo(b *Block, slots []Slot) {
-	target := s.entries[b.ID]
-	if s.HasSubroutines {
-		slots = s.withoutDeadAddresses(b, slots)
-		for target != nil && !slices.EqualFunc(target.slots, slots, sameAddress) {
-			target = target.next
-		}
-	}
-	if target == nil {
-		start := len(s.storage)
-		s.storage = append(s.storage, slots...)
-		s.states = append(s.states, state{slots: s.storage[start:], block: b, next: s.entries[b.ID]})
-		target = &s.states[len(s.states)-1]
-		s.entries[b.ID] = target
-	} else if !meet(target.slots, slots) {
-		return
-	}
-	if !target.queued {
-		target.queued = true
-		s.work = append(s.work, target)
-	}
-}
-
-// withoutDeadAddresses stops addresses left behind by abandoned subroutines from multiplying states.
-func (s *solver) withoutDeadAddresses(b *Block, slots []Slot) []Slot {
-	live := s.LiveIn(b)
-	slots = slices.Clone(slots)
-	for i, slot := range slots[:s.Code.MaxLocals] {
-		if slot.IsReturnAddress() && !live.Has(i) {
-			slots[i] = Unusable
-		}
-	}
-	return slots
-}
-
-func sameAddress(a, b Slot) bool { return a == b || !a.IsReturnAddress() && !b.IsReturnAddress() }
