@@ -50,7 +50,13 @@ const MaxArgs = 400
 const StopAtEntry = ^mem.Addr(0)
 
 // TLAB is a thread-local allocation buffer. The bytes from Top to End are zero.
-type TLAB struct{ Top, End mem.Addr }
+type TLAB struct {
+	Top, End mem.Addr
+	// RefillBytes is the collector's: how large it made the buffer last time.
+	RefillBytes int
+	// TakenBytes, less End - Top, is all that the thread has allocated.
+	TakenBytes int
+}
 
 // State says whether a thread may be touching the heap.
 type State uint32

@@ -1,0 +1,45 @@
+package gc
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// MemoryLimit is the machine's memory in bytes, or the limit of this process's control group if that is lower.
+func MemoryLimit() int {
+	var info unix.Sysinfo_t
+	_ = unix.Sysinfo(&info) // fails only on a bad pointer
+	return cgroupLimit(os.DirFS("/"), int(info.Totalram)*int(info.Unit))
+}
+
+// cgroupLimit lowers limit to that of the process's groups and their ancestors, under cgroup v1 or v2.
+// In a container only the top of the hierarchy may be visible, so missing files are passed over.
+func cgroupLimit(root fs.FS, limit int) int {
+	groups, _ := fs.ReadFile(root, "proc/self/cgroup")
+	for line := range strings.Lines(string(groups)) {
+		_, line, _ = strings.Cut(strings.TrimSpace(line), ":")
+		controllers, group, _ := strings.Cut(line, ":")
+		mount, file := "sys/fs/cgroup", "memory.max"
+		if slices.Contains(strings.Split(controllers, ","), "memory") {
+			mount, file = "sys/fs/cgroup/memory", "memory.limit_in_bytes"
+		} else if controllers != "" {
+			continue
+		}
+		for group = path.Clean("/" + group); ; group = path.Dir(group) {
+			text, _ := fs.ReadFile(root, path.Join(mount, group, file))
+			if bytes, err := strconv.Atoi(strings.TrimSpace(string(text))); err == nil && bytes > 0 {
+				limit = min(limit, bytes)
+			}
+			if group == "/" {
+				break
+			}
+		}
+	}
+	return limit
+}
