@@ -10,7 +10,6 @@ import (
 // Thread is the part of a thread that generated code reads. A pointer to it is also the thread's JNIEnv*.
 type Thread struct {
 	JNIFunctions mem.Addr
-	HostSP       mem.Addr // where the host stack was left; zero while no Go code of this thread awaits a request
 
 	// StackLimit is the lowest address a new frame may use. It is StopAtEntry while Poll is set,
 	// so that the check at method entry is a safepoint poll too.

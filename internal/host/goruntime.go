@@ -1,0 +1,69 @@
+package host
+
+// Go's scheduler and collector are tuned here for a process whose threads mostly run outside Go.
+//
+// A thread that is in Java code keeps its P (Go's permit to run) until Go's monitor takes it back, up to 10 ms later,
+// and a thread that finds no free P waits that long to cross. So there is a P for each Java thread besides one for
+// each processor. Go's collector slows down with many Ps, so their number is capped, and past the cap a thread
+// gives up its P when it blocks.
+
+import (
+	"math"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+	"sync/atomic"
+)
+
+const (
+	// fewestThreadPs covers the threads that the class library starts, so that booting stops Go's world only once.
+	fewestThreadPs = 8
+	mostThreadPs   = 64
+
+	// Go's heap is first collected at firstGoHeapBytes, and later when it has grown by half or by goGrowthBytes.
+	firstGoHeapBytes = 64 << 20
+	goGrowthBytes    = 32 << 20
+	// goBaseHeapBytes is the size at which Go first collects with a percentage of 100.
+	goBaseHeapBytes = 4 << 20
+)
+
+var scheduler struct {
+	sync.Mutex
+	threads, threadPs atomic.Int32
+}
+
+// Processors is the number of processors that the process may use, a container's limit included.
+// Use it in place of runtime.GOMAXPROCS, which this package raises.
+var Processors = sync.OnceValue(func() int { return min(runtime.GOMAXPROCS(0), runtime.NumCPU()) })
+
+var prepareProcess = sync.OnceFunc(func() {
+	CatchFaults()
+	debug.SetMaxThreads(math.MaxInt32)
+	debug.SetGCPercent(100 * firstGoHeapBytes / goBaseHeapBytes)
+	paceAfterNextCollection()
+})
+
+func paceAfterNextCollection() {
+	runtime.AddCleanup(new(*byte), func(struct{}) {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(live)
+		debug.SetGCPercent(max(50, int(100*goGrowthBytes/max(live[0].Value.Uint64(), goBaseHeapBytes))))
+		paceAfterNextCollection()
+	}, struct{}{})
+}
+
+func addThreads(delta int32) {
+	if scheduler.threads.Add(delta) <= scheduler.threadPs.Load() {
+		return
+	}
+	scheduler.Lock()
+	defer scheduler.Unlock()
+	if ps := scheduler.threadPs.Load(); ps < mostThreadPs && shortOfPs() {
+		ps = max(fewestThreadPs, 2*ps)
+		runtime.GOMAXPROCS(Processors() + int(ps))
+		scheduler.threadPs.Store(ps)
+	}
+}
+
+func shortOfPs() bool { return scheduler.threads.Load() > scheduler.threadPs.Load() }

@@ -1,0 +1,73 @@
+// The functions that native libraries import and that need nothing of the VM.
+
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "host.h"
+
+// Unlike vsnprintf, this fails when the text is cut short.
+static int jio_vsnprintf(char *text, size_t room, const char *format, va_list arguments) {
+	if ((intptr_t)room <= 0) return -1;
+	int length = vsnprintf(text, room, format, arguments);
+	return (size_t)length < room ? length : -1;
+}
+
+static int jio_snprintf(char *text, size_t room, const char *format, ...) {
+	va_list arguments;
+	va_start(arguments, format);
+	int length = jio_vsnprintf(text, room, format, arguments);
+	va_end(arguments);
+	return length;
+}
+
+static void *new_mutex(void) {
+	pthread_mutex_t *mutex = malloc(sizeof *mutex);
+	if (mutex != NULL) pthread_mutex_init(mutex, NULL);
+	return mutex;
+}
+
+static char *native_path(char *path) { return path; }
+
+static int64_t nano_time(void) {
+	struct timespec now;
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static uintptr_t current_env(void) { return dewar_env; }
+
+uintptr_t dewar_builtin(const char *name) {
+	static const struct {
+		const char *name;
+		void *function;
+	} builtins[] = {
+		{"jio_vsnprintf", jio_vsnprintf},
+		{"jio_snprintf", jio_snprintf},
+		{"jio_vfprintf", vfprintf},
+		{"jio_fprintf", fprintf},
+		{"jio_printf", printf},
+		{"JVM_RawMonitorCreate", new_mutex},
+		{"JVM_RawMonitorDestroy", free},
+		{"JVM_RawMonitorEnter", pthread_mutex_lock},
+		{"JVM_RawMonitorExit", pthread_mutex_unlock},
+		{"JVM_NativePath", native_path},
+		{"JVM_NanoTime", nano_time},
+		{"JVM_FindLibraryEntry", dlsym},
+		{"current_env", current_env},
+		{"dlopen", dlopen},
+		{"dlclose", dlclose},
+		{"malloc", malloc},
+		{"free", free},
+		{"memmove", memmove},
+	};
+	for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++) {
+		if (strcmp(builtins[i].name, name) == 0) return (uintptr_t)builtins[i].function;
+	}
+	return 0;
+}

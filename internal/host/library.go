@@ -1,0 +1,73 @@
+package host
+
+/*
+#cgo noescape dewar_builtin
+#cgo nocallback dewar_builtin
+#cgo noescape find_symbol
+#cgo nocallback find_symbol
+#include <dlfcn.h>
+#include <stdlib.h>
+#include "host.h"
+
+static uintptr_t find_symbol(uintptr_t library, const char *name) { return (uintptr_t)dlsym((void *)library, name); }
+static uintptr_t allocate(size_t bytes) { return (uintptr_t)malloc(bytes); }
+static void release(uintptr_t block) { free((void *)block); }
+*/
+import "C"
+
+import (
+	"errors"
+	"runtime"
+	"unsafe"
+
+	"dewar/internal/mem"
+)
+
+// Library is a handle from dlopen.
+type Library mem.Addr
+
+// The flags of dlopen.
+const (
+	BindLazily = C.RTLD_LAZY
+	BindGlobal = C.RTLD_GLOBAL
+)
+
+func terminated(s string) *C.char { return (*C.char)(unsafe.Pointer(unsafe.StringData(s + "\x00"))) }
+
+// Open loads a library on the host stack, which is small: it is for libraries whose initialisers are known to do little.
+// Load others by CallC of Builtin("dlopen").
+func Open(path string, flags int) (Library, error) {
+	runtime.LockOSThread() // the error is kept per thread
+	defer runtime.UnlockOSThread()
+	library := Library(C.dlopen(terminated(path), C.int(flags)))
+	if library == 0 {
+		return 0, LoaderError()
+	}
+	return library, nil
+}
+
+// LoaderError says why this thread's last dlopen failed.
+func LoaderError() error { return errors.New(C.GoString(C.dlerror())) }
+
+// Symbol returns the address of a symbol, or zero. The zero Library stands for all global symbols.
+func (l Library) Symbol(name string) mem.Addr {
+	return mem.Addr(C.find_symbol(C.uintptr_t(l), terminated(name)))
+}
+
+// Builtin returns the address of a function that library.c lists, or zero.
+func Builtin(name string) mem.Addr { return mem.Addr(C.dewar_builtin(terminated(name))) }
+
+// Malloc returns memory from the C heap, or zero.
+func Malloc(bytes int) mem.Addr { return mem.Addr(C.allocate(C.size_t(max(bytes, 1)))) }
+
+// Free undoes Malloc.
+func Free(block mem.Addr) { C.release(C.uintptr_t(block)) }
+
+// CString views the bytes at an address up to the first zero.
+func CString(at mem.Addr) []byte {
+	length := 0
+	for *mem.At[byte](at + mem.Addr(length)) != 0 {
+		length++
+	}
+	return mem.Slice[byte](at, length)
+}
