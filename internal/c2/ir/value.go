@@ -1,0 +1,134 @@
+package ir
+
+import (
+	"dewar/internal/classfile"
+	"dewar/internal/code"
+	"dewar/internal/meta"
+)
+
+// Value is an operation and its result.
+type Value struct {
+	ID     int32
+	Op     Op
+	Kind   Kind
+	Cond   Cond
+	Reason code.TrapReason
+	Args   []*Value
+	Aux    int64
+	Access Access
+	Type   Type // holds wherever the value is defined
+	State  *State
+	Block  *Block // nil for a constant
+	Uses   int32  // as of the last Func.CountUses
+
+	replacement *Value
+	inlineArgs  [3]*Value
+}
+
+// Access describes the memory that an operation reads or writes.
+type Access struct {
+	Offset int32
+	Alias  Alias
+	// Holder is the class that the base must be an instance of: the one that declares the field. It is zero otherwise.
+	Holder    meta.ClassID
+	Kind      classfile.Kind // a descriptor letter or MetaLetter; a Boolean is an unsigned byte
+	Shift     uint8
+	NoBarrier bool
+	// Ordered accesses are made just where and as often as the program says.
+	Ordered bool
+}
+
+// Alias is a class of memory places. Accesses of different classes never overlap, unless one is AnyAlias.
+type Alias uint32
+
+// The fixed classes. Func.AliasOf numbers the rest.
+const (
+	Immutable Alias = iota // never changes while it can be reached: an object's class, an array's length, metadata
+	AnyAlias
+	firstAlias
+)
+
+// AliasSet is a superset of some alias classes.
+type AliasSet uint64
+
+// AllAliases is every class that can change.
+const AllAliases = ^AliasSet(0)
+
+// Set returns a set that holds every class that a overlaps.
+func (a Alias) Set() AliasSet {
+	switch a {
+	case Immutable:
+		return 0
+	case AnyAlias:
+		return AllAliases
+	}
+	return 1 << (a % 64)
+}
+
+// Written returns the memory that the value may change, or must be taken to.
+func (v *Value) Written() AliasSet {
+	switch {
+	case v.Op.Has(Clobbers) || v.Access.Ordered && v.Op == Load:
+		return AllAliases
+	case v.Op.Has(Writes):
+		return v.Access.Alias.Set()
+	}
+	return 0
+}
+
+// IsPinned reports whether the value must stay where it is, even if nothing uses it.
+func (v *Value) IsPinned() bool { return v.Op.Has(Pinned) || v.Access.Ordered }
+
+// Index returns the index of an access, or nil.
+func (v *Value) Index() *Value {
+	if n := v.Op.Info().Args; len(v.Args) > n {
+		return v.Args[n]
+	}
+	return nil
+}
+
+// IsConst reports whether the value is the Const with these bits.
+func (v *Value) IsConst(bits int64) bool { return v.Op == Const && v.Aux == bits }
+
+// IsNull reports whether the value is the null constant.
+func (v *Value) IsNull() bool { return v.Op == Const && v.Kind == Ref }
+
+// Class returns the class of a ConstClass, and zero for any other value.
+func (v *Value) Class() meta.ClassID {
+	if v.Op != ConstClass {
+		return 0
+	}
+	return meta.ClassID(v.Aux)
+}
+
+// InterfaceMethod returns the operands that a CallInterface holds in Aux.
+func (v *Value) InterfaceMethod() (iface meta.ClassID, offset int32) {
+	return meta.ClassID(v.Aux >> 32), int32(v.Aux)
+}
+
+// ReplaceWith redirects every use of v. Uses change as they are next read through Resolve, or by Func.ResolveAll.
+// The caller takes v out of its block.
+func (v *Value) ReplaceWith(other *Value) { v.replacement = other }
+
+// IsReplaced reports whether ReplaceWith was called.
+func (v *Value) IsReplaced() bool { return v.replacement != nil }
+
+// Resolve returns the value that now stands for v.
+func (v *Value) Resolve() *Value {
+	for v.replacement != nil {
+		if next := v.replacement.replacement; next != nil {
+			v.replacement = next
+		}
+		v = v.replacement
+	}
+	return v
+}
+
+// ResolveArgs applies replacements to the operands.
+func (v *Value) ResolveArgs() {
+	for i, arg := range v.Args {
+		if arg.replacement != nil {
+			v.Args[i] = arg.Resolve()
+		}
+	}
+}
