@@ -153,6 +153,8 @@ func (p *parser) checkLocalVariable(code *Code, table string, body attribute, at
 	if table == "LocalVariableTable" {
 		p.checkNameAndType(v.Name, v.Descriptor, false)
 		slots = KindOf(v.Descriptor).Slots()
+	} else {
+		p.checkNameAndType(v.Name, "I", false) // generic signatures are left to reflection
 	}
 	switch {
 	case v.Start >= len(code.Bytes):

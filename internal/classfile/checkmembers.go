@@ -13,6 +13,8 @@ func (p *parser) checkDeclarations() {
 		p.fail("Bad class name")
 	case Dimensions(p.SuperName) > 0:
 		p.fail("Bad superclass name")
+	case p.Name == ObjectName && len(p.Interfaces) > 0:
+		p.fail("java.lang.Object cannot implement an interface")
 	case p.Flags.IsInterface() && p.SuperName != ObjectName:
 		p.fail("Interfaces must have java.lang.Object as superclass")
 	}

@@ -45,6 +45,9 @@ func (v *verifier) checkHandlerTable() {
 	for i := range v.code.HandlerCount() {
 		h := v.code.Handler(i)
 		if !v.isRange(h.Start, h.End) || !v.isInstruction(h.Target) {
+			if v.inferring { // HotSpot's two verifiers differ in the error that they raise
+				v.reject("Illegal exception table entry", "%d", i)
+			}
 			v.malformed("Illegal exception table entry %d", i)
 		}
 		if caught := v.caught(h.CatchType); !v.isAssignable(caught, v.throwable()) {
