@@ -152,7 +152,10 @@ func (p *policy) afterFull(start, took time.Duration, liveBytes, wantedBytes int
 
 // setOldLimit keeps part of the free memory for eden, so that a nearly full heap still has young collections.
 func (p *policy) setOldLimit(liveBytes, wantedBytes int) {
-	needed := min(liveBytes+wantedBytes, p.maxBytes)
+	needed := liveBytes
+	if wantedBytes <= p.maxBytes-liveBytes {
+		needed += wantedBytes
+	}
 	forEden := min(p.edenBytes, (p.maxBytes-needed)/4)
 	p.oldLimit = min(max(needed+p.headroom, p.initialBytes-p.edenBytes), p.maxBytes-forEden)
 }

@@ -101,15 +101,13 @@ func (s *scavenge) drainStack() {
 		*mem.At[uint64](from) = uint64(object.RefAt(to))
 		*mem.At[uint64](to) = header
 		h.redirect(slot, object.RefAt(to))
-		if size <= maxInlineCopyBytes {
-			copySmall(to, from, size)
-		} else {
+		if size > maxInlineCopyBytes {
 			h.tracer.top = top
 			s.finishLarge(to, from, size)
 			top = h.tracer.top
 			continue
 		}
-
+		copySmall(to, from, size)
 		if class.Shape == meta.Instance {
 			for i := class.RefRunCount; i > 0; i-- {
 				start, end := runAt(class, i-1, to)

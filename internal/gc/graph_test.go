@@ -1,0 +1,190 @@
+package gc
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"dewar/internal/mem"
+	"dewar/internal/meta"
+	"dewar/internal/object"
+)
+
+// twin is what an object of the heap should look like.
+type twin struct {
+	class  *meta.Class
+	mark   uint32
+	length int
+	edges  []*twin // of a weak reference, the referent comes first
+}
+
+func (vm *fakeVM) edge(ref object.Ref, i int) object.Slot {
+	switch ref.Class() {
+	case vm.node:
+		return ref.Slot([]uint32{left, right, extra}[i])
+	case vm.weak:
+		return ref.Slot([]uint32{referent, queue}[i])
+	}
+	return ref.Element(i)
+}
+
+// mutator makes the same random changes to the heap and to a graph of twins.
+type mutator struct {
+	*fakeVM
+	random  *rand.Rand
+	roots   [2 * stackSlots]*twin // the stack, and then the statics
+	statics object.Slot
+}
+
+func (m *mutator) root(i int) object.Slot {
+	if i < stackSlots {
+		return object.Slot(mem.Of(&m.stack[i]))
+	}
+	return m.statics + object.Slot(i-stackSlots)*64*object.RefBytes // spread over many cards
+}
+
+// pick walks a few random strong edges from a random root.
+func (m *mutator) pick() (object.Ref, *twin) {
+	i := m.random.IntN(len(m.roots))
+	ref, w := m.root(i).Load(), m.roots[i]
+	for steps := m.random.IntN(6); steps > 0 && w != nil && len(w.edges) > 0; steps-- {
+		e := m.strongEdge(w)
+		if w.edges[e] == nil {
+			break
+		}
+		ref, w = m.edge(ref, e).Load(), w.edges[e]
+	}
+	return ref, w
+}
+
+func (m *mutator) strongEdge(w *twin) int {
+	if w.class == m.weak {
+		return 1
+	}
+	return m.random.IntN(len(w.edges))
+}
+
+func (m *mutator) create() (object.Ref, *twin) {
+	w := &twin{class: m.node, mark: m.random.Uint32() &^ object.AgeMask, edges: make([]*twin, 3)}
+	length := m.random.IntN(40)
+	if m.random.IntN(100) == 0 {
+		length = m.random.IntN(20_000)
+	}
+	switch m.random.IntN(8) {
+	case 0:
+		w.class, w.length, w.edges = m.bytes, 4*length+m.random.IntN(4), nil
+	case 1:
+		w.class, w.length, w.edges = m.refs, length, make([]*twin, length)
+	case 2:
+		w.class, w.edges = m.weak, w.edges[:2]
+	}
+	ref := m.new(w.class, w.length)
+	body := mem.Slice[byte](ref.Addr(), ref.Bytes())[object.ElementsOffset(0):]
+	if bytes.Count(body, []byte{0}) != len(body) {
+		m.tb.Fatalf("a new object of %d bytes is not zeroed", ref.Bytes())
+	}
+	*ref.Mark() = w.mark
+	if w.class == m.bytes {
+		copy(object.Elements[byte](ref), w.content())
+	}
+	for range min(len(w.edges), 3) { // a new object's stores need no card marks
+		e := m.random.IntN(len(w.edges))
+		*m.edge(ref, e).Ptr(), w.edges[e] = m.pick()
+	}
+	return ref, w
+}
+
+func (w *twin) content() []byte { return bytes.Repeat([]byte{byte(w.mark >> 8)}, w.length) }
+
+func (m *mutator) step() {
+	ref, w := m.pick()
+	if m.random.IntN(4) > 0 {
+		ref, w = m.create()
+	}
+	if holder, hw := m.pick(); hw != nil && len(hw.edges) > 0 && m.random.IntN(10) > 0 {
+		e := m.strongEdge(hw)
+		m.edge(holder, e).Store(ref)
+		hw.edges[e] = w
+		return
+	}
+	i := m.random.IntN(len(m.roots))
+	m.root(i).Store(ref)
+	m.roots[i] = w
+}
+
+// compare checks that the strongly reachable graphs are the same, and returns their size in bytes.
+// If exact, weak references to anything else must have been cleared.
+func (m *mutator) compare(exact bool) (size int) {
+	places := map[*twin]object.Ref{nil: 0}
+	var visit func(ref object.Ref, w *twin)
+	visit = func(ref object.Ref, w *twin) {
+		if place, seen := places[w]; seen {
+			if place != ref {
+				m.tb.Fatalf("one object is at both %#x and %#x", place, ref)
+			}
+			return
+		}
+		places[w] = ref
+		if ref == 0 || ref.Class() != w.class || *ref.Mark()&^object.AgeMask != w.mark || w.class.IsArray() && ref.Length() != w.length {
+			m.tb.Fatalf("the object at %#x has the wrong header", ref)
+		}
+		if w.class == m.bytes && !bytes.Equal(object.Elements[byte](ref), w.content()) {
+			m.tb.Fatalf("the array at %#x has the wrong content", ref)
+		}
+		size += ref.Bytes()
+		for e, target := range w.edges {
+			if w.class != m.weak || e > 0 {
+				visit(m.edge(ref, e).Load(), target)
+			}
+		}
+	}
+	for i, w := range m.roots {
+		visit(m.root(i).Load(), w)
+	}
+	for w, ref := range places {
+		if w == nil || w.class != m.weak {
+			continue
+		}
+		want, strong := places[w.edges[0]]
+		if got := ref.Slot(referent).Load(); got != want && (strong || exact) {
+			m.tb.Fatalf("a weak reference holds %#x, want %#x", got, want)
+		}
+	}
+	return size
+}
+
+func (vm *fakeVM) takePending() (list []object.Ref) {
+	for ref := vm.TakePending(); ref != 0; {
+		list = append(list, ref)
+		link := ref.Slot(discovered)
+		ref = link.Load()
+		link.Store(0)
+	}
+	return list
+}
+
+func TestRandomGraphsSurviveCollections(t *testing.T) {
+	for seed := range uint64(8) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			vm := newVM(t, Config{MaxBytes: 8 * mib, YoungBytes: 96 * kib << (seed % 4), Verify: true, Poison: seed < 6})
+			m := &mutator{fakeVM: vm, random: rand.New(rand.NewPCG(seed, 0)), statics: object.NewRoots(64 * stackSlots)}
+			for round := range 40 {
+				for range 1000 {
+					m.step()
+				}
+				m.compare(false)
+				if round%10 == 9 {
+					vm.takePending()
+					vm.collect(Full)
+					if live := m.compare(true); live != vm.Used() {
+						t.Fatalf("%d bytes are used after a full collection, but %d are alive", vm.Used(), live)
+					}
+				}
+			}
+			if stats := vm.Stats(); stats.Young.Count < 5 || stats.PromotedBytes == 0 {
+				t.Fatalf("the test did too little: %+v", stats)
+			}
+		})
+	}
+}

@@ -1,0 +1,86 @@
+package gc
+
+import (
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+)
+
+func TestBadSizesAreRefused(t *testing.T) {
+	for want, config := range map[string]Config{
+		"the limit is 29696 MiB":   {MaxBytes: 40 * gib},
+		"too small maximum heap":   {MaxBytes: 1000},
+		"larger value than the ma": {MaxBytes: 8 * mib, InitialBytes: 9 * mib},
+	} {
+		if _, err := New(config, nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%+v: got %v, want %q", config, err, want)
+		}
+	}
+}
+
+func TestEdenFollowsThePauses(t *testing.T) {
+	p, _ := newPolicy(Config{MaxBytes: 4 * gib})
+	var now time.Duration
+	run := func(pause time.Duration) {
+		for range 200 {
+			now += time.Duration(p.edenBytes) // a byte each nanosecond
+			p.afterYoung(now, pause, p.edenBytes, survival{})
+			now += pause
+		}
+	}
+	run(4 * time.Millisecond) // 6% of the time at 64 MiB, 3% at 128 MiB
+	if p.edenBytes != 128*mib {
+		t.Errorf("with long pauses eden is %d MiB, want 128", p.edenBytes/mib)
+	}
+	run(time.Microsecond)
+	if p.edenBytes != initialEdenBytes {
+		t.Errorf("with short pauses eden is %d MiB", p.edenBytes/mib)
+	}
+}
+
+func TestTenureIsTheFirstAgeThatRarelyDies(t *testing.T) {
+	p, _ := newPolicy(Config{MaxBytes: gib})
+	p.chooseTenure(survival{kept: ageTable{1000, 500, 200}})
+	p.chooseTenure(survival{alive: ageTable{1000, 500, 450, 200}, kept: ageTable{1000}})
+	if p.tenure != 2 || p.promoteEarly {
+		t.Errorf("tenure %d, early %v; want 2, false", p.tenure, p.promoteEarly)
+	}
+	p.chooseTenure(survival{alive: ageTable{4 * mib, 1000}})
+	if p.tenure != 1 || !p.promoteEarly {
+		t.Errorf("tenure %d, early %v; want 1, true", p.tenure, p.promoteEarly)
+	}
+}
+
+func TestAHopelessRequestLeavesTheOldLimitAlone(t *testing.T) {
+	p, _ := newPolicy(Config{MaxBytes: gib})
+	p.afterFull(time.Hour, time.Millisecond, mib, 2*gib)
+	if p.oldLimit != mib+minHeadroomBytes {
+		t.Errorf("the limit is %d MiB", p.oldLimit/mib)
+	}
+}
+
+func TestCgroupLimit(t *testing.T) {
+	const v1, v2 = "sys/fs/cgroup/memory/", "sys/fs/cgroup/"
+	for name, test := range map[string]struct {
+		files map[string]string
+		want  int
+	}{
+		"no groups":    {nil, 9000},
+		"v2 unlimited": {map[string]string{"proc/self/cgroup": "0::/a\n", v2 + "a/memory.max": "max\n"}, 9000},
+		"v2 parent": {map[string]string{
+			"proc/self/cgroup": "0::/a/b\n", v2 + "a/memory.max": "500\n", v2 + "a/b/memory.max": "700\n",
+		}, 500},
+		"v1 container": {map[string]string{
+			"proc/self/cgroup": "5:cpu:/x\n4:memory:/docker/x\n", v1 + "memory.limit_in_bytes": "300\n",
+		}, 300},
+	} {
+		root := fstest.MapFS{}
+		for path, text := range test.files {
+			root[path] = &fstest.MapFile{Data: []byte(text)}
+		}
+		if got := cgroupLimit(root, 9000); got != test.want {
+			t.Errorf("%s: got %d, want %d", name, got, test.want)
+		}
+	}
+}
