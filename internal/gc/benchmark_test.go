@@ -83,3 +83,22 @@ func BenchmarkRefill(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkDirtyCards is a young collection after scattered stores into a large old table.
+func BenchmarkDirtyCards(b *testing.B) {
+	const length, stores = 32 * mib, 100_000
+	vm := newVM(b, Config{MaxBytes: gib, YoungBytes: 120 * mib})
+	random := rand.New(rand.NewPCG(1, 2))
+	vm.stack[0] = vm.new(vm.refs, length)
+	for b.Loop() {
+		b.StopTimer()
+		vm.collect(Full)
+		for range stores {
+			vm.new(vm.bytes, 500) // garbage
+			vm.stack[0].Element(random.IntN(length)).Store(vm.newNode(0))
+		}
+		b.StartTimer()
+		vm.collect(Young)
+	}
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N*stores), "ns/store")
+}

@@ -10,7 +10,7 @@ import (
 
 const (
 	cardBytes = 1 << mem.CardShift
-	// maxRunCards are scanned before their referents are copied, so that the slots are still in the cache.
+	// maxRunCards are visited at a time, so that their slots are still in the cache when they are updated.
 	maxRunCards = 16
 )
 

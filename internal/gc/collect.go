@@ -73,7 +73,7 @@ func (h *Heap) pause(kind Kind, cause string, wantedBytes int) {
 		h.stats.Full.add(took)
 	}
 	h.roots.writeBack()
-	h.references.tick()
+	h.tickSoftClock()
 	h.cardsValidTo = h.old.top
 	h.fitEden()
 	h.eden.trim(h.eden.free())

@@ -66,29 +66,40 @@ func (c *compaction) drain() {
 	}
 }
 
+// drainStack takes objects in batches, so that their cache misses overlap.
 func (c *compaction) drainStack() {
 	h := c.Heap
-	top := h.tracer.top
-	for top != h.tracer.bottom {
-		top -= entryBytes
-		ref := mem.At[object.Slot](top).Load()
-		if h.live.isMarked(ref) {
-			continue
-		}
-		class := ref.Class()
-		h.live.mark(ref, sizeOf(ref, class))
-		if class.Shape == meta.Instance {
-			for i := class.RefRunCount; i > 0; i-- {
-				start, end := runAt(class, i-1, ref.Addr())
-				top = h.tracer.condemned.pushSlots(top, start, end)
+	var batch [16]object.Ref
+	for top := h.tracer.top; top != h.tracer.bottom; h.tracer.top = top {
+		count := 0
+		for count < len(batch) && top != h.tracer.bottom {
+			top -= entryBytes
+			if ref := mem.At[object.Slot](top).Load(); !h.live.isMarked(ref) {
+				prefetch(ref)
+				batch[count] = ref
+				count++
 			}
-		} else if class.Shape != meta.PrimitiveArray {
-			h.tracer.top = top
-			h.scan(ref, class)
-			top = h.tracer.top
+		}
+		for count > 0 {
+			count--
+			ref := batch[count]
+			if h.live.isMarked(ref) {
+				continue
+			}
+			class := ref.Class()
+			h.live.mark(ref, sizeOf(ref, class))
+			if class.Shape == meta.Instance {
+				for i := class.RefRunCount; i > 0; i-- {
+					start, end := runAt(class, i-1, ref.Addr())
+					top = h.tracer.condemned.pushSlots(top, start, end)
+				}
+			} else if class.Shape != meta.PrimitiveArray {
+				h.tracer.top = top
+				h.scan(ref, class)
+				top = h.tracer.top
+			}
 		}
 	}
-	h.tracer.top = top
 }
 
 // update points slots at the planned places of their referents.

@@ -24,7 +24,6 @@ const softMillisPerMiB = 1000
 type references struct {
 	ReferenceLayout
 	pending object.Slot // head of the list, which is linked through Reference.discovered and ends in null
-	epoch   time.Time
 
 	discovering          bool
 	softIdleMillis       int64 // soft references unused for longer are cleared
@@ -35,8 +34,7 @@ type references struct {
 // SetReferenceLayout must be called before a collection meets a Reference. It starts the soft references' clock.
 func (h *Heap) SetReferenceLayout(layout ReferenceLayout) {
 	h.references.ReferenceLayout = layout
-	h.references.epoch = h.born
-	h.references.tick()
+	h.tickSoftClock()
 }
 
 // HasPending reports whether references are waiting to be enqueued.
@@ -52,10 +50,10 @@ func (r *references) slots(ref object.Ref) [2]object.Slot {
 	return [...]object.Slot{ref.Slot(r.Referent), ref.Slot(r.Discovered)}
 }
 
-// tick advances the clock that SoftReference.get stamps its object with.
-func (r *references) tick() {
-	if r.Clock != 0 {
-		*mem.At[int64](r.Clock) = time.Since(r.epoch).Milliseconds()
+// tickSoftClock advances the clock that SoftReference.get stamps its object with.
+func (h *Heap) tickSoftClock() {
+	if clock := h.references.Clock; clock != 0 {
+		*mem.At[int64](clock) = time.Since(h.born).Milliseconds()
 	}
 }
 

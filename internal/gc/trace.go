@@ -1,6 +1,8 @@
 package gc
 
 import (
+	"sync/atomic"
+
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
@@ -51,6 +53,9 @@ func (r refRange) pushSlots(top, start, end mem.Addr) mem.Addr {
 	}
 	return top
 }
+
+// prefetch starts loading an object's header. Go has no such instruction, but never drops an atomic load.
+func prefetch(ref object.Ref) { atomic.LoadUint32(ref.Mark()) }
 
 // push adds slots to the work list.
 func (t *tracer) push(start, end mem.Addr) {

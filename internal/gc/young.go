@@ -33,12 +33,13 @@ func (h *Heap) collectYoung() survival {
 	rootsStart, rootsEnd := rootArea()
 	takeDirtyCards(rootsStart, rootsEnd, func(start, end mem.Addr) {
 		t.push(start, end)
-		s.drain()
+		s.drainBatch()
 	})
 	takeDirtyCards(h.old.start, unmarked, func(start, end mem.Addr) {
 		h.pushOldSlots(start, end)
-		s.drain()
+		s.drainBatch()
 	})
+	s.drain()
 	h.references.process(t, s)
 	h.handles.sweepYoung(s)
 
@@ -63,8 +64,19 @@ func (s *scavenge) survivor(ref object.Ref) object.Ref {
 	return object.Ref(*ref.Mark())
 }
 
+// drainBatch drains once there are enough slots for their cache misses to overlap.
+func (s *scavenge) drainBatch() {
+	const batchSlots = 64
+	if t := &s.tracer; t.top-t.bottom >= batchSlots*entryBytes || len(t.deferred) > 0 {
+		s.drain()
+	}
+}
+
 func (s *scavenge) drain() {
-	for s.tracer.refill() {
+	for t := &s.tracer; t.refill(); {
+		for at := t.bottom; at < t.top; at += entryBytes {
+			prefetch(mem.At[object.Slot](at).Load())
+		}
 		s.drainStack()
 	}
 }
