@@ -2,9 +2,16 @@
 //
 // A stub is a method entry in the Java calling convention. It has no frame, never reaches a safepoint and throws nothing.
 // For a rare case it jumps to its fallback with the arguments and the callee register as it found them.
+// Until then it may change rax, r10 to r14 and the vector registers.
 package stubs
 
 import (
+	"dewar/internal/abi"
+	x "dewar/internal/asm/amd64"
+	"dewar/internal/asm/amd64/macro"
+	"dewar/internal/classfile"
+	"dewar/internal/code"
+	"dewar/internal/intrinsic"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 )
@@ -13,14 +20,143 @@ import (
 type Request struct {
 	Class, Name, Descriptor string
 	Method                  *meta.Method
-	// FieldOffset returns the offset of an instance field of a boot class.
-	FieldOffset func(class, field string) uint32
+	FieldOffset             FieldOffsets
 	// Fallback returns the entry that runs the method without its stub: its Go implementation or its bytecode.
 	// Entry calls it only for a stub that has a rare case.
 	Fallback func() mem.Addr
 }
 
+// FieldOffsets returns the offset of an instance field of a boot class.
+type FieldOffsets func(class, field string) uint32
+
 // Entry generates the stub of a method and returns its address, or zero if the method has none.
 func Entry(r Request) mem.Addr {
-	return 0
+	in := intrinsic.Lookup(r.Class, r.Name, r.Descriptor)
+	if in.Op == intrinsic.None {
+		return 0
+	}
+	s := &stub{Request: r, Intrinsic: in}
+	s.slow = s.NewLabel()
+	if !s.generate() {
+		return 0
+	}
+	s.Flush()
+	if s.Awaited(s.slow) {
+		s.Bind(s.slow)
+		s.JmpAddr(uint32(r.Fallback()))
+	}
+	return s.Install(code.Stub, r.Class+"::"+r.Name).Start
+}
+
+// stub is a method entry that is being written.
+type stub struct {
+	assembler
+	Request
+	intrinsic.Intrinsic
+	slow x.Label
+}
+
+// The first argument slots.
+const (
+	arg0 = x.RDI
+	arg1 = x.RSI
+	arg2 = x.RDX
+	arg3 = x.RCX
+	arg4 = x.R8
+	arg5 = x.R9
+)
+
+func (s *stub) generate() bool {
+	switch s.Op {
+	case intrinsic.HashCode, intrinsic.IdentityHash:
+		s.identityHash()
+	case intrinsic.Clone:
+		s.clone()
+	case intrinsic.GetSuperclass:
+		s.superclass()
+	case intrinsic.IsAssignableFrom:
+		s.isAssignableFrom()
+	case intrinsic.AllocateInstance:
+		s.allocateInstance()
+	case intrinsic.NewArray:
+		s.newArray()
+	case intrinsic.HoldsLock:
+		s.holdsLock()
+	case intrinsic.InvokeBasic:
+		s.invokeBasic()
+	case intrinsic.LinkToStatic, intrinsic.LinkToSpecial, intrinsic.LinkToVirtual, intrinsic.LinkToInterface:
+		s.linkTo()
+	case intrinsic.ArrayCopy:
+		s.arrayCopy()
+	case intrinsic.CopyMemory:
+		s.copyMemory()
+	case intrinsic.SetMemory:
+		s.setMemory()
+	default:
+		if !CanInline(s.Op) {
+			return false
+		}
+		s.inlined()
+	}
+	return true
+}
+
+// inlined wraps the calling convention around Inline.
+func (s *stub) inlined() {
+	regs := Registers{Dst: x.RAX, Tmp: [2]x.Reg{x.R10, x.R11}, FloatTmp: x.X15}
+	slot := 0
+	take := func(kind classfile.Kind) {
+		from, to := macro.Arg(slot), macro.Arg(slot)
+		switch {
+		case isFloat(kind):
+			to = x.X1 + x.Reg(len(regs.Args))
+		case slot >= abi.RegisterArgs:
+			to = x.R12 // only the new value of a long compare-and-set
+		}
+		if to != from {
+			s.Move(x.W64, to, from)
+		}
+		regs.Args = append(regs.Args, to)
+		slot += kind.Slots()
+	}
+	if s.Method.Flags&meta.Static == 0 {
+		take(classfile.Reference)
+	}
+	for parameter := range classfile.Parameters(s.Descriptor) {
+		take(classfile.KindOf(parameter))
+	}
+	if isFloat(classfile.Kind(s.Method.Result)) {
+		regs.Dst = x.X0
+	}
+	Inline(&s.Assembler, s.Intrinsic, regs, s.FieldOffset, s.slow)
+	if regs.Dst != x.RAX {
+		s.Fmov(x.W64, x.RAX, regs.Dst)
+	}
+	s.Ret()
+}
+
+func isFloat(kind classfile.Kind) bool { return kind == classfile.Float || kind == classfile.Double }
+
+// assembler adds the sequences that only stubs use.
+type assembler struct{ macro.Assembler }
+
+func (a *assembler) jumpIfZero(r x.Reg, target x.Label) {
+	a.Test(x.W32, r, r)
+	a.Jcc(x.Zero, target)
+}
+
+// branch compares and jumps.
+func (a *assembler) branch(w x.Width, left x.Operand, c x.Cond, right x.Operand, target x.Label) {
+	a.Cmp(w, left, right)
+	a.Jcc(c, target)
+}
+
+// returning is a label that returns an int.
+func (a *assembler) returning(value int32) x.Label {
+	return a.OutOfLine(func() { a.returnInt(x.Imm(value)) })
+}
+
+func (a *assembler) returnInt(value x.Operand) {
+	a.Mov(x.W32, x.RAX, value)
+	a.Ret()
 }

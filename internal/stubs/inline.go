@@ -1,0 +1,231 @@
+package stubs
+
+import (
+	"unsafe"
+
+	x "dewar/internal/asm/amd64"
+	"dewar/internal/asm/amd64/macro"
+	"dewar/internal/classfile"
+	"dewar/internal/intrinsic"
+	"dewar/internal/meta"
+	"dewar/internal/object"
+)
+
+// Registers are the places of an inlined operation. Floats and doubles are in vector registers.
+// Arguments may share a register; the others are distinct from them and from each other.
+type Registers struct {
+	// Args has one register for each argument, not slot, the receiver first. They keep their values.
+	// The receiver is not null. An Unsafe is never read, so it may be x.NoReg.
+	Args []x.Reg
+	// Dst gets the result, if there is one. It must be rax where NeedsRAX says so.
+	Dst      x.Reg
+	Tmp      [2]x.Reg
+	FloatTmp x.Reg
+}
+
+// CanInline reports whether Inline knows an operation.
+func CanInline(op intrinsic.Op) bool {
+	switch op {
+	case intrinsic.Fence, intrinsic.ReferenceGet, intrinsic.RefersTo, intrinsic.ReferenceClear,
+		intrinsic.GetUTF16, intrinsic.PutUTF16, intrinsic.IsInstance, intrinsic.IsHidden,
+		intrinsic.CurrentThread, intrinsic.CurrentCarrier, intrinsic.ScopedCache, intrinsic.SetScopedCache,
+		intrinsic.SpinWait, intrinsic.KeepAlive:
+		return true
+	}
+	return op.IsUnsafeAccess() || op.IsPure() || HasRareCase(op)
+}
+
+// HasRareCase reports whether Inline may jump to its slow label, where the caller must call the method instead.
+func HasRareCase(op intrinsic.Op) bool {
+	switch op {
+	case intrinsic.CheckIndex, intrinsic.ObjectInit, intrinsic.GetClass, intrinsic.HashCode, intrinsic.IdentityHash,
+		intrinsic.Cast, intrinsic.GetLength:
+		return true
+	}
+	return false
+}
+
+// NeedsRAX reports whether Registers.Dst must be rax.
+func NeedsRAX(op intrinsic.Op) bool {
+	switch op {
+	case intrinsic.UnsafeCompareAndSet, intrinsic.UnsafeCompareExchange, intrinsic.MultiplyHigh, intrinsic.UnsignedMultiplyHigh:
+		return true
+	}
+	return false
+}
+
+// Offsets in meta.Class, beside those of package macro.
+const (
+	classShape      = int32(unsafe.Offsetof(meta.Class{}.Shape))
+	classFlags      = int32(unsafe.Offsetof(meta.Class{}.Flags))
+	classDisplay    = int32(unsafe.Offsetof(meta.Class{}.Display))
+	classArrayClass = int32(unsafe.Offsetof(meta.Class{}.ArrayClass))
+	classMirror     = int32(unsafe.Offsetof(meta.Class{}.Mirror))
+)
+
+// Inline emits an operation for which CanInline holds. It may leave code for the assembler's next Flush.
+func Inline(a *macro.Assembler, in intrinsic.Intrinsic, r Registers, fields FieldOffsets, slow x.Label) {
+	switch {
+	case in.Op.IsUnsafeAccess():
+		inlineUnsafe(a, in, r)
+	case in.Op.IsPure() && isFloat(in.Kind):
+		inlineFloat(a, in, r)
+	case in.Op.IsPure():
+		inlineInteger(a, in, r)
+	case in.Op == intrinsic.CheckIndex:
+		w, index, length := widthOf(in.Kind), r.Args[0], r.Args[1]
+		a.Test(w, length, length)
+		a.Jcc(x.Sign, slow)
+		a.Cmp(w, index, length)
+		a.Jcc(x.AboveEqual, slow)
+		a.Mov(w, r.Dst, index)
+	case in.Op == intrinsic.Fence:
+		if in.Order == intrinsic.Volatile {
+			a.StoreLoadFence()
+		}
+	case in.Op >= intrinsic.CurrentThread:
+		inlineThread(a, in.Op, r)
+	case in.Op >= intrinsic.ReferenceGet:
+		inlineAccess(a, in.Op, r, fields)
+	default:
+		inlineClassQuery(a, in.Op, r, slow)
+	}
+}
+
+func inlineThread(a *macro.Assembler, op intrinsic.Op, r Registers) {
+	switch op {
+	case intrinsic.CurrentThread:
+		a.Mov(x.W32, r.Dst, macro.ThreadField(macro.ThreadCurrent))
+	case intrinsic.CurrentCarrier:
+		a.Mov(x.W32, r.Dst, macro.ThreadField(macro.ThreadCarrier))
+	case intrinsic.ScopedCache:
+		a.Mov(x.W32, r.Dst, macro.ThreadField(macro.ThreadScoped))
+	case intrinsic.SetScopedCache:
+		a.Mov(x.W32, macro.ThreadField(macro.ThreadScoped), r.Args[0])
+	case intrinsic.SpinWait:
+		a.Pause()
+	}
+}
+
+func inlineAccess(a *macro.Assembler, op intrinsic.Op, r Registers, fields FieldOffsets) {
+	referent := func() x.Operand {
+		return macro.Field(r.Args[0], int32(fields("java/lang/ref/Reference", "referent")))
+	}
+	char := func() x.Operand {
+		a.Mov(x.W32, r.Tmp[0], r.Args[1])
+		return a.Element(r.Args[0], r.Tmp[0], 1, r.Tmp[1])
+	}
+	switch op {
+	case intrinsic.ReferenceGet:
+		a.Mov(x.W32, r.Dst, referent())
+	case intrinsic.RefersTo:
+		a.Cmp(x.W32, r.Args[1], referent())
+		a.SetBool(x.Equal, r.Dst)
+	case intrinsic.ReferenceClear:
+		a.StoreRef(referent(), x.Imm(0), r.Tmp[0])
+	case intrinsic.GetUTF16:
+		a.Movzx(x.W16, r.Dst, char())
+	case intrinsic.PutUTF16:
+		a.Mov(x.W16, char(), r.Args[2])
+	}
+}
+
+func inlineClassQuery(a *macro.Assembler, op intrinsic.Op, r Registers, slow x.Label) {
+	subject, class := r.Args[0], r.Tmp[0]
+	switch op {
+	case intrinsic.ObjectInit:
+		a.LoadClass(class, subject)
+		a.Test(x.W8, x.At(class, classFlags), x.Imm(int32(meta.Finalizable)))
+		a.Jcc(x.NotZero, slow)
+	case intrinsic.GetClass:
+		a.LoadClass(class, subject)
+		loadMirror(a, r.Dst, class, slow)
+	case intrinsic.HashCode, intrinsic.IdentityHash:
+		if op == intrinsic.IdentityHash {
+			a.Test(x.W32, subject, subject)
+			a.Jcc(x.Zero, slow)
+		}
+		a.Mov(x.W32, r.Dst, macro.MarkOf(subject))
+		a.Shr(x.W32, r.Dst, object.HashShift)
+		a.Jcc(x.Zero, slow)
+	case intrinsic.IsInstance:
+		no, done := a.NewLabel(), a.NewLabel()
+		checkInstance(a, r, no, no)
+		a.Mov(x.W32, r.Dst, x.Imm(1))
+		a.JmpShort(done)
+		a.Bind(no)
+		a.Clear(r.Dst)
+		a.Bind(done)
+	case intrinsic.Cast:
+		done := a.NewLabel()
+		checkInstance(a, r, done, slow)
+		a.Bind(done)
+		a.Mov(x.W32, r.Dst, r.Args[1])
+	case intrinsic.IsHidden:
+		a.Mov(x.W32, class, mirroredClass(subject))
+		a.Test(x.W8, x.At(class, classFlags), x.Imm(int32(meta.Hidden)))
+		a.SetBool(x.NotZero, r.Dst)
+	case intrinsic.GetLength:
+		a.Test(x.W32, subject, subject)
+		a.Jcc(x.Zero, slow)
+		a.LoadClass(class, subject)
+		checkArray(a, class, r.Dst, slow)
+		a.Mov(x.W32, r.Dst, macro.LengthOf(subject))
+	}
+}
+
+func mirroredClass(mirror x.Reg) x.Operand { return macro.Field(mirror, object.MirrorClassOffset) }
+
+// loadMirror jumps to slow if the class has no mirror yet.
+func loadMirror(a *macro.Assembler, dst, class x.Reg, slow x.Label) {
+	a.Mov(x.W32, dst, x.At(class, classMirror))
+	a.Mov(x.W32, dst, x.At(dst, 0))
+	a.Test(x.W32, dst, dst)
+	a.Jcc(x.Zero, slow)
+}
+
+// checkInstance falls through if the second argument is an instance of the first, a mirror.
+func checkInstance(a *macro.Assembler, r Registers, null, other x.Label) {
+	a.Test(x.W32, r.Args[1], r.Args[1])
+	a.Jcc(x.Zero, null)
+	a.LoadClass(r.Tmp[0], r.Args[1])
+	a.Mov(x.W32, r.Tmp[1], mirroredClass(r.Args[0]))
+	a.CheckSubtype(r.Tmp[0], r.Tmp[1], r.Dst, other)
+}
+
+func checkArray(a *macro.Assembler, class, tmp x.Reg, fail x.Label) {
+	a.Movzx(x.W8, tmp, x.At(class, classShape))
+	a.Sub(x.W32, tmp, x.Imm(int32(meta.PrimitiveArray)))
+	a.Cmp(x.W32, tmp, x.Imm(int32(meta.ObjectArray-meta.PrimitiveArray)))
+	a.Jcc(x.Above, fail)
+}
+
+// widthOf is the size of a value in memory.
+func widthOf(kind classfile.Kind) x.Width {
+	switch kind {
+	case classfile.Boolean, classfile.Byte:
+		return x.W8
+	case classfile.Char, classfile.Short:
+		return x.W16
+	case classfile.Long, classfile.Double:
+		return x.W64
+	}
+	return x.W32
+}
+
+// widen loads a value of a kind as the int, long, reference or float that Java code computes with.
+func widen(a *macro.Assembler, kind classfile.Kind, dst x.Reg, src x.Operand) {
+	switch kind {
+	case classfile.Boolean:
+		a.Cmp(x.W8, src, x.Imm(0))
+		a.SetBool(x.NotEqual, dst)
+	case classfile.Byte, classfile.Short:
+		a.Movsx(x.W32, widthOf(kind), dst, src)
+	case classfile.Char:
+		a.Movzx(x.W16, dst, src)
+	default:
+		if dst != src {
+			a.Move(widthOf(kind), dst, src)
+		}
+	}
+}
