@@ -130,8 +130,30 @@ const (
 	ArrayCopy  // System.arraycopy
 	CopyMemory // unsafe, base, long offset, base, long offset, long bytes
 	SetMemory  // unsafe, base, long offset, long bytes, byte
-	// Kernel is any other loop over arrays that has a stub. The stub is chosen by the method's name.
-	Kernel
+
+	// Loops over arrays, with the arguments of the JDK's method. Kind is the type of an element;
+	// for strings it is Byte for Latin-1 and Char for UTF-16.
+
+	FillArray
+	ArraysEqual
+	Mismatch
+	HashArray
+	CompareStrings
+	IndexOfChar
+	IndexOfString  // in a range
+	ContainsString // from the start of whole arrays
+	CountPositives
+	Inflate     // Kind is the type of the target array
+	Compress    // Kind is the type of the source array
+	EncodeASCII // Compress, up to the first char above 127
+	CRC32       // Kind is Reference for an array, Long for an address and Int for one byte
+	CRC32C      // likewise
+	SHA1
+	SHA256
+	BigMultiply
+	BigSquare
+	MontgomeryMultiply
+	MontgomerySquare
 
 	OpCount
 )
@@ -145,5 +167,5 @@ func (op Op) IsPure() bool { return op >= Sqrt && op <= CompareUnsigned }
 // IsLinkTo reports whether the last argument is a MemberName that names the real callee.
 func (op Op) IsLinkTo() bool { return op >= LinkToStatic && op <= LinkToInterface }
 
-// CallOnly reports whether a compiler should call the method and never compile or inline its bytecode.
+// CallOnly reports whether a compiler should call the method and never inline its bytecode.
 func (op Op) CallOnly() bool { return op >= ArrayCopy }

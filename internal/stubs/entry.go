@@ -92,6 +92,36 @@ func (s *stub) generate() bool {
 		s.copyMemory()
 	case intrinsic.SetMemory:
 		s.setMemory()
+	case intrinsic.FillArray:
+		s.fillArray()
+	case intrinsic.ArraysEqual:
+		s.arraysEqual()
+	case intrinsic.Mismatch:
+		s.mismatch()
+	case intrinsic.HashArray:
+		s.hashArray()
+	case intrinsic.CompareStrings:
+		s.compareStrings()
+	case intrinsic.IndexOfChar:
+		s.indexOfChar()
+	case intrinsic.IndexOfString, intrinsic.ContainsString:
+		s.indexOfString()
+	case intrinsic.CountPositives:
+		s.countPositives()
+	case intrinsic.Inflate:
+		s.inflate()
+	case intrinsic.Compress, intrinsic.EncodeASCII:
+		s.compress()
+	case intrinsic.CRC32:
+		s.crc32()
+	case intrinsic.CRC32C:
+		s.crc32c()
+	case intrinsic.SHA1, intrinsic.SHA256:
+		return s.sha()
+	case intrinsic.BigMultiply, intrinsic.BigSquare:
+		s.bigMultiply()
+	case intrinsic.MontgomeryMultiply, intrinsic.MontgomerySquare:
+		s.montgomery()
 	default:
 		if !CanInline(s.Op) {
 			return false
@@ -122,8 +152,8 @@ func (s *stub) inlined() {
 	if s.Method.Flags&meta.Static == 0 {
 		take(classfile.Reference)
 	}
-	for parameter := range classfile.Parameters(s.Descriptor) {
-		take(classfile.KindOf(parameter))
+	for kind := range classfile.ArgKinds(s.Descriptor) {
+		take(kind)
 	}
 	if isFloat(classfile.Kind(s.Method.Result)) {
 		regs.Dst = x.X0
@@ -159,4 +189,17 @@ func (a *assembler) returning(value int32) x.Label {
 func (a *assembler) returnInt(value x.Operand) {
 	a.Mov(x.W32, x.RAX, value)
 	a.Ret()
+}
+
+// constant is read-only data that follows the code.
+func (a *assembler) constant(words ...uint32) x.Operand {
+	at := a.NewLabel()
+	a.OutOfLine(func() {
+		a.Align(int(x.W256))
+		a.Bind(at)
+		for _, word := range words {
+			a.Data32(x.Imm(int32(word)))
+		}
+	})
+	return x.AtLabel(at)
 }

@@ -173,6 +173,12 @@ func TestFloatAndVectorInstructions(t *testing.T) {
 		{"vpbroadcastb ymm0,xmm1", func() { l.VUnary(VPBROADCASTB, W256, X0, X1) }},
 		{"vpsrlw ymm9,ymm1,0x8", func() { l.VShift(VPSRLW, W256, X9, X1, 8) }},
 		{"vmovdqu YMMWORD [rax],ymm8", func() { l.Vmovdqu(W256, m, X8) }},
+		{"sha256rnds2 xmm9,xmm2,xmm0", func() { l.SHA(SHA256RNDS2, X9, X2) }},
+		{"sha1rnds4 xmm1,xmm10,0x3", func() { l.Sha1rnds4(X1, X10, 3) }},
+		{"crc32 r9,QWORD [rax]", func() { l.Crc32c(W64, R9, m) }},
+		{"crc32 eax,BYTE [rax]", func() { l.Crc32c(W8, RAX, m) }},
+		{"vpclmulhqhqdq xmm0,xmm1,xmm2", func() { l.Vpclmulqdq(X0, X1, X2, 0x11) }},
+		{"vpalignr xmm0,xmm1,xmm2,0x4", func() { l.Vpalignr(X0, X1, X2, 4) }},
 		{"vpermq ymm0,ymm1,0xd8", func() { l.Vpermq(X0, X1, 0xd8) }},
 		{"vextracti128 xmm0,ymm1,0x1", func() { l.Vextracti128(X0, X1, 1) }},
 	} {

@@ -40,6 +40,7 @@ const (
 	VPUNPCKLBW  = VectorOp(pre66 | map0F | 0x60)
 	VPUNPCKHBW  = VectorOp(pre66 | map0F | 0x68)
 	VPUNPCKLQDQ = VectorOp(pre66 | map0F | 0x6c)
+	VPUNPCKHQDQ = VectorOp(pre66 | map0F | 0x6d)
 	VPSHUFB     = VectorOp(pre66 | map0F38 | 0x00)
 )
 

@@ -1,0 +1,203 @@
+package stubs
+
+import (
+	"dewar/internal/abi"
+	x "dewar/internal/asm/amd64"
+	"dewar/internal/asm/amd64/macro"
+	"dewar/internal/intrinsic"
+)
+
+// A BigInteger's magnitude is an int[] with the most significant int first. These stubs walk it backwards from its end,
+// and take two ints at a time as one 64-bit limb. Their callers have checked the lengths.
+
+const limb = int32(x.W64)
+
+// The operands of multiply. The addresses are ends, and the lengths count ints.
+const (
+	leftEnd, leftLength   = x.RDI, x.RSI
+	rightEnd, rightLength = x.R8, x.RCX
+	productEnd            = x.R9
+)
+
+// The registers of addRow.
+const (
+	multiplier       = x.RDX
+	rowIn, rowOut    = x.R10, x.R11
+	rowCarry, rowTop = x.R12, x.R13
+)
+
+// loadLimb and storeLimb keep the flags. storeLimb changes its register.
+func (a *assembler) loadLimb(dst x.Reg, at x.Operand) { a.Rorx(x.W64, dst, at, 32) }
+
+func (a *assembler) storeLimb(at x.Operand, src x.Reg) {
+	a.Rorx(x.W64, src, src, 32)
+	a.Mov(x.W64, at, src)
+}
+
+// addRow adds multiplier times the whole limbs of the right operand to those before rowOut.
+// It leaves rowIn and rowOut at the starts of those limbs, and the carry in rowCarry. It changes rax, rbx and r14.
+func (a *assembler) addRow() {
+	const low, sum, left = x.RAX, x.RBX, x.R14
+	done := a.NewLabel()
+	a.Mov(x.W64, rowIn, rightEnd)
+	a.Clear(rowCarry)
+	a.Mov(x.W32, left, rightLength)
+	a.Shr(x.W32, left, 1)
+	a.Jcc(x.Zero, done)
+	a.Align(16)
+	next := a.Here()
+	a.Sub(x.W64, rowIn, x.Imm(limb))
+	a.Sub(x.W64, rowOut, x.Imm(limb))
+	a.loadLimb(low, x.At(rowIn, 0))
+	a.loadLimb(sum, x.At(rowOut, 0))
+	a.Mulx(x.W64, rowTop, low, low)
+	a.accumulate(sum, low)
+	a.accumulate(sum, rowCarry)
+	a.storeLimb(x.At(rowOut, 0), sum)
+	a.Mov(x.W64, rowCarry, rowTop)
+	a.Dec(x.W32, left)
+	a.Jcc(x.NotZero, next)
+	a.Bind(done)
+}
+
+// accumulate adds to the 128 bits of rowTop:sum.
+func (a *assembler) accumulate(sum, addend x.Reg) {
+	a.Add(x.W64, sum, addend)
+	a.Adc(x.W64, rowTop, x.Imm(0))
+}
+
+// multiply writes leftLength+rightLength ints. It keeps the right operand's registers and rbp.
+func (a *assembler) multiply() {
+	const word = int32(x.W32)
+	a.Mov(x.W64, rowOut, productEnd)
+	a.Mov(x.W32, x.RAX, rightLength)
+	clearing := a.Here()
+	a.Sub(x.W64, rowOut, x.Imm(word))
+	a.Mov(x.W32, x.At(rowOut, 0), x.Imm(0))
+	a.Dec(x.W32, x.RAX)
+	a.Jcc(x.NotZero, clearing)
+
+	row := func() {
+		even := a.NewLabel()
+		a.Mov(x.W64, rowOut, productEnd)
+		a.addRow()
+		a.Test(x.W8, rightLength, x.Imm(1))
+		a.JccShort(x.Zero, even)
+		// The odd int at the top gives 96 bits: one int of the product, and the carry.
+		a.Sub(x.W64, rowOut, x.Imm(word))
+		a.Mov(x.W32, x.RAX, x.At(rowIn, -word))
+		a.Mov(x.W32, x.RBX, x.At(rowOut, 0))
+		a.Mulx(x.W64, rowTop, x.RAX, x.RAX)
+		a.accumulate(rowCarry, x.RAX)
+		a.accumulate(rowCarry, x.RBX)
+		a.Mov(x.W32, x.At(rowOut, 0), rowCarry)
+		a.Shr(x.W64, rowCarry, 32)
+		a.Shl(x.W64, rowTop, 32)
+		a.Or(x.W64, rowCarry, rowTop)
+		a.Bind(even)
+	}
+	last, done := a.NewLabel(), a.NewLabel()
+	next := a.Here()
+	a.branch(x.W32, leftLength, x.Below, x.Imm(2), last)
+	a.loadLimb(multiplier, x.At(leftEnd, -limb))
+	row()
+	a.storeLimb(x.At(rowOut, -limb), rowCarry)
+	a.Sub(x.W64, leftEnd, x.Imm(limb))
+	a.Sub(x.W64, productEnd, x.Imm(limb))
+	a.Sub(x.W32, leftLength, x.Imm(2))
+	a.Jmp(next)
+	a.Bind(last)
+	a.jumpIfZero(leftLength, done)
+	a.Mov(x.W32, multiplier, x.At(leftEnd, -word))
+	row()
+	a.Mov(x.W32, x.At(rowOut, -word), rowCarry)
+	a.Bind(done)
+}
+
+// bigMultiply is (x, length, y, length, z) or, to square, (x, length, z, length).
+func (s *stub) bigMultiply() {
+	const result = x.RBP
+	right, length, product := arg2, arg3, arg4
+	if s.Op == intrinsic.BigSquare {
+		right, length, product = arg0, arg1, arg2
+	}
+	s.branch(x.W32, arg1, x.LessEqual, x.Imm(0), s.slow)
+	s.branch(x.W32, length, x.LessEqual, x.Imm(0), s.slow)
+	s.Mov(x.W32, result, product)
+	s.Mov(x.W32, leftLength, arg1)
+	s.Mov(x.W32, rightLength, length)
+	s.Lea(x.W32, productEnd, x.Indexed(leftLength, rightLength, 1, 0))
+	s.elementAddress(productEnd, result, productEnd, x.W32)
+	s.elementAddress(rightEnd, right, rightLength, x.W32)
+	s.elementAddress(leftEnd, arg0, leftLength, x.W32)
+	s.multiply()
+	s.returnInt(result)
+}
+
+// montgomery is (a, b, n, length, long inverse, product), without b to square: a*b / 2^(32*length) modulo n, for an
+// even length. It multiplies in the thread's argument area, and adds multiples of n until the lower half is zero.
+func (s *stub) montgomery() {
+	const firstScratch = abi.RegisterArgs + 3
+	const longest = abi.MaxArgs - firstScratch // in ints, of which the full product has two for each slot
+	result, modulus, inverse := macro.Arg(abi.RegisterArgs), macro.Arg(abi.RegisterArgs+1), macro.Arg(abi.RegisterArgs+2)
+	scratchEnd := macro.Arg(abi.MaxArgs)
+	right, n, length, inv := arg1, arg2, arg3, arg4
+	if s.Op == intrinsic.MontgomerySquare {
+		right, n, length, inv = arg0, arg1, arg2, arg3
+		s.Mov(x.W64, result, arg5)
+	}
+	s.branch(x.W32, length, x.Above, x.Imm(longest), s.slow)
+	s.Mov(x.W64, modulus, n)
+	s.Mov(x.W64, inverse, inv)
+	s.Mov(x.W32, rightLength, length)
+	s.elementAddress(rightEnd, right, rightLength, x.W32)
+	s.elementAddress(leftEnd, arg0, rightLength, x.W32)
+	s.Mov(x.W32, leftLength, rightLength)
+	s.Lea(x.W64, productEnd, scratchEnd)
+	s.multiply()
+
+	const overflow, left = x.RBP, leftLength
+	s.Mov(x.W32, rightEnd, modulus)
+	s.elementAddress(rightEnd, rightEnd, rightLength, x.W32)
+	s.Lea(x.W64, productEnd, scratchEnd)
+	s.Mov(x.W32, left, rightLength)
+	s.Clear(overflow)
+	reduce := s.Here()
+	s.loadLimb(multiplier, x.At(productEnd, -limb))
+	s.Imul(x.W64, multiplier, inverse)
+	s.Mov(x.W64, rowOut, productEnd)
+	s.addRow()
+	s.loadLimb(x.RAX, x.At(rowOut, -limb))
+	s.Neg(x.W32, overflow)
+	s.Adc(x.W64, x.RAX, rowCarry)
+	s.SetBool(x.Carry, overflow)
+	s.storeLimb(x.At(rowOut, -limb), x.RAX)
+	s.Sub(x.W64, productEnd, x.Imm(limb))
+	s.Sub(x.W32, left, x.Imm(2))
+	s.Jcc(x.NotZero, reduce)
+
+	// The upper half is less than 2n. The result is that less n, unless the difference is negative.
+	const at, out = x.RDX, target
+	s.Mov(x.W32, out, result)
+	s.elementAddress(out, out, rightLength, x.W32)
+	s.Mov(x.W32, left, rightLength)
+	s.Shr(x.W32, left, 1)
+	s.Clear(at) // and the borrow
+	subtract := s.Here()
+	s.Lea(x.W64, at, x.At(at, -limb))
+	s.loadLimb(x.RAX, x.Indexed(productEnd, at, 1, 0))
+	s.loadLimb(x.RBX, x.Indexed(rightEnd, at, 1, 0))
+	s.Sbb(x.W64, x.RAX, x.RBX)
+	s.storeLimb(x.Indexed(out, at, 1, 0), x.RAX)
+	s.Dec(x.W32, left)
+	s.Jcc(x.NotZero, subtract)
+	done := s.NewLabel()
+	s.Sbb(x.W32, overflow, x.Imm(0))
+	s.JccShort(x.NoCarry, done)
+	s.Add(x.W64, target, at)
+	s.Lea(x.W64, source, x.Indexed(productEnd, at, 1, 0))
+	s.Neg(x.W64, count)
+	s.CallAddr(Move.Address())
+	s.Bind(done)
+	s.returnInt(result)
+}

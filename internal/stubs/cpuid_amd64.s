@@ -1,0 +1,9 @@
+#include "textflag.h"
+
+// func extendedFeatures() uint32
+TEXT ·extendedFeatures(SB), NOSPLIT, $0-4
+	MOVL $7, AX
+	XORL CX, CX
+	CPUID
+	MOVL BX, ret+0(FP)
+	RET

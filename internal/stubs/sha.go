@@ -1,0 +1,134 @@
+package stubs
+
+import (
+	"math"
+
+	x "dewar/internal/asm/amd64"
+	"dewar/internal/asm/amd64/macro"
+	"dewar/internal/intrinsic"
+)
+
+// extendedFeatures is ebx of CPUID leaf 7. The libraries that read it do so at start-up, and a hypervisor makes that slow.
+func extendedFeatures() uint32
+
+const featureSHA = 1 << 29
+
+// The registers of a compression function. Its message schedule is the four vectors from shaWords on.
+const (
+	shaState, shaBlock = x.RDI, x.RSI
+	shaWords           = x.X4
+	shaByteOrder       = x.X8
+)
+
+// sha is (digest, bytes, offset): it adds one block, whose range the caller has checked, to the digest's state (FIPS 180-4).
+func (s *stub) sha() bool {
+	if extendedFeatures()&featureSHA == 0 {
+		return false
+	}
+	s.Mov(x.W32, shaState, macro.Field(arg0, int32(s.FieldOffset(s.Class, "state"))))
+	s.Lea(x.W64, shaState, s.Element(shaState, x.Imm(0), 2, x.NoReg))
+	s.Mov(x.W32, arg2, arg2)
+	s.elementAddress(shaBlock, arg1, arg2, x.W8)
+	if s.Op == intrinsic.SHA1 {
+		s.sha1()
+	} else {
+		s.sha256()
+	}
+	s.Ret()
+	return true
+}
+
+// scheduled is the register of the i-th four words of the schedule.
+func scheduled(i int) x.Reg { return shaWords + x.Reg(i&3) }
+
+func (s *stub) loadWords(i int) {
+	s.Vmovdqu(x.W128, scheduled(i), x.At(shaBlock, int32(i)*16))
+	s.V(x.VPSHUFB, x.W128, scheduled(i), scheduled(i), shaByteOrder)
+}
+
+func (s *stub) sha1() {
+	const abcd, e, before, firstABCD, firstE = x.X0, x.X1, x.X2, x.X9, x.X10
+	const reversed = 0b00_01_10_11
+	s.Vmovdqu(x.W128, shaByteOrder, s.constant(0x0c0d0e0f, 0x08090a0b, 0x04050607, 0x00010203))
+	s.Vpshufd(x.W128, firstABCD, x.At(shaState, 0), reversed)
+	s.Fmov(x.W32, firstE, x.At(shaState, 16))
+	s.Vpshufd(x.W128, firstE, firstE, reversed)
+	s.Vmovdqu(x.W128, abcd, firstABCD)
+	for i := range 20 {
+		words := scheduled(i)
+		if i < 4 {
+			s.loadWords(i)
+		} else {
+			s.SHA(x.SHA1MSG1, words, scheduled(i-3))
+			s.V(x.VPXOR, x.W128, words, words, scheduled(i-2))
+			s.SHA(x.SHA1MSG2, words, scheduled(i-1))
+		}
+		if i == 0 {
+			s.V(x.VPADDD, x.W128, e, firstE, words)
+		} else {
+			s.Vmovdqu(x.W128, e, before)
+			s.SHA(x.SHA1NEXTE, e, words)
+		}
+		s.Vmovdqu(x.W128, before, abcd)
+		s.Sha1rnds4(abcd, e, byte(i/5))
+	}
+	s.SHA(x.SHA1NEXTE, before, firstE)
+	s.V(x.VPADDD, x.W128, abcd, abcd, firstABCD)
+	s.Vpshufd(x.W128, abcd, abcd, reversed)
+	s.Vpshufd(x.W128, before, before, reversed)
+	s.Vmovdqu(x.W128, x.At(shaState, 0), abcd)
+	s.Fmov(x.W32, x.At(shaState, 16), before)
+}
+
+func (s *stub) sha256() {
+	const input, abef, cdgh, tmp, constants = x.X0, x.X1, x.X2, x.X3, x.RAX
+	const swapPairs, highHalf = 0b10_11_00_01, 0b00_00_11_10
+	s.Lea(x.W64, constants, s.constant(sha256Constants()...))
+	s.Vmovdqu(x.W128, shaByteOrder, s.constant(0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f))
+	s.Vpshufd(x.W128, input, x.At(shaState, 0), swapPairs)
+	s.Vpshufd(x.W128, tmp, x.At(shaState, 16), swapPairs)
+	s.V(x.VPUNPCKLQDQ, x.W128, abef, tmp, input)
+	s.V(x.VPUNPCKHQDQ, x.W128, cdgh, tmp, input)
+	for i := range 16 {
+		words := scheduled(i)
+		if i < 4 {
+			s.loadWords(i)
+		} else {
+			s.SHA(x.SHA256MSG1, words, scheduled(i-3))
+			s.Vpalignr(tmp, scheduled(i-1), scheduled(i-2), 4)
+			s.V(x.VPADDD, x.W128, words, words, tmp)
+			s.SHA(x.SHA256MSG2, words, scheduled(i-1))
+		}
+		s.V(x.VPADDD, x.W128, input, words, x.At(constants, int32(i)*16))
+		s.SHA(x.SHA256RNDS2, cdgh, abef)
+		s.Vpshufd(x.W128, input, input, highHalf)
+		s.SHA(x.SHA256RNDS2, abef, cdgh)
+	}
+	for i, half := range [...]x.VectorOp{x.VPUNPCKHQDQ, x.VPUNPCKLQDQ} {
+		state := x.At(shaState, int32(i)*16)
+		s.V(half, x.W128, tmp, abef, cdgh)
+		s.Vpshufd(x.W128, tmp, tmp, swapPairs)
+		s.V(x.VPADDD, x.W128, tmp, tmp, state)
+		s.Vmovdqu(x.W128, state, tmp)
+	}
+}
+
+// sha256Constants are the first 32 fractional bits of the cube roots of the first 64 primes.
+func sha256Constants() []uint32 {
+	var constants []uint32
+	for n := int64(2); len(constants) < 64; n++ {
+		if isPrime(n) {
+			constants = append(constants, uint32(uint64(math.Cbrt(float64(n))*(1<<32))))
+		}
+	}
+	return constants
+}
+
+func isPrime(n int64) bool {
+	for d := int64(2); d*d <= n; d++ {
+		if n%d == 0 {
+			return false
+		}
+	}
+	return true
+}
