@@ -34,6 +34,8 @@ type Thread struct {
 	// Pending is the exception that a JNI function left for the native method's caller.
 	Pending object.Ref
 	Errno   int32 // saved by the switch to Go and restored by the switch back
+	// Critical counts the open JNI critical regions. While there are any, C code runs in the Running state.
+	Critical uint32
 	// NativeSP and NativePC locate the frame of the native method whose C code is running.
 	NativeSP, NativePC mem.Addr
 

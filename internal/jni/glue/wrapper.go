@@ -1,0 +1,189 @@
+package glue
+
+import (
+	"dewar/internal/abi"
+	x "dewar/internal/asm/amd64"
+	"dewar/internal/asm/amd64/macro"
+	"dewar/internal/code"
+	"dewar/internal/mem"
+	"dewar/internal/meta"
+	"dewar/internal/object"
+)
+
+// Native describes a native method and the C function that implements it.
+type Native struct {
+	Name     string
+	Method   meta.MethodID
+	Params   []byte // descriptor letters, with 'L' for any reference and without the receiver
+	Function mem.Addr
+	// Wait is a C function that returns once the present safepoint is over.
+	Wait mem.Addr
+}
+
+// A wrapper's frame holds no references, only handles. While C runs, frameBase points to it, and the stack
+// pointer is aligned below it.
+//
+// The first handle of a call is a private one to the receiver or class. It names the lock, and as it is never
+// null it stops DeleteLocalRef from trimming the caller's handles.
+const (
+	savedHandleTop = iota * abi.SlotBytes
+	savedNativeSP
+	savedNativePC
+	savedResult
+	savedArgs // the C arguments after the JNIEnv
+
+	frameBase = x.RBP
+)
+
+// Wrap compiles the code that calls a native method.
+func Wrap(n Native) *code.Compiled {
+	var a assembler
+	method := n.Method.Get()
+	kinds := append([]byte{'L'}, n.Params...)
+	frameBytes := int32(savedArgs + len(kinds)*abi.SlotBytes)
+	synchronized := method.Flags&meta.Synchronized != 0
+
+	a.Enter(x.Imm(frameBytes))
+	a.convertArguments(method, kinds)
+	if synchronized {
+		a.withLock(a.MonitorEnter, a.MonitorEnterSlow)
+	}
+	a.callFunction(n, kinds)
+	if synchronized {
+		a.withLock(a.MonitorExit, a.MonitorExitSlow)
+	}
+
+	a.Mov(x.W64, x.RCX, x.At(x.RSP, savedHandleTop))
+	a.Mov(x.W64, macro.ThreadField(threadHandleTop), x.RCX)
+	a.Cmp(x.W32, macro.ThreadField(threadPending), x.Imm(0))
+	a.Jcc(x.NotEqual, a.OutOfLine(func() {
+		a.Add(x.W64, x.RSP, x.Imm(frameBytes))
+		a.JmpAddr(macro.RequestStub(abi.NativeThrow))
+	}))
+	a.convertResult(method.Result)
+	a.Return(frameBytes)
+
+	c := &code.Compiled{Kind: code.Native, Name: n.Name, Method: n.Method, OSRBCI: code.NoOSR, FrameBytes: uint32(frameBytes)}
+	a.Finish(c)
+	return c
+}
+
+// convertArguments stores the C form of each argument in the frame.
+func (a *assembler) convertArguments(method *meta.Method, kinds []byte) {
+	const value, handle, handles = x.RAX, x.R10, x.R11
+	a.Mov(x.W64, handles, macro.ThreadField(threadHandleTop))
+	a.Mov(x.W64, x.At(x.RSP, savedHandleTop), handles)
+	slot, used := 0, int32(object.RefBytes)
+	for i, kind := range kinds {
+		if i == 0 && method.Flags&meta.Static != 0 {
+			a.Mov(x.W32, value, a.Memory(code.RelocRoot, uint32(method.Class.Get().Mirror)))
+		} else {
+			a.widen(kind, value, macro.Arg(slot))
+			slot += max(1, int(widthOf(kind)/x.W32))
+		}
+		if i == 0 {
+			a.Mov(x.W32, x.At(handles, 0), value)
+		}
+		if kind == 'L' {
+			a.Mov(x.W32, x.At(handles, used), value)
+			a.Lea(x.W64, handle, x.At(handles, used))
+			a.Test(x.W32, value, value)
+			a.Cmov(x.NotZero, x.W64, value, handle)
+			used += object.RefBytes
+		}
+		a.Mov(x.W64, x.At(x.RSP, savedArgs+int32(i)*abi.SlotBytes), value)
+	}
+	a.Add(x.W64, handles, x.Imm(used))
+	a.Mov(x.W64, macro.ThreadField(threadHandleTop), handles)
+}
+
+func (a *assembler) withLock(fast func(obj, tmp x.Reg, slow x.Label), slow func(obj x.Reg)) {
+	done := a.NewLabel()
+	a.Mov(x.W64, x.RAX, x.At(x.RSP, savedHandleTop))
+	a.Mov(x.W32, x.RAX, x.At(x.RAX, 0))
+	fast(x.RAX, x.RCX, a.OutOfLine(func() {
+		slow(x.RAX)
+		a.Jmp(done)
+	}))
+	a.Bind(done)
+}
+
+// callFunction runs the C function in the Safe state, and leaves its raw result in the frame.
+func (a *assembler) callFunction(n Native, kinds []byte) {
+	const cStackAlignment = 16
+	sp, pc := macro.ThreadField(threadNativeSP), macro.ThreadField(threadNativePC)
+	a.copy(x.At(x.RSP, savedNativeSP), sp)
+	a.copy(x.At(x.RSP, savedNativePC), pc)
+	a.Mov(x.W64, frameBase, x.RSP)
+	a.Sub(x.W64, x.RSP, x.Imm(int32(len(kinds))*abi.SlotBytes))
+	a.And(x.W64, x.RSP, x.Imm(-cStackAlignment))
+	a.passArguments(kinds)
+
+	returned := a.NewLabel()
+	a.Mov(x.W64, sp, frameBase)
+	a.Lea(x.W64, x.RAX, x.AtLabel(returned))
+	a.Mov(x.W64, pc, x.RAX)
+	a.callSafely(n.Function)
+	a.Bind(returned)
+	if isFloat(n.Method.Get().Result) {
+		a.Fmov(x.W64, x.RAX, x.X0)
+	}
+	a.Mov(x.W64, x.At(frameBase, savedResult), x.RAX)
+	a.Mov(x.W32, macro.ThreadField(threadCritical), x.Imm(0))
+
+	retry := a.Here()
+	a.startRunning(macro.Thread, x.RAX, a.OutOfLine(func() {
+		a.callSafely(n.Wait)
+		a.Jmp(retry)
+	}))
+	a.Mov(x.W64, x.RSP, frameBase)
+	a.copy(sp, x.At(x.RSP, savedNativeSP))
+	a.copy(pc, x.At(x.RSP, savedNativePC))
+}
+
+func (a *assembler) copy(dst, src x.Operand) {
+	a.Mov(x.W64, x.RAX, src)
+	a.Mov(x.W64, dst, x.RAX)
+}
+
+func (a *assembler) callSafely(function mem.Addr) {
+	a.Mov(x.W32, macro.ThreadField(threadState), x.Imm(int32(abi.Safe)))
+	a.MovConst(x.RAX, int64(function))
+	a.CallIndirect(x.RAX)
+}
+
+// passArguments follows the System V calling convention.
+func (a *assembler) passArguments(kinds []byte) {
+	a.Mov(x.W64, macro.Arg(0), macro.Thread)
+	integers, floats, stacked := 1, 0, int32(0)
+	for i, kind := range kinds {
+		saved := x.At(frameBase, savedArgs+int32(i)*abi.SlotBytes)
+		switch {
+		case isFloat(kind) && floats < floatArgs:
+			a.Fmov(x.W64, x.X0+x.Reg(floats), saved)
+			floats++
+		case !isFloat(kind) && integers < abi.RegisterArgs:
+			a.Mov(x.W64, macro.Arg(integers), saved)
+			integers++
+		default:
+			a.copy(x.At(x.RSP, stacked), saved)
+			stacked += abi.SlotBytes
+		}
+	}
+}
+
+func (a *assembler) convertResult(kind byte) {
+	saved := x.At(x.RSP, savedResult)
+	switch kind {
+	case 'V':
+	case 'L':
+		a.Mov(x.W64, macro.Result, saved)
+		a.unwrap(macro.Result)
+	case 'Z': // to C, any byte but zero is true
+		a.Clear(macro.Result)
+		a.Cmp(x.W8, saved, x.Imm(0))
+		a.Setcc(x.NotEqual, macro.Result)
+	default:
+		a.widen(kind, macro.Result, saved)
+	}
+}
