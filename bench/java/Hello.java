@@ -1,0 +1,3 @@
+class Hello {
+    public static void main(String[] args) { System.out.println("Hello, world"); }
+}

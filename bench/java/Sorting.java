@@ -1,0 +1,14 @@
+import java.util.*;
+
+/** Unpredictable branches and comparator calls. */
+class Sorting implements Kernel {
+    record Item(int key, int order) {}
+
+    public long run() {
+        Random random = new Random(1);
+        Item[] items = new Item[40_000];
+        Arrays.setAll(items, i -> new Item(random.nextInt(10_000), i));
+        Arrays.sort(items, Comparator.comparingInt(Item::key));
+        return items[items.length / 2].order();
+    }
+}

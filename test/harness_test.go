@@ -1,0 +1,158 @@
+// Package test runs the dewar command on Java programs. docs/testing.md describes how to add one.
+package test
+
+import (
+	"bytes"
+	"context"
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"dewar/internal/jdk"
+)
+
+var (
+	vmFlag = flag.String("vm", "", "test this `executable` instead of building dewar")
+	keep   = flag.String("keep", "", "build in this `folder` and leave it in place")
+	update = flag.Bool("update", false, "rewrite the .out files from HotSpot's interpreter")
+)
+
+// hangLimit only ends a run that would never finish.
+const hangLimit = 3 * time.Minute
+
+// A mode is a set of flags that must not change what a program prints.
+type mode struct{ name, flags string }
+
+var modes = []mode{
+	{"interpreter", "-Xint"},
+	{"default", ""},
+	{"tier1", "-Xbatch -XX:TieredStopAtLevel=1"},
+	{"tier3", "-Xbatch -XX:TieredStopAtLevel=3"},
+	{"batch", "-Xbatch -XX:+VerifyIR"},
+	{"untiered", "-Xbatch -XX:-TieredCompilation -XX:+VerifyIR"},
+	{"comp", "-Xcomp"},
+	{"stress-gc", "-Xbatch -XX:StressGC=50"},
+	{"stress-deopt", "-Xbatch -XX:+StressDeopt"},
+}
+
+var (
+	workDir   string
+	installed *jdk.JDK
+)
+
+func TestMain(m *testing.M) {
+	flag.Parse()
+	if err := setUp(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	m.Run()
+	if *keep == "" {
+		_ = os.RemoveAll(workDir)
+	}
+}
+
+func setUp() (err error) {
+	if installed, err = jdk.Find(); err != nil {
+		return err
+	}
+	if *keep == "" {
+		workDir, err = os.MkdirTemp("", "dewar-test-")
+		return err
+	}
+	if workDir, err = filepath.Abs(*keep); err != nil {
+		return err
+	}
+	return os.MkdirAll(workDir, 0o755)
+}
+
+var buildDewar = sync.OnceValues(func() (string, error) {
+	if *vmFlag != "" {
+		return filepath.Abs(*vmFlag)
+	}
+	// go test reuses a result unless a file that the test itself looked at has changed.
+	_ = filepath.WalkDir("../internal", func(path string, _ fs.DirEntry, _ error) error {
+		_, err := os.Stat(path)
+		return err
+	})
+	executable := filepath.Join(workDir, "dewar")
+	return executable, runTool("go", "build", "-o", executable, "../cmd/dewar")
+})
+
+func dewar(t *testing.T) string {
+	t.Helper()
+	executable, err := buildDewar()
+	must(t, err)
+	return executable
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func runTool(name string, args ...string) error {
+	if output, err := exec.Command(name, args...).CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", name, err, output)
+	}
+	return nil
+}
+
+// compileJava uses the JDK's own javac, so that a test does not depend on dewar running the compiler.
+func compileJava(t *testing.T, classes string, sources []string) {
+	t.Helper()
+	must(t, runTool(installed.Tool("javac"), append([]string{"-J-XX:TieredStopAtLevel=1", "-g", "-nowarn", "-d", classes}, sources...)...))
+}
+
+// environment holds nothing of the user's that could change a run.
+func environment(home string) []string {
+	return []string{"JAVA_HOME=" + installed.Home, "PATH=" + os.Getenv("PATH"), "HOME=" + home, "LC_ALL=C.UTF-8"}
+}
+
+type outcome struct {
+	command        string
+	stdout, stderr string
+	exitCode       int
+}
+
+// run runs a VM in an empty folder.
+func run(t *testing.T, vm, flags string, args ...string) outcome {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), hangLimit)
+	defer cancel()
+	var stdout, stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, vm, append(strings.Fields(flags), args...)...)
+	cmd.Dir = t.TempDir()
+	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = environment(cmd.Dir), &stdout, &stderr, time.Second
+	if err := cmd.Run(); cmd.ProcessState == nil || ctx.Err() != nil {
+		t.Fatalf("%s did not finish: %v\n%s", cmd, err, &stderr)
+	}
+	return outcome{cmd.String(), stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+func (o outcome) expect(t *testing.T, stdout string, exitCode int) {
+	t.Helper()
+	if o.stdout == stdout && o.exitCode == exitCode {
+		return
+	}
+	t.Fatalf("%s\nexit code %d, want %d\n%sstderr:\n%.4000s", o.command, o.exitCode, exitCode, firstDifference(o.stdout, stdout), o.stderr)
+}
+
+func firstDifference(got, want string) string {
+	gotLines, wantLines := strings.Split(got+"(end)", "\n"), strings.Split(want+"(end)", "\n")
+	for i := range min(len(gotLines), len(wantLines)) {
+		if gotLines[i] != wantLines[i] {
+			return fmt.Sprintf("line %d:\n got %s\nwant %s\n", i+1, gotLines[i], wantLines[i])
+		}
+	}
+	return ""
+}

@@ -1,0 +1,3 @@
+String greeting = "from an instance";
+
+void main() { IO.println(greeting); }
