@@ -89,7 +89,7 @@ func (h *Heap) mapSpaces() error {
 	h.to = newSpace(h.eden.reservedEnd, h.policy.maxEdenBytes/survivorRatio)
 	h.cardsValidTo = h.old.start
 	reserved := int(h.to.reservedEnd - mem.HeapStart)
-	if err := mem.Commit(mem.HeapStart, reserved); err != nil {
+	if err := mem.Commit(mem.HeapStart, reserved+mem.PageBytes); err != nil { // vector code reads past the last object
 		return err
 	}
 	for _, s := range []*space{&h.old, &h.from, &h.eden, &h.to} {

@@ -40,6 +40,12 @@ static int64_t nano_time(void) {
 	return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
+static int64_t current_time_millis(void) {
+	struct timespec now;
+	clock_gettime(CLOCK_REALTIME, &now);
+	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
 static uintptr_t current_env(void) { return dewar_env; }
 
 uintptr_t dewar_builtin(const char *name) {
@@ -58,6 +64,7 @@ uintptr_t dewar_builtin(const char *name) {
 		{"JVM_RawMonitorExit", pthread_mutex_unlock},
 		{"JVM_NativePath", native_path},
 		{"JVM_NanoTime", nano_time},
+		{"JVM_CurrentTimeMillis", current_time_millis},
 		{"JVM_FindLibraryEntry", dlsym},
 		{"current_env", current_env},
 		{"dlopen", dlopen},

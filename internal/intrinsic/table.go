@@ -1,10 +1,6 @@
 package intrinsic
 
-import (
-	"iter"
-
-	"dewar/internal/classfile"
-)
+import "dewar/internal/classfile"
 
 // Lookup returns what a method of a boot class does. Methods of other loaders' classes are never intrinsic.
 func Lookup(class, name, descriptor string) Intrinsic {
@@ -17,22 +13,6 @@ func Lookup(class, name, descriptor string) Intrinsic {
 		return unsafeAccess(name, descriptor)
 	}
 	return Intrinsic{}
-}
-
-// Method names a JDK method. A signature-polymorphic one has no descriptor.
-type Method struct{ Class, Name, Descriptor string }
-
-// Methods lists the table, which leaves out the Unsafe accessors: they are known by the form of their names.
-func Methods() iter.Seq[Method] {
-	return func(yield func(Method) bool) {
-		for _, c := range classes {
-			for _, r := range c.rows {
-				if !yield(Method{c.name, r.name, r.descriptor}) {
-					return
-				}
-			}
-		}
-	}
 }
 
 func rowsOf(class string) []row {

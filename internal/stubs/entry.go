@@ -82,6 +82,10 @@ func (s *stub) generate() bool {
 		s.newArray()
 	case intrinsic.HoldsLock:
 		s.holdsLock()
+	case intrinsic.NanoTime:
+		s.readClock("JVM_NanoTime")
+	case intrinsic.CurrentTimeMillis:
+		s.readClock("JVM_CurrentTimeMillis")
 	case intrinsic.InvokeBasic:
 		s.invokeBasic()
 	case intrinsic.LinkToStatic, intrinsic.LinkToSpecial, intrinsic.LinkToVirtual, intrinsic.LinkToInterface:
