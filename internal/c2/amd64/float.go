@@ -1,0 +1,61 @@
+package amd64
+
+import (
+	x "dewar/internal/asm/amd64"
+	"dewar/internal/c2/ir"
+	"dewar/internal/c2/regalloc"
+)
+
+var (
+	floatOps = [...]x.FloatOp{
+		ir.Add: x.FADD, ir.Sub: x.FSUB, ir.Mul: x.FMUL, ir.Div: x.FDIV, ir.Min: x.FMIN, ir.Max: x.FMAX,
+	}
+	roundings = [...]x.Rounding{ir.Floor: x.RoundDown, ir.Ceil: x.RoundUp, ir.Rint: x.RoundEven}
+)
+
+func (c *compilation) floatArithmetic(v *ir.Value) {
+	w := width(v)
+	c.flag(regalloc.TwoAddress)
+	switch v.Op {
+	case ir.Add, ir.Sub, ir.Mul, ir.Div:
+		left, right := c.ordered(v)
+		if first, second, dst := c.reg(left), c.any(right), c.def(v); c.emitting {
+			c.Float(floatOps[v.Op], w, dst, first, second)
+		}
+	case ir.Rem, ir.Min, ir.Max:
+		switch first, second, dst := c.reg(v.Args[0]), c.reg(v.Args[1]), c.def(v); {
+		case !c.emitting:
+		case v.Op == ir.Rem:
+			c.FloatRemainder(w, dst, first, second)
+		default:
+			c.FloatMinMax(floatOps[v.Op], w, dst, first, second)
+		}
+	case ir.Fma:
+		if sum, first, second, dst := c.any(v.Args[2]), c.regAt(v.Args[0], late), c.anyAt(v.Args[1], late), c.def(v); c.emitting {
+			c.copy(w, dst, sum)
+			c.Fma(w, dst, first, second)
+		}
+	default:
+		switch src, dst := c.reg(v.Args[0]), c.def(v); {
+		case !c.emitting:
+		case v.Op == ir.Neg:
+			c.FloatNegate(w, dst, src, scratch)
+		case v.Op == ir.Abs:
+			c.FloatAbs(w, dst, src, scratch)
+		case v.Op == ir.Sqrt:
+			c.Float(x.FSQRT, w, dst, src, src)
+		default:
+			c.Round(roundings[v.Op], w, dst, src)
+		}
+	}
+}
+
+func (c *compilation) threeWay(v *ir.Value) {
+	switch left, right, dst, w := c.reg(v.Args[0]), c.reg(v.Args[1]), c.def(v), width(v.Args[0]); {
+	case !c.emitting:
+	case v.Args[0].Kind.IsFloat():
+		c.FloatCompare(w, dst, left, right, int(v.Aux))
+	default:
+		c.Compare(w, dst, left, right)
+	}
+}
