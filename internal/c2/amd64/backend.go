@@ -81,7 +81,7 @@ type valueInfo struct {
 
 // inst is a machine-level instruction: an operation, or one that the back end adds.
 type inst struct {
-	v    *ir.Value // nil for the one that receives the arguments
+	v    *ir.Value      // nil for the one that receives the arguments
 	addr regalloc.Value // if not zero, the instruction only computes this, the address of v
 }
 

@@ -216,7 +216,9 @@ func (c *compilation) checkSubtype(class x.Reg, superValue *ir.Value, super x.Op
 	}
 }
 
-func (c *compilation) guard(v *ir.Value) { c.jumpWhen(v, false, target{label: c.trapLabel(v.State, v.Reason)}) }
+func (c *compilation) guard(v *ir.Value) {
+	c.jumpWhen(v, false, target{label: c.trapLabel(v.State, v.Reason)})
+}
 
 func (c *compilation) conditionalMove(v *ir.Value) {
 	flags, yes, no, w := c.compare(v), v.Args[2], v.Args[3], width(v)

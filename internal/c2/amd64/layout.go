@@ -14,9 +14,9 @@ type layout struct {
 	order  []*ir.Block
 	edges  []edge
 
-	pass     pass
+	pass       pass
 	jumpStarts []int // offsets of the jumps to blocks, while sizing
-	jumps    int   // made so far in the final pass
+	jumps      int   // made so far in the final pass
 }
 
 type placement struct {
