@@ -47,7 +47,7 @@ func quickCall(mode meta.Mode) bytecode.Op {
 // popArguments loads every argument register, needed or not, and returns the link.
 func (g *generator) popArguments() x.Operand {
 	g.Lea(x.W32, callLink, link())
-	g.Movzx(x.W8, x.RAX, link().Plus(baseline.LinkArgSlots))
+	g.Movzx(x.W8, x.RAX, x.At(callLink, baseline.LinkArgSlots))
 	g.Shl(x.W32, x.RAX, 3)
 	g.Sub(x.W64, top, x.RAX)
 	for slot := range abi.RegisterArgs {
