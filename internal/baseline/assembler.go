@@ -46,6 +46,7 @@ const (
 	LinkArgSlots = int32(unsafe.Offsetof(meta.Link{}.ArgSlots))
 
 	ClassMirror      = int32(unsafe.Offsetof(meta.Class{}.Mirror))
+	ClassFlags       = int32(unsafe.Offsetof(meta.Class{}.Flags))
 	classElementKind = int32(unsafe.Offsetof(meta.Class{}.ElementKind))
 )
 

@@ -228,10 +228,10 @@ func (e emitter) NewArray(element classfile.Kind, length x.Operand) x.Operand {
 // testType falls through if ref is an instance of the linked class, which it leaves in rdx.
 func (e emitter) testType(ref x.Reg, null, fail x.Label) {
 	g := e.g
-	g.profileType(ref)
 	g.Test(x.W32, ref, ref)
-	g.Jcc(x.Zero, null)
+	g.Jcc(x.Zero, g.OutOfLine(func() { g.profileType(ref); g.Jmp(null) }))
 	super := e.linkedClass()
+	g.profileType(ref)
 	g.LoadClass(x.RSI, ref)
 	g.CheckSubtype(x.RSI, super, x.R8, fail)
 }

@@ -136,6 +136,16 @@ func (g *generator) returnTemplates() {
 		g.define(op, stateOf(op.Kind()), g.leave)
 	}
 	g.define(bytecode.Return, inFrame, g.leave)
+	g.define(returnRegistering, inFrame, func() {
+		const object, class = x.RDI, x.RSI
+		done := g.NewLabel()
+		g.Mov(x.W32, object, baseline.Slot(0))
+		g.LoadClass(class, object)
+		g.Test(x.W8, x.At(class, baseline.ClassFlags), x.Imm(int32(meta.Finalizable)))
+		g.Jcc(x.NotZero, g.slowPath(func() { g.Request(abi.RegisterFinalizer, object); g.Jmp(done) }))
+		g.Bind(done)
+		g.leave()
+	})
 	narrowAndLeave := func(k classfile.Kind) {
 		g.Copy(cached, semantics.Narrow(emitter{g}, k, cached))
 		g.leave()

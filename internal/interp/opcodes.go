@@ -27,7 +27,8 @@ const (
 )
 
 const (
-	returnBoolean = callsEnd + iota
-	returnGeneral // unlocks and narrows as the method requires
-	thisField     // an aload_0 that a getfield follows
+	returnBoolean     = callsEnd + iota
+	returnGeneral     // unlocks and narrows as the method requires
+	returnRegistering // ends Object.<init>
+	thisField         // an aload_0 that a getfield follows
 )

@@ -46,6 +46,12 @@ func Prepare(m *meta.Method, original []byte) {
 	m.Links = mem.Meta.Allocate(int(links) * int(baseline.LinkBytes))
 }
 
+// PrepareObjectInit is Prepare for Object.<init>, whose return registers a finalizable receiver.
+func PrepareObjectInit(m *meta.Method, original []byte) {
+	Prepare(m, original)
+	*mem.At[bytecode.Op](m.Bytecode.Addr() + mem.Addr(len(original)-1)) = returnRegistering
+}
+
 func returnFor(m *meta.Method, op bytecode.Op) bytecode.Op {
 	switch result := classfile.Kind(m.Result); {
 	case m.Flags&meta.Synchronized != 0, result == classfile.Byte, result == classfile.Char, result == classfile.Short:
