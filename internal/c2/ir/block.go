@@ -17,8 +17,6 @@ type Block struct {
 
 	Idom *Block
 	Loop *Loop // the innermost, or nil
-	// Entry is, in a loop header, the state before the loop's first instruction, in terms of the header's phis.
-	Entry *State
 
 	depth int32  // in the dominator tree
 	skip  *Block // a farther dominator, placed so that any is reached in logarithmic time

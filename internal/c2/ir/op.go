@@ -78,6 +78,7 @@ const (
 	MonitorExit       // object
 	Safepoint         // polls
 	Guard             // x, y: traps with Reason unless Cond holds
+	LoopEntry         // holds the state for guards that move out of the loop after it; the back end never sees one
 
 	// The arguments of a call are values, not slots: a Long or Double takes two slots. The Kind is the result's.
 
@@ -199,6 +200,7 @@ var ops = [OpCount]OpInfo{
 	MonitorExit:       {"monitorexit", 1, Stops | Pinned},
 	Safepoint:         {"safepoint", 0, Stops | Pinned},
 	Guard:             {"guard", 2, Leaves | Conditional | Pinned},
+	LoopEntry:         {"loopentry", 0, Leaves | Pinned},
 
 	Call:          {"call", variadic, Stops | Clobbers | Calls | Pinned},
 	CallInterface: {"callinterface", variadic, Leaves | Stops | Clobbers | Calls | Pinned},

@@ -17,9 +17,6 @@ func (f *Func) String() string {
 			fmt.Fprintf(&out, " <- %s", join(b.Preds))
 		}
 		fmt.Fprintf(&out, " freq=%.3g", b.Freq)
-		if b.Entry != nil {
-			fmt.Fprintf(&out, " %v", b.Entry)
-		}
 		out.WriteByte('\n')
 		for v := range b.All() {
 			if v != nil {

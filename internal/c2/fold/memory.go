@@ -1,0 +1,124 @@
+package fold
+
+import (
+	"slices"
+
+	"dewar/internal/c2/ir"
+	"dewar/internal/classfile"
+	"dewar/internal/meta"
+)
+
+// Memory lists loads and stores whose places still hold what they saw. It must not be changed.
+type Memory []*ir.Value
+
+// rememberedAccesses bounds the cost of each access and each merge.
+const rememberedAccesses = 32
+
+// Merge keeps only what another path into this block knows too.
+func (b *Builder) Merge(other Memory) {
+	b.memory = slices.DeleteFunc(b.memory, func(access *ir.Value) bool { return !slices.Contains(other, access) })
+}
+
+// Forget drops what is known of some memory, such as all that a loop writes.
+func (b *Builder) Forget(written ir.AliasSet) {
+	if written != 0 {
+		b.memory = slices.DeleteFunc(b.memory, func(access *ir.Value) bool { return access.Access.Alias.Set()&written != 0 })
+	}
+}
+
+func (b *Builder) remember(access *ir.Value) {
+	if access.Access.Alias == ir.Immutable {
+		b.numbers.insert(access)
+		return
+	}
+	if len(b.memory) == rememberedAccesses {
+		b.memory = slices.Delete(b.memory, 0, 1)
+	}
+	b.memory = append(b.memory, access)
+}
+
+// recall returns an earlier access to the same place, if the place has not changed since.
+func (b *Builder) recall(access *ir.Value) *ir.Value {
+	if access.Access.Alias == ir.Immutable {
+		return b.numbers.find(access, b.Block)
+	}
+	for _, earlier := range b.memory {
+		if samePlace(access, earlier) {
+			return earlier
+		}
+	}
+	return nil
+}
+
+func samePlace(x, y *ir.Value) bool {
+	return x.Args[0] == y.Args[0] && x.Access.Offset == y.Access.Offset && x.Access.Kind == y.Access.Kind &&
+		x.Access.Shift == y.Access.Shift && x.Index() == y.Index()
+}
+
+func mayOverlap(x, y *ir.Value) bool {
+	a, b := x.Access, y.Access
+	switch {
+	case a.Alias == ir.AnyAlias || b.Alias == ir.AnyAlias:
+		return true
+	case a.Alias != b.Alias, x.Args[0] != y.Args[0] && isAllocation(x.Args[0]) && isAllocation(y.Args[0]):
+		return false
+	}
+	const widest = 8
+	distance := max(a.Offset-b.Offset, b.Offset-a.Offset)
+	return x.Index() != nil || y.Index() != nil || distance == 0 || a.Kind != b.Kind && distance < widest
+}
+
+// foldIndex moves a small constant index into the offset.
+func foldIndex(access *ir.Value) {
+	const small = 1 << 20
+	if index := access.Index(); index != nil && index.Op == ir.Const && index.Aux >= 0 && index.Aux < small {
+		access.Access.Offset += int32(index.Aux) << access.Access.Shift
+		access.Access.Shift, access.Args = 0, access.Args[:len(access.Args)-1]
+	}
+}
+
+func (b *Builder) load(v *ir.Value) *ir.Value {
+	foldIndex(v)
+	if known := b.constantLoad(v); known != nil {
+		return known
+	}
+	if v.Kind == ir.Ref && v.Access.Holder == 0 && v.Args[0].Kind == ir.Ref {
+		v.Type = b.elementType(b.TypeOf(v.Args[0]))
+	}
+	if v.Access.Ordered {
+		b.Forget(v.Written())
+		return b.append(v)
+	}
+	switch earlier := b.recall(v); {
+	case earlier == nil:
+		b.remember(v)
+		return b.append(v)
+	case earlier.Op == ir.Load:
+		b.Learn(earlier, v.Type)
+		return earlier
+	default:
+		stored := b.Narrow(v.Access.Kind, earlier.Args[1])
+		b.Learn(stored, v.Type)
+		return stored
+	}
+}
+
+func (b *Builder) elementType(array ir.Type) ir.Type {
+	if array.Class == 0 || array.Class.Get().Shape != meta.ObjectArray {
+		return ir.Type{}
+	}
+	return b.declared(array.Class.Get().Element)
+}
+
+func (b *Builder) store(v *ir.Value) *ir.Value {
+	foldIndex(v)
+	if value := v.Args[1]; value.Op == ir.Narrow && v.Access.Kind != classfile.Int &&
+		(value.Aux != int64(classfile.Byte) || v.Access.Kind == classfile.Byte) {
+		v.Args[1] = value.Args[0] // the store narrows
+	}
+	b.memory = slices.DeleteFunc(b.memory, func(earlier *ir.Value) bool { return mayOverlap(v, earlier) })
+	if !v.Access.Ordered {
+		b.remember(v)
+	}
+	return b.append(v)
+}
