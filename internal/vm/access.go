@@ -1,0 +1,89 @@
+package vm
+
+import (
+	"fmt"
+	"slices"
+
+	"dewar/internal/classfile"
+)
+
+// whereabouts tells classes of one name apart in error messages.
+func (c *Class) whereabouts() string {
+	return fmt.Sprintf("%s is in %s of loader %s", c, c.Module(), c.Loader.NameAndID)
+}
+
+// Whereabouts describes the modules and loaders of two classes, as error messages do.
+func Whereabouts(a, b *Class) string {
+	if a.Module() == b.Module() {
+		return fmt.Sprintf("%s and %s are in %s of loader %s", a, b, a.Module(), a.Loader.NameAndID)
+	}
+	return a.whereabouts() + "; " + b.whereabouts()
+}
+
+// CheckClassAccess applies JVMS 5.4.4 to a class.
+func (t *Thread) CheckClassAccess(from, to *Class) {
+	if problem := classObstacle(from, to); problem != "" {
+		t.Throw(IllegalAccessError, problem)
+	}
+}
+
+func classObstacle(from, to *Class) string {
+	switch to = to.Innermost(); {
+	case to.IsPrimitive() || to.Package == from.Package:
+		return ""
+	case !to.Flags.IsPublic():
+		return fmt.Sprintf("failed to access class %s from class %s (%s)", to, from, Whereabouts(to, from))
+	}
+	return moduleObstacle(from, to)
+}
+
+// mayAccess applies JVMS 5.4.4 to a member of owner that was named through the class named.
+// A nil thread loads no nest host, and so may refuse what is allowed.
+func (t *Thread) mayAccess(from, named, owner *Class, flags classfile.Flags) bool {
+	switch {
+	case flags.IsPublic() || from == owner:
+		return true
+	case flags.IsPrivate():
+		if t == nil {
+			return from.nestHost.Load() != nil && from.nestHost.Load() == owner.nestHost.Load()
+		}
+		return t.NestHost(from) == t.NestHost(owner)
+	case from.Package == owner.Package:
+		return true
+	case flags.IsProtected() && from.IsSubtypeOf(owner):
+		return flags.IsStatic() || named.IsSubtypeOf(from) || from.IsSubtypeOf(named)
+	}
+	return false
+}
+
+func (t *Thread) throwInaccessible(from, owner *Class, flags classfile.Flags, member string) {
+	visibility := ""
+	switch {
+	case flags.IsPrivate():
+		visibility = "private "
+	case flags.IsProtected():
+		visibility = "protected "
+	}
+	t.Throwf(IllegalAccessError, "class %s tried to access %s%s (%s)", from, visibility, member, Whereabouts(from, owner))
+}
+
+// NestHost returns the host of c's nest: c itself if the one it claims does not accept it (JVMS 5.4.4).
+func (t *Thread) NestHost(c *Class) *Class {
+	if host := c.nestHost.Load(); host != nil {
+		return host
+	}
+	host := c
+	if c.File != nil && c.File.NestHost() != 0 {
+		var claimed *Class
+		exception := t.Try(func() { claimed = t.ResolveClass(c, c.File.NestHost()) })
+		if virtualMachineError.Get(t).IsInstance(exception) {
+			t.Rethrow(exception)
+		}
+		if claimed != nil && claimed.Package == c.Package && claimed.File != nil &&
+			slices.ContainsFunc(claimed.File.NestMembers(), func(i int) bool { return claimed.File.Pool.ClassName(i) == c.Name }) {
+			host = claimed
+		}
+	}
+	c.nestHost.CompareAndSwap(nil, host)
+	return c.nestHost.Load()
+}

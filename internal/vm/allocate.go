@@ -1,0 +1,159 @@
+package vm
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"strconv"
+	"sync/atomic"
+
+	"dewar/internal/classfile"
+	"dewar/internal/gc"
+	"dewar/internal/mem"
+	"dewar/internal/meta"
+	"dewar/internal/object"
+)
+
+const maxArrayLength = math.MaxInt32 - 2
+
+// allocate returns an object with only its class set.
+func (t *Thread) allocate(class *meta.Class, bytes int) object.Ref {
+	t.stressCollector()
+	tlab := &t.ABI.TLAB
+	at := tlab.Top
+	if mem.Addr(bytes) <= tlab.End-at {
+		tlab.Top += mem.Addr(bytes)
+	} else if at = Heap.Allocate(tlab, bytes); at == 0 {
+		at = t.allocateByCollecting(bytes)
+	}
+	*mem.At[meta.ClassID](at + object.ClassOffset) = class.ID()
+	return object.RefAt(at)
+}
+
+func (t *Thread) allocateByCollecting(bytes int) (at mem.Addr) {
+	// Another thread may collect while this one waits its turn.
+	t.Exclusive(func() {
+		if at = Heap.Allocate(&t.ABI.TLAB, bytes); at != 0 || t.outOfMemory {
+			return
+		}
+		t.stopOthers(func() {
+			if collect(gc.Young, "Allocation Failure", bytes) {
+				at = Heap.Allocate(&t.ABI.TLAB, bytes)
+			}
+		})
+	})
+	if at == 0 {
+		t.ThrowOutOfMemory("Java heap space")
+	}
+	return at
+}
+
+// Collect runs a collection.
+func (t *Thread) Collect(kind gc.Kind, cause string) {
+	t.StopTheWorld(func() { collect(kind, cause, 0) })
+}
+
+var stressChances atomic.Int64
+
+func (t *Thread) stressCollector() {
+	if Options.StressGC == 0 || t.outOfMemory {
+		return
+	}
+	const fullEvery = 16
+	if n, every := stressChances.Add(1), int64(Options.StressGC); n%(every*fullEvery) == 0 {
+		t.Collect(gc.Full, "Stress")
+	} else if n%every == 0 {
+		t.Collect(gc.Young, "Stress")
+	}
+}
+
+func (t *Thread) allocateInstance(class *meta.Class) object.Ref {
+	return t.allocate(class, int(class.InstanceBytes))
+}
+
+func (t *Thread) allocateArray(class *meta.Class, length int) object.Ref {
+	t.checkLength(length)
+	if length > maxArrayLength {
+		t.ThrowOutOfMemory("Requested array size exceeds VM limit")
+	}
+	array := t.allocate(class, object.ArrayBytes(class, length))
+	*object.Field[int32](array, object.LengthOffset) = int32(length)
+	return array
+}
+
+func (t *Thread) checkLength(length int) {
+	if length < 0 {
+		t.Throw("java/lang/NegativeArraySizeException", strconv.Itoa(length))
+	}
+}
+
+// NewObject initialises a concrete class and allocates an instance, without running a constructor.
+func (t *Thread) NewObject(c *Class) object.Handle {
+	t.Initialise(c)
+	return t.NewHandle(t.allocateInstance(c.Meta))
+}
+
+// NewArray allocates an array of a type of element.
+func (t *Thread) NewArray(element *Class, length int) object.Handle {
+	return t.NewHandle(t.allocateArray(t.ArrayOf(element).Meta, length))
+}
+
+// NewArrayOf makes a reference array of what a function gives for each item, and releases the handles that it used.
+func NewArrayOf[T any](t *Thread, element *Class, items []T, convert func(T) object.Handle) object.Handle {
+	array := t.NewArray(element, len(items))
+	for i, item := range items {
+		scope := t.Scope()
+		SetElement(array, i, convert(item))
+		t.Release(scope)
+	}
+	return array
+}
+
+// NewBytes copies bytes that are not in the Java heap into a byte[]. Nil gives null.
+func (t *Thread) NewBytes(data []byte) object.Handle {
+	if data == nil {
+		return 0
+	}
+	array := t.NewArray(PrimitiveClass(classfile.Byte), len(data))
+	copy(object.Elements[byte](array.Ref()), data)
+	return array
+}
+
+// NewMultiArray is multianewarray for an array class.
+func (t *Thread) NewMultiArray(c *Class, lengths []int) object.Handle {
+	for _, length := range lengths {
+		t.checkLength(length)
+	}
+	if len(lengths) == 1 {
+		return t.NewArray(c.Element, lengths[0])
+	}
+	return NewArrayOf(t, c.Element, make([]struct{}, lengths[0]), func(struct{}) object.Handle {
+		return t.NewMultiArray(c.Element, lengths[1:])
+	})
+}
+
+var finalizerRegister = KnownMethod{Class: "java/lang/ref/Finalizer", Name: "register", Descriptor: "(Ljava/lang/Object;)V"}
+
+// RegisterFinalizer arranges for an object's finalize method to be called, if it has one.
+func (t *Thread) RegisterFinalizer(h object.Handle) {
+	if h.Ref().Class().Flags&meta.Finalizable != 0 {
+		finalizerRegister.Call(t, Object(h))
+	}
+}
+
+// spareOutOfMemory is thrown when there is no room even for a new error.
+var spareOutOfMemory object.Handle
+
+// ThrowOutOfMemory throws an OutOfMemoryError, which has a stack trace if there is room for one.
+func (t *Thread) ThrowOutOfMemory(message string) {
+	if t.outOfMemory || spareOutOfMemory == 0 {
+		t.Rethrow(spareOutOfMemory)
+	}
+	if Options.ExitOnOutOfMemoryError {
+		_, _ = fmt.Fprintln(os.Stdout, "Terminating due to java.lang.OutOfMemoryError: "+message)
+		Exit(3)
+	}
+	t.outOfMemory = true
+	defer func() { t.outOfMemory = false }()
+	t.Rethrow(t.newBareThrowable(OutOfMemoryError, message))
+}

@@ -1,0 +1,58 @@
+package vm
+
+import (
+	"dewar/internal/classfile"
+	"dewar/internal/meta"
+	"dewar/internal/object"
+)
+
+// PackedPosition is a Position as an element of a long[]. A Throwable's backtrace is such an array, innermost first.
+type PackedPosition struct {
+	Method meta.MethodID
+	BCI    uint16
+	// BelowHidden says that a hidden frame was left out just above this one.
+	BelowHidden bool
+	_           byte
+}
+
+// Unpack returns the position.
+func (p PackedPosition) Unpack() Position { return Position{MethodByID(p.Method), int(p.BCI)} }
+
+// Backtrace views the backtrace of a Throwable, given the content of that field.
+func Backtrace(backtrace object.Handle) []PackedPosition {
+	if backtrace.IsNull() {
+		return nil
+	}
+	return object.Elements[PackedPosition](backtrace.Ref())
+}
+
+// BacktraceOf is Backtrace, given the Throwable.
+func (t *Thread) BacktraceOf(throwable object.Handle) []PackedPosition {
+	return Backtrace(throwableBacktrace.Object(t, throwable))
+}
+
+// FillBacktrace is Throwable.fillInStackTrace. It leaves out the frames that are making the throwable.
+func (t *Thread) FillBacktrace(throwable object.Handle) {
+	class, trace := ClassOf(throwable), t.traceBuffer[:0]
+	making, belowHidden := true, false
+	for p := range t.Stack {
+		m := p.Method
+		if making = making && (m.Name == "fillInStackTrace" || m.IsConstructor()) && class.IsSubtypeOf(m.Class); making {
+			continue
+		}
+		if m.IsHidden() && !Options.ShowHiddenFrames {
+			belowHidden = true
+			continue
+		}
+		trace = append(trace, PackedPosition{Method: m.ID(), BCI: uint16(p.BCI), BelowHidden: belowHidden})
+		if belowHidden = false; len(trace) == Options.MaxJavaStackTraceDepth {
+			break
+		}
+	}
+	t.traceBuffer = nil // an OutOfMemoryError below needs a buffer of its own
+	array := t.NewArray(PrimitiveClass(classfile.Long), len(trace))
+	copy(Backtrace(array), trace)
+	t.traceBuffer = trace
+	throwableBacktrace.SetObject(throwable, array)
+	throwableDepth.Set(throwable, Int(int32(len(trace))))
+}

@@ -1,0 +1,92 @@
+package vm
+
+import (
+	"dewar/internal/abi"
+	"dewar/internal/classfile"
+	"dewar/internal/host"
+	"dewar/internal/mem"
+	"dewar/internal/object"
+)
+
+// Call runs exactly this method, with one Value for each argument, the receiver first.
+// The method's class must be initialised, or be initialising.
+func (t *Thread) Call(m *Method, args ...Value) Value {
+	if t.freeSP < t.stackLimit() {
+		t.throwStackOverflow()
+	}
+	sp := t.freeSP - abi.SlotBytes
+	*mem.At[mem.Addr](sp) = returnedStub
+	result := t.run(t.callContext(sp, m, args), false)
+	return t.fromBits(classfile.Kind(m.Meta.Result), result)
+}
+
+// CallVirtual runs the method that the receiver selects.
+func (t *Thread) CallVirtual(m *Method, args ...Value) Value {
+	t.CheckNotNull(args[0].Handle())
+	return t.Call(t.SelectOrThrow(ClassOf(args[0].Handle()), m), args...)
+}
+
+// Construct makes an instance with a constructor, whose arguments follow.
+func (t *Thread) Construct(constructor *Method, args ...Value) object.Handle {
+	instance := t.NewObject(constructor.Class)
+	t.Call(constructor, append([]Value{Object(instance)}, args...)...)
+	return instance
+}
+
+// CallC runs a C function of up to six integer arguments on the Java stack. It may use JNI;
+// an exception that it leaves stays in abi.Thread.Pending.
+func (t *Thread) CallC(function mem.Addr, args ...uint64) uint64 {
+	if t.freeSP < t.stackLimit() {
+		t.throwStackOverflow()
+	}
+	ctx := host.CallC(t.freeSP, function, args...)
+	ctx.Regs[abi.ThreadReg] = uint64(mem.Of(t.ABI))
+	return t.run(ctx, true)
+}
+
+// contextAt returns a context that resumes at pc. Other registers are left as the stack has them.
+func (t *Thread) contextAt(sp, pc mem.Addr) *abi.Context {
+	ctx := abi.ContextAt(sp)
+	ctx.PC, ctx.Regs[abi.ThreadReg] = pc, uint64(mem.Of(t.ABI))
+	return ctx
+}
+
+// callContext returns a context that enters a method, with the return address at sp.
+func (t *Thread) callContext(sp mem.Addr, m *Method, args []Value) *abi.Context {
+	ctx := t.contextAt(sp, m.Meta.Entry)
+	ctx.Regs[abi.MethodReg] = uint64(m.ID())
+	slot := 0
+	for i, kind := range m.argKinds() {
+		*ctx.Arg(t.ABI, slot) = args[i].bits(classfile.Kind(kind))
+		slot += classfile.Kind(kind).Slots()
+	}
+	return ctx
+}
+
+// takeArgs pushes onto t.values the arguments of the call that a context is about to make, and returns them.
+func (t *Thread) takeArgs(ctx *abi.Context, m *Method) []Value {
+	start, slot := len(t.values), 0
+	for _, kind := range m.argKinds() {
+		t.values = append(t.values, t.fromBits(classfile.Kind(kind), *ctx.Arg(t.ABI, slot)))
+		slot += classfile.Kind(kind).Slots()
+	}
+	return t.values[start:len(t.values):len(t.values)]
+}
+
+// argKinds lists the kind of each argument, the receiver first.
+func (m *Method) argKinds() []byte {
+	if known := m.kinds.Load(); known != nil {
+		return *known
+	}
+	var kinds []byte
+	if !m.Flags.IsStatic() {
+		kinds = append(kinds, byte(classfile.Reference))
+	}
+	for kind := range classfile.ArgKinds(m.Descriptor) {
+		kinds = append(kinds, byte(kind))
+	}
+	m.kinds.Store(&kinds)
+	return kinds
+}
+
+func (t *Thread) throwStackOverflow() { t.Rethrow(t.newBareThrowable(StackOverflowError, "")) }

@@ -1,0 +1,134 @@
+package vm
+
+import (
+	"fmt"
+	"strings"
+	"sync/atomic"
+
+	"dewar/internal/classfile"
+	"dewar/internal/meta"
+	"dewar/internal/object"
+)
+
+// Class is a class, an interface, an array class or a primitive type. Its exported fields never change.
+type Class struct {
+	Meta *meta.Class
+	// Name is in internal form: "a/B", "[La/B;", "int". A hidden class has the name in its class file.
+	Name  string
+	File  *classfile.Class // nil for arrays and primitive types
+	Flags classfile.Flags
+	Kind  classfile.Kind // Reference, unless it is a primitive type
+
+	Loader     *Loader
+	Package    *Package // of the innermost element, for an array
+	Super      *Class   // Object for interfaces and arrays
+	Interfaces []*Class // direct
+	Element    *Class   // of an array
+	Fields     []Field
+	Methods    []Method
+
+	secondaries []*Class  // every supertype that is not in the display, this one included
+	virtuals    []*Method // as in Meta
+	depth       int       // the number of superclasses, or the like for arrays
+	fieldsEnd   uint32    // first free offset in an instance
+	fieldGap    uint32    // a free aligned 4 bytes below fieldsEnd, or zero
+	selectors   []meta.MethodID
+
+	pool     []atomic.Pointer[constant]
+	nestHost atomic.Pointer[Class]
+	subtypes []*Class // guarded by hierarchy
+	initialisation
+}
+
+var classTable table[Class]
+
+// ClassByID returns the class that generated code knows by an id.
+func ClassByID(id meta.ClassID) *Class { return classTable.at(id.Get().Index) }
+
+// ClassOf returns the class of an object, which is not null.
+func ClassOf(h object.Handle) *Class { return ClassByID(h.Ref().ClassID()) }
+
+// ID is how generated code knows the class.
+func (c *Class) ID() meta.ClassID { return c.Meta.ID() }
+
+// IsInterface reports whether c is an interface.
+func (c *Class) IsInterface() bool { return c.Flags.IsInterface() }
+
+// IsArray reports whether c is an array class.
+func (c *Class) IsArray() bool { return c.Element != nil }
+
+// IsPrimitive reports whether c is a primitive type or void.
+func (c *Class) IsPrimitive() bool { return c.Kind != classfile.Reference }
+
+// IsHidden reports whether c was defined by Lookup.defineHiddenClass.
+func (c *Class) IsHidden() bool { return c.Meta.Flags&meta.Hidden != 0 }
+
+// IsSubtypeOf reports whether an instance of c may be assigned to super.
+func (c *Class) IsSubtypeOf(super *Class) bool { return c == super || c.Meta.IsSubtypeOf(super.Meta) }
+
+// IsInstance reports whether h is an instance of c. Null is not.
+func (c *Class) IsInstance(h object.Handle) bool {
+	return !h.IsNull() && h.Ref().Class().IsSubtypeOf(c.Meta)
+}
+
+// Innermost returns the element type that is no array, or c itself.
+func (c *Class) Innermost() *Class {
+	for c.Element != nil {
+		c = c.Element
+	}
+	return c
+}
+
+// Module returns the module that c belongs to.
+func (c *Class) Module() *Module { return c.Package.Module() }
+
+// String is the name as Class.getName gives it, in modified UTF-8.
+func (c *Class) String() string {
+	name := classfile.ExternalName(c.Name)
+	if inner := c.Innermost(); inner.IsHidden() {
+		base, isArray := strings.CutSuffix(name, ";")
+		if name = fmt.Sprintf("%s/0x%016x", base, inner.ID()); isArray {
+			name += ";"
+		}
+	}
+	return name
+}
+
+// Descriptor returns the field descriptor of the type.
+func (c *Class) Descriptor() string {
+	if c.IsPrimitive() {
+		return string(rune(c.Kind))
+	}
+	return classfile.DescriptorOf(c.Name)
+}
+
+func (c *Class) kindWord() string {
+	switch {
+	case c.IsInterface():
+		return "interface"
+	case c.Flags.IsAbstract() && !c.IsArray():
+		return "abstract class"
+	}
+	return "class"
+}
+
+// DeclaredField returns a field that c itself declares, or nil. An empty descriptor matches any.
+func (c *Class) DeclaredField(name, descriptor string) *Field {
+	for i := range c.Fields {
+		if f := &c.Fields[i]; f.Name == name && (f.Descriptor == descriptor || descriptor == "") {
+			return f
+		}
+	}
+	return nil
+}
+
+// DeclaredMethod returns a method that c itself declares, or nil.
+func (c *Class) DeclaredMethod(name, descriptor string) *Method {
+	key := signatureKey(name, descriptor)
+	for i := range c.Methods {
+		if m := &c.Methods[i]; m.key == key && m.Name == name && m.Descriptor == descriptor {
+			return m
+		}
+	}
+	return nil
+}

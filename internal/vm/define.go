@@ -1,0 +1,190 @@
+package vm
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"dewar/internal/classfile"
+	"dewar/internal/meta"
+	"dewar/internal/object"
+)
+
+// Definition is a class file on its way into a loader.
+type Definition struct {
+	Loader *Loader
+	Name   string // expected internal name; empty accepts any, and a hidden class takes this one
+	Bytes  []byte // kept for good: not a view of the Java heap
+	Source string // for -verbose:class
+
+	ProtectionDomain, ClassData object.Handle
+	Hidden                      bool
+	NestHost                    *Class // of a hidden class that joins a nest
+
+	trusted bool // needs no format check
+	shared  bool // losing a race to define the class is no error
+}
+
+type classKey struct {
+	loader *Loader
+	name   string
+}
+
+// LoadedClassCount counts the classes defined so far.
+var LoadedClassCount atomic.Int64
+
+var loaderAddClass = KnownMethod{Class: "java/lang/ClassLoader", Name: "addClass", Descriptor: "(Ljava/lang/Class;)V"}
+
+// DefineClass derives a class from its bytes (JVMS 5.3.5).
+func (t *Thread) DefineClass(d Definition) *Class {
+	defer t.Release(t.Scope())
+	file := t.parse(&d)
+	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Kind: classfile.Reference, Loader: d.Loader}
+	if d.Hidden && d.Name != "" {
+		c.Name = d.Name
+	}
+	c.Package = d.Loader.packageOf(classfile.PackageName(c.Name), d.Source)
+	c.pool = make([]atomic.Pointer[constant], file.Pool.Len())
+	t.loadSupertypes(c, d.Hidden)
+
+	t.buildMethods(c)
+	c.layOutFields()
+	c.buildSupertypes(c.Super, c.Interfaces, !c.IsInterface())
+	c.Meta.Shape, c.Meta.Flags = c.shape(), c.metaFlags(d.Hidden)
+	t.createMirror(c, d.ProtectionDomain, d.ClassData)
+
+	if d.Hidden {
+		c.nestHost.Store(c)
+		if d.NestHost != nil {
+			c.nestHost.Store(t.NestHost(d.NestHost))
+		}
+	} else if recorded := t.publish(c, d.shared); recorded != c {
+		return recorded
+	}
+	LoadedClassCount.Add(1)
+	if Options.VerboseClass {
+		fmt.Printf("[%.3fs][info][class,load] %s source: %s\n", Uptime().Seconds(), c, d.Source)
+	}
+	return c
+}
+
+func (t *Thread) parse(d *Definition) *classfile.Class {
+	trusted := d.trusted || d.Loader == BootLoader && d.Hidden
+	file, err := classfile.Parse(d.Bytes, classfile.Options{
+		Name: d.Name, Trusted: trusted && !Options.VerifyLocal, EnablePreview: Options.EnablePreview || d.trusted,
+	})
+	t.throwIfFormatError(err)
+	if d.Name != "" && d.Name != file.Name && !d.Hidden {
+		t.Throwf(NoClassDefFoundError, "%s (wrong name: %s)", d.Name, file.Name)
+	}
+	if !d.Loader.privileged && strings.HasPrefix(file.Name, "java/") {
+		t.Throw("java/lang/SecurityException", "Prohibited package name: "+classfile.ExternalName(classfile.PackageName(file.Name)))
+	}
+	return file
+}
+
+func (t *Thread) throwIfFormatError(err error) {
+	if err == nil {
+		return
+	}
+	if bad, ok := errors.AsType[*classfile.Error](err); ok {
+		t.Throw(bad.Class, bad.Message)
+	}
+	t.Throw(InternalError, err.Error())
+}
+
+func (t *Thread) loadSupertypes(c *Class, hidden bool) {
+	if !hidden {
+		key := classKey{c.Loader, c.Name}
+		if slices.Contains(t.defining, key) {
+			t.Throw("java/lang/ClassCircularityError", c.Name)
+		}
+		t.defining = append(t.defining, key)
+		defer func() { t.defining = t.defining[:len(t.defining)-1] }()
+	}
+	name := classfile.ExternalName(c.Name)
+	c.Interfaces = make([]*Class, len(c.File.Interfaces))
+	for i, interfaceName := range c.File.Interfaces {
+		super := t.LoadClass(c.Loader, interfaceName)
+		if c.Interfaces[i] = super; !super.IsInterface() {
+			t.Throwf(IncompatibleClassChangeError, "class %s can not implement %s, because it is not an interface (%s)", name, super, super.whereabouts())
+		}
+	}
+	if c.File.SuperName == "" {
+		return
+	}
+	c.Super = t.LoadClass(c.Loader, c.File.SuperName)
+	switch {
+	case c.Super.IsInterface():
+		t.Throwf(IncompatibleClassChangeError, "class %s has interface %s as super class", name, c.Super)
+	case c.Super.Flags.IsFinal():
+		t.Throwf(IncompatibleClassChangeError, "class %s cannot inherit from final class %s", name, c.Super)
+	}
+	t.checkMayExtend(c, c.Super, "superclass")
+	for _, super := range c.Interfaces {
+		t.checkMayExtend(c, super, "superinterface")
+	}
+}
+
+func (t *Thread) checkMayExtend(c, super *Class, role string) {
+	name := classfile.ExternalName(c.Name)
+	if permitted := super.File.PermittedSubclasses(); permitted != nil {
+		listed := slices.ContainsFunc(permitted, func(i int) bool { return super.File.Pool.ClassName(i) == c.Name })
+		if !listed || c.Module() != super.Module() || !c.Flags.IsPublic() && c.Package != super.Package {
+			verb := "inherit from sealed class"
+			if super.IsInterface() {
+				verb = "implement sealed interface"
+			}
+			t.Throwf(IncompatibleClassChangeError, "class %s cannot %s %s", name, verb, super)
+		}
+	}
+	if !super.Flags.IsPublic() && c.Package != super.Package {
+		t.Throwf(IllegalAccessError, "class %s cannot access its %s %s", name, role, super)
+	}
+	if reason := moduleObstacle(c, super); reason != "" {
+		t.Throwf(IllegalAccessError, "%s access check failed: %s", role, reason)
+	}
+}
+
+func (c *Class) metaFlags(hidden bool) meta.ClassFlags {
+	var flags meta.ClassFlags
+	if c.Super != nil {
+		flags = c.Super.Meta.Flags & (meta.Cloneable | meta.Finalizable)
+	}
+	if c.Loader == BootLoader && c.Name == "java/lang/Cloneable" {
+		flags |= meta.Cloneable
+	}
+	for _, super := range c.Interfaces {
+		flags |= super.Meta.Flags & meta.Cloneable
+	}
+	if m := c.DeclaredMethod("finalize", "()V"); m != nil && m.isDispatched() && !Options.NoFinalization {
+		if flags &^= meta.Finalizable; len(m.Code().Bytes) != 1 { // more than a return
+			flags |= meta.Finalizable
+		}
+	}
+	if c.IsInterface() {
+		flags |= meta.Interface
+	}
+	if c.Flags.Has(classfile.AccInterface | classfile.AccAbstract) {
+		flags |= meta.Abstract
+	}
+	if hidden {
+		flags |= meta.Hidden
+	}
+	return flags
+}
+
+func (t *Thread) publish(c *Class, shared bool) *Class {
+	recorded, violated := c.Loader.record(c)
+	switch {
+	case violated:
+		t.throwLoadViolation(c.Loader, c)
+	case recorded != c && !shared:
+		t.Throwf(LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)", c.Loader.NameAndID, c.kindWord(), c, recorded.whereabouts())
+	case c.Loader != BootLoader:
+		loaderAddClass.Call(t, Object(c.Loader.Object), Object(c.Mirror()))
+	}
+	return recorded
+}

@@ -1,0 +1,192 @@
+package vm
+
+import (
+	"slices"
+
+	"dewar/internal/classfile"
+	"dewar/internal/mem"
+	"dewar/internal/meta"
+)
+
+// buildMethods creates c's methods and its virtual table. Interface methods get no place in that table:
+// a call that resolves to one always goes through the interface's table.
+func (t *Thread) buildMethods(c *Class) {
+	metas := newMetaMethods(len(c.File.Methods))
+	c.Methods = make([]Method, len(metas))
+	if c.Super != nil {
+		c.virtuals = slices.Clone(c.Super.virtuals)
+	}
+	for i := range c.Methods {
+		m, declared := &c.Methods[i], &c.File.Methods[i]
+		m.Method, m.Class, m.Meta = declared, c, &metas[i]
+		m.key, m.virtualIndex = signatureKey(declared.Name, declared.Descriptor), -1
+		if m.isDispatched() && !c.IsInterface() {
+			t.placeVirtual(m)
+		}
+	}
+	c.allocateMetaClass()
+	for i := range c.Methods {
+		c.Methods[i].describe(&metas[i], uint32(i))
+	}
+}
+
+func (t *Thread) placeVirtual(m *Method) {
+	c := m.Class
+	if c.Super != nil {
+		for i, inherited := range c.Super.virtuals {
+			if !m.sameSignature(inherited) || !m.overridesEntry(i) {
+				continue
+			}
+			if inherited.Flags.IsFinal() {
+				t.Throwf(IncompatibleClassChangeError, "class %s overrides final method %s.%s%s", c, inherited.Class, m.Name, m.Descriptor)
+			}
+			c.virtuals[i], m.virtualIndex = m, int32(i)
+		}
+	}
+	// What overrides an inherited entry need not override a package-private method, which so needs its own.
+	if (m.virtualIndex < 0 || m.isPackagePrivate()) && !c.Flags.IsFinal() {
+		m.virtualIndex = int32(len(c.virtuals))
+		c.virtuals = append(c.virtuals, m)
+	}
+}
+
+// overridesEntry applies JVMS 5.4.5 to each method that has held an entry.
+func (m *Method) overridesEntry(index int) bool {
+	for super := m.Class.Super; super != nil && index < len(super.virtuals); super = super.Super {
+		if held := super.virtuals[index]; !held.isPackagePrivate() || held.Class.Package == m.Class.Package {
+			return true
+		}
+	}
+	return false
+}
+
+// buildInterfaceTables fills c's tables with selectors, so that only methods that are called get selected.
+func (c *Class) buildInterfaceTables() {
+	if c.IsInterface() {
+		selectors := newMetaMethods(len(c.Methods))
+		c.selectors = make([]meta.MethodID, len(selectors))
+		for i := range selectors {
+			c.Methods[i].describe(&selectors[i], uint32(i)|selectorIndex)
+			c.selectors[i] = selectors[i].ID()
+		}
+	}
+	if c.Meta.Flags&meta.Abstract != 0 {
+		return
+	}
+	for _, s := range c.secondaries {
+		if len(s.selectors) != 0 {
+			methods := allocateMeta[meta.MethodID](len(s.selectors))
+			copy(methods, s.selectors)
+			c.Meta.FindSecondary(s.Meta).Methods = lowAddress(methods)
+		}
+	}
+}
+
+// Dispatch says how invokevirtual or invokeinterface reaches a resolved instance method: meta.Link's Mode, Target and Extra.
+func (m *Method) Dispatch() (mode meta.Mode, target, extra uint32) {
+	switch {
+	case m.Class.IsInterface():
+		return meta.CallInterface, 4 * m.Meta.Index, uint32(m.Class.ID())
+	case m.virtualIndex < 0 || m.Flags.IsFinal() || m.Class.Flags.IsFinal():
+		return meta.CallDirect, uint32(m.ID()), 0
+	}
+	return meta.CallVirtual, meta.VirtualTableOffset + 4*uint32(m.virtualIndex), uint32(m.ID())
+}
+
+// Select returns the method that a call of resolved runs on an instance of c (JVMS 5.4.6).
+// It is nil or abstract if the call would throw. It loads nothing.
+func (c *Class) Select(resolved *Method) *Method {
+	if !c.IsSubtypeOf(resolved.Class) {
+		return nil
+	}
+	if !resolved.isDispatched() {
+		return resolved
+	}
+	if !resolved.Class.IsInterface() {
+		if resolved.virtualIndex < 0 {
+			return resolved
+		}
+		return c.virtuals[resolved.virtualIndex]
+	}
+	if m := c.inheritedInstanceMethod(resolved); m != nil {
+		if !m.Flags.IsPublic() {
+			return nil
+		}
+		return m
+	}
+	if defaults := concrete(c.maximallySpecific(resolved.Name, resolved.Descriptor)); len(defaults) == 1 {
+		return defaults[0]
+	}
+	return nil
+}
+
+// SelectOrThrow is Select with the error that the call must throw.
+func (t *Thread) SelectOrThrow(c *Class, resolved *Method) *Method {
+	if m := c.Select(resolved); m != nil && !m.Flags.IsAbstract() {
+		return m
+	}
+	if !c.IsSubtypeOf(resolved.Class) {
+		t.throwLacksInterface(c, resolved.Class)
+	}
+	if resolved.Class.IsInterface() {
+		m := c.inheritedInstanceMethod(resolved)
+		if m != nil && !m.Flags.IsPublic() {
+			t.Throwf(IllegalAccessError, "'%s'", m)
+		}
+		if m == nil {
+			t.checkNoConflict(c, resolved.Name, resolved.Descriptor)
+		}
+	}
+	t.Throwf(AbstractMethodError, "Receiver class %s does not define or inherit an implementation of the resolved method 'abstract %s %s(%s)' of %s %s.",
+		c, classfile.SourceType(classfile.ReturnType(resolved.Descriptor)), resolved.Name, classfile.SourceArgs(resolved.Descriptor),
+		resolved.Class.kindWord(), resolved.Class)
+	return nil
+}
+
+func (t *Thread) throwLacksInterface(c, lacking *Class) {
+	t.Throwf(IncompatibleClassChangeError, "Class %s does not implement the requested interface %s", c, lacking)
+}
+
+func (t *Thread) checkNoConflict(c *Class, name, descriptor string) {
+	if defaults := concrete(c.maximallySpecific(name, descriptor)); len(defaults) > 1 {
+		t.Throwf(IncompatibleClassChangeError, "Conflicting default methods: %s.%s %s.%s", defaults[0].Class.Name, name, defaults[1].Class.Name, name)
+	}
+}
+
+// selectAtFirstCall replaces a selector in the table of the receiver's class.
+func (t *Thread) selectAtFirstCall(c *Class, resolved *Method) *Method {
+	m := t.SelectOrThrow(c, resolved)
+	t.constrainSignature(resolved.Descriptor, m.Class.Loader, resolved.Class.Loader, m)
+	methods := c.Meta.FindSecondary(resolved.Class.Meta).Methods
+	mem.Slice[meta.MethodID](methods.Addr(), len(resolved.Class.Methods))[resolved.Meta.Index] = m.ID()
+	return m
+}
+
+func (c *Class) inheritedInstanceMethod(like *Method) *Method {
+	for ; c != nil; c = c.Super {
+		if m := c.DeclaredMethod(like.Name, like.Descriptor); m != nil && m.isDispatched() {
+			return m
+		}
+	}
+	return nil
+}
+
+// maximallySpecific returns c's maximally-specific superinterface methods (JVMS 5.4.3.3).
+func (c *Class) maximallySpecific(name, descriptor string) []*Method {
+	var found []*Method
+	for _, s := range c.secondaries {
+		if !s.IsInterface() {
+			continue
+		}
+		m := s.DeclaredMethod(name, descriptor)
+		if m == nil || !m.isDispatched() || slices.ContainsFunc(found, func(f *Method) bool { return f.Class.IsSubtypeOf(s) }) {
+			continue
+		}
+		found = append(slices.DeleteFunc(found, func(f *Method) bool { return s.IsSubtypeOf(f.Class) }), m)
+	}
+	return found
+}
+
+func concrete(methods []*Method) []*Method {
+	return slices.DeleteFunc(methods, func(m *Method) bool { return m.Flags.IsAbstract() })
+}

@@ -1,0 +1,152 @@
+package vm
+
+import (
+	"unsafe"
+
+	"dewar/internal/classfile"
+	"dewar/internal/jdk"
+	"dewar/internal/mem"
+	"dewar/internal/meta"
+	"dewar/internal/object"
+)
+
+func allocateMeta[T any](count int) []T {
+	var one T
+	return mem.Slice[T](mem.Meta.Allocate(count*int(unsafe.Sizeof(one))).Addr(), count)
+}
+
+func lowAddress[T any](s []T) mem.Low { return mem.Low(mem.Of(unsafe.SliceData(s))) }
+
+// SizeShift returns log2 of the bytes that a field or array element takes.
+func SizeShift(kind classfile.Kind) uint8 {
+	switch kind {
+	case classfile.Boolean, classfile.Byte:
+		return 0
+	case classfile.Char, classfile.Short:
+		return 1
+	case classfile.Long, classfile.Double:
+		return 3
+	}
+	return 2
+}
+
+// layOutFields gives each field its place. Instance fields follow the superclass's, widest first,
+// with the references in one run.
+func (c *Class) layOutFields() {
+	c.fieldsEnd = object.HeaderBytes
+	var runs []meta.RefRun
+	if c.Super != nil {
+		c.fieldsEnd, c.fieldGap = c.Super.fieldsEnd, c.Super.fieldGap
+		runs = c.Super.Meta.Runs()
+		c.Meta.RefRuns, c.Meta.RefRunCount = c.Super.Meta.RefRuns, c.Super.Meta.RefRunCount
+	}
+	if c.Loader == BootLoader {
+		c.fieldsEnd += jdk.InjectedBytes(c.Name)
+	}
+	c.Fields = make([]Field, len(c.File.Fields))
+	for i := range c.Fields {
+		c.Fields[i] = Field{Field: &c.File.Fields[i], Class: c, Index: int32(i)}
+	}
+	c.placeStatics()
+
+	c.placePrimitives(3)
+	c.placePrimitives(2)
+	if own := c.placeReferences(); own.Count != 0 {
+		if last := len(runs) - 1; last >= 0 && runs[last].Offset+runs[last].Count*object.RefBytes == own.Offset {
+			own = meta.RefRun{Offset: runs[last].Offset, Count: runs[last].Count + own.Count}
+			runs = runs[:last]
+		}
+		all := allocateMeta[meta.RefRun](len(runs) + 1)
+		all[copy(all, runs)] = own
+		c.Meta.RefRuns, c.Meta.RefRunCount = lowAddress(all), uint32(len(all))
+	}
+	c.placePrimitives(1)
+	c.placePrimitives(0)
+	c.Meta.InstanceBytes = mem.AlignUp(c.fieldsEnd, object.Alignment)
+}
+
+func (c *Class) placePrimitives(shift uint8) {
+	for i := range c.Fields {
+		f := &c.Fields[i]
+		if kind := f.Kind(); !f.Flags.IsStatic() && kind != classfile.Reference && SizeShift(kind) == shift {
+			if shift == 2 && c.fieldGap != 0 {
+				f.Offset, c.fieldGap = c.fieldGap, 0
+			} else {
+				c.place(f, 1<<shift)
+			}
+		}
+	}
+}
+
+func (c *Class) place(f *Field, bytes uint32) {
+	f.Offset = mem.AlignUp(c.fieldsEnd, bytes)
+	if f.Offset-c.fieldsEnd >= 4 {
+		c.fieldGap = f.Offset - 4
+	}
+	c.fieldsEnd = f.Offset + bytes
+}
+
+// placeReferences returns the run that the collector traces as strong.
+func (c *Class) placeReferences() meta.RefRun {
+	isReference := c.Name == "java/lang/ref/Reference" && c.Loader == BootLoader
+	var run meta.RefRun
+	var special []*Field
+	for i := range c.Fields {
+		switch f := &c.Fields[i]; {
+		case f.Flags.IsStatic() || f.Kind() != classfile.Reference:
+		case isReference && (f.Name == "referent" || f.Name == "discovered"):
+			special = append(special, f)
+		default:
+			c.place(f, object.RefBytes)
+			if run.Count++; run.Count == 1 {
+				run.Offset = f.Offset
+			}
+		}
+	}
+	for _, f := range special {
+		c.place(f, object.RefBytes)
+	}
+	return run
+}
+
+func (c *Class) placeStatics() {
+	var references, primitives int
+	for i := range c.Fields {
+		switch f := &c.Fields[i]; {
+		case !f.Flags.IsStatic():
+		case f.Kind() == classfile.Reference:
+			references++
+		default:
+			primitives++
+		}
+	}
+	nextRoot, nextWord := uint32(object.NewRoots(references)), uint32(lowAddress(allocateMeta[uint64](primitives)))
+	for i := range c.Fields {
+		switch f := &c.Fields[i]; {
+		case !f.Flags.IsStatic():
+		case f.Kind() == classfile.Reference:
+			f.Offset, nextRoot = nextRoot, nextRoot+object.RefBytes
+		default:
+			f.Offset, nextWord = nextWord, nextWord+8
+		}
+	}
+}
+
+func (c *Class) shape() meta.Shape {
+	if c.Loader == BootLoader {
+		switch c.Name {
+		case "java/lang/ref/SoftReference":
+			return meta.SoftReference
+		case "java/lang/ref/WeakReference":
+			return meta.WeakReference
+		case "java/lang/ref/FinalReference":
+			return meta.FinalReference
+		case "java/lang/ref/PhantomReference":
+			return meta.PhantomReference
+		}
+	}
+	if c.Super == nil {
+		return meta.Instance
+	}
+	return c.Super.Meta.Shape
+}

@@ -1,0 +1,178 @@
+package vm
+
+import (
+	"sync"
+
+	"dewar/internal/bytecode"
+	"dewar/internal/classfile"
+	"dewar/internal/meta"
+	"dewar/internal/object"
+)
+
+// LinkAt returns the link of an instruction of a prepared method.
+func (m *Method) LinkAt(bci int) *meta.Link {
+	return m.Meta.LinkAt(bci, bytecode.Op(m.Code().Bytes[bci]) == bytecode.Ldc)
+}
+
+// linkInstruction answers a Link request.
+func (t *Thread) linkInstruction(m *Method, bci int) {
+	in, place := bytecode.Decode(m.Code().Bytes, bci), m.LinkAt(bci)
+	var link meta.Link
+	var guard *Class
+	switch c := m.Class; in.Op {
+	case bytecode.Getfield, bytecode.Putfield, bytecode.Getstatic, bytecode.Putstatic:
+		f := t.ResolveField(c, in.Index)
+		t.checkFieldUse(m, in.Op, f)
+		link, guard = fieldLink(f)
+	case bytecode.Invokedynamic:
+		t.linkCallSite(c, in.Index, place)
+		return
+	case bytecode.Invokevirtual, bytecode.Invokeinterface, bytecode.Invokespecial, bytecode.Invokestatic:
+		link, guard = t.linkCall(c, in)
+	case bytecode.Ldc, bytecode.Ldc2W:
+		link = t.linkConstant(c, in.Index)
+	case bytecode.New:
+		if guard = t.ResolveClass(c, in.Index); guard.Meta.Flags&meta.Abstract != 0 {
+			t.Throw("java/lang/InstantiationError", guard.String())
+		}
+		link.Target = uint32(guard.ID())
+	case bytecode.Anewarray:
+		link.Target = uint32(t.ArrayOf(t.ResolveClass(c, in.Index)).ID())
+	default:
+		link.Target = uint32(t.ResolveClass(c, in.Index).ID())
+	}
+	if guard != nil {
+		t.Initialise(guard)
+	}
+	place.Publish(guarded(link, guard))
+}
+
+func guarded(link meta.Link, guard *Class) meta.Link {
+	if link.State = meta.Ready; guard != nil && !guard.IsInitialised() {
+		link.State, link.Guard = meta.Guarded, guard.ID()
+	}
+	return link
+}
+
+// fieldLink also returns the class that an access initialises.
+func fieldLink(f *Field) (meta.Link, *Class) {
+	link := meta.Link{Target: f.Offset, Kind: uint8(f.Kind())}
+	if f.Flags.IsVolatile() {
+		link.Mode = meta.Volatile
+	}
+	if f.Flags.IsStatic() {
+		return link, f.Class
+	}
+	return link, nil
+}
+
+func (t *Thread) checkFieldUse(m *Method, op bytecode.Op, f *Field) {
+	wanted, initialiser := "non-static", classfile.ConstructorName
+	wantsStatic := op == bytecode.Getstatic || op == bytecode.Putstatic
+	if wantsStatic {
+		wanted, initialiser = "static", classfile.InitializerName
+	}
+	switch {
+	case f.Flags.IsStatic() != wantsStatic:
+		t.Throwf(IncompatibleClassChangeError, "Expected %s field %s", wanted, f)
+	case !f.Flags.IsFinal() || op == bytecode.Getfield || op == bytecode.Getstatic:
+	case f.Class != m.Class:
+		t.Throwf(IllegalAccessError, "Update to %s final field %s attempted from a different class (%s) than the field's declaring class", wanted, f, m.Class)
+	case m.Name != initialiser && m.Class.File.Major >= classfile.Java9:
+		t.Throwf(IllegalAccessError, "Update to %s final field %s attempted from a different method (%s) than the initializer method %s ", wanted, f, m.Name, initialiser)
+	}
+}
+
+func (t *Thread) linkCall(c *Class, in bytecode.Instruction) (meta.Link, *Class) {
+	entry := t.resolveMethodEntry(c, in.Index)
+	m := entry.method
+	t.CheckStatic(m, in.Op == bytecode.Invokestatic)
+	if in.Op == bytecode.Invokespecial {
+		m = t.SelectSpecial(c, entry.class, m)
+	}
+	if entry.adapter != nil {
+		link := adapterLink(c.File.Pool.Descriptor(in.Index), entry.adapter, entry.value)
+		link.Mode = meta.CallDirect
+		link.ArgSlots++
+		return link, nil
+	}
+	return callLink(in.Op, m)
+}
+
+// callLink also returns the class that the call initialises.
+func callLink(op bytecode.Op, m *Method) (meta.Link, *Class) {
+	link := meta.Link{Mode: meta.CallDirect, Target: uint32(m.ID()), Kind: m.Meta.Result, ArgSlots: uint8(m.Meta.ArgSlots)}
+	switch op {
+	case bytecode.Invokestatic:
+		link.Mode = meta.CallStatic
+		return link, m.Class
+	case bytecode.Invokevirtual, bytecode.Invokeinterface:
+		link.Mode, link.Target, link.Extra = m.Dispatch()
+	}
+	return link, nil
+}
+
+func adapterLink(descriptor string, adapter *Method, appendixRoot object.Handle) meta.Link {
+	return meta.Link{
+		State: meta.Ready, Mode: meta.CallStatic, Target: uint32(adapter.ID()), Extra: uint32(appendixRoot),
+		Kind: uint8(classfile.ReturnKind(descriptor)), ArgSlots: uint8(classfile.ArgSlots(descriptor)),
+	}
+}
+
+// callSites settles races to link an invokedynamic instruction, and remembers those that failed.
+var callSites struct {
+	sync.Mutex
+	failures map[*meta.Link]object.Handle
+}
+
+func (t *Thread) linkCallSite(c *Class, index int, place *meta.Link) {
+	callSites.Lock()
+	earlier := callSites.failures[place]
+	callSites.Unlock()
+	if earlier != 0 {
+		t.repeatFailure(earlier)
+	}
+
+	var adapter *Method
+	var appendix object.Handle
+	exception := t.Try(func() { adapter, appendix = extensions.Dynamic.CallSite(t, c, index) })
+	if exception != 0 && !linkageError.Get(t).IsInstance(exception) {
+		t.Rethrow(exception)
+	}
+
+	callSites.Lock()
+	defer callSites.Unlock()
+	switch {
+	case place.State == meta.Ready:
+	case callSites.failures[place] != 0:
+		t.Rethrow(callSites.failures[place])
+	case exception != 0:
+		callSites.failures[place] = NewRoot(exception)
+		t.Rethrow(exception)
+	default:
+		place.Publish(adapterLink(c.File.Pool.Descriptor(index), adapter, NewRoot(appendix)))
+	}
+}
+
+// nullRoot is a root slot that stays null.
+var nullRoot object.Slot
+
+func (t *Thread) linkConstant(c *Class, index int) meta.Link {
+	kind := c.File.Pool.ConstantKind(index)
+	switch {
+	case kind == classfile.Reference:
+		root := t.ResolveConstant(c, index)
+		if root == 0 {
+			root = object.Handle(nullRoot)
+		}
+		return meta.Link{Kind: uint8(kind), Target: uint32(root)}
+	case c.File.Pool.Tag(index) == classfile.TagDynamic:
+		value, _ := t.Unbox(t.ResolveConstant(c, index))
+		return numberLink(kind, uint64(value))
+	}
+	return numberLink(kind, c.File.Pool.Bits(index))
+}
+
+func numberLink(kind classfile.Kind, bits uint64) meta.Link {
+	return meta.Link{Kind: uint8(kind.OnStack()), Target: uint32(bits), Extra: uint32(bits >> 32)}
+}

@@ -1,0 +1,210 @@
+package vm
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+	"sync"
+
+	"dewar/internal/classfile"
+	"dewar/internal/classpath"
+	"dewar/internal/object"
+)
+
+// Loader is a class loader.
+type Loader struct {
+	Object  object.Handle // global; zero for the boot loader
+	Unnamed *Module
+	// NameAndID is how error messages name the loader: 'app'.
+	NameAndID string
+
+	privileged bool
+	classes    map[string]*Class // defined or initiated; guarded by dictionary
+	packages   map[string]*Package
+}
+
+// dictionary guards every loader's maps, the modules and the loader constraints.
+var dictionary sync.RWMutex
+
+// BootLoader loads the core of the class library.
+var BootLoader *Loader
+
+var (
+	loaderTable table[Loader]
+
+	loaderNameAndID     = KnownField{Class: "java/lang/ClassLoader", Name: "nameAndId"}
+	loaderUnnamedModule = KnownField{Class: "java/lang/ClassLoader", Name: "unnamedModule"}
+	loaderLockMap       = KnownField{Class: "java/lang/ClassLoader", Name: "parallelLockMap"}
+	loaderLoadClass     = KnownMethod{Class: "java/lang/ClassLoader", Name: "loadClass", Descriptor: "(Ljava/lang/String;)Ljava/lang/Class;"}
+	classNotFound       = KnownClass{Name: ClassNotFoundException}
+)
+
+func newLoader(nameAndID string, capacity int) *Loader {
+	l := &Loader{NameAndID: nameAndID, classes: make(map[string]*Class, capacity), packages: map[string]*Package{}}
+	l.Unnamed = &Module{Loader: l}
+	return l
+}
+
+// injectedIndex is where a ClassLoader or a Module holds its index in the runtime's table.
+func injectedIndex(h object.Handle) *uint32 { return object.Field[uint32](h.Ref(), object.HeaderBytes) }
+
+// LoaderOf returns the loader that a ClassLoader, or null, stands for.
+func (t *Thread) LoaderOf(h object.Handle) *Loader {
+	if h.IsNull() {
+		return BootLoader
+	}
+	if l := loaderTable.at(*injectedIndex(h)); l != nil {
+		return l
+	}
+	dictionary.Lock()
+	defer dictionary.Unlock()
+	if *injectedIndex(h) == 0 {
+		l := newLoader(GoString(loaderNameAndID.Object(t, h)), 0)
+		l.Object = Heap.NewGlobal(h.Ref())
+		l.privileged = ClassOf(h).Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader" && ClassOf(h).Loader == BootLoader
+		l.Unnamed.bind(loaderUnnamedModule.Object(t, h))
+		*injectedIndex(h) = loaderTable.add(l)
+	}
+	return loaderTable.at(*injectedIndex(h))
+}
+
+// IsPrivileged reports whether l is the boot or the platform loader.
+func (l *Loader) IsPrivileged() bool { return l.privileged }
+
+// Find returns the class that l has been recorded as loading under a name, or nil. It loads nothing.
+func (l *Loader) Find(name string) *Class {
+	if strings.HasPrefix(name, "[") {
+		element := PrimitiveClass(classfile.KindOf(name[1:]))
+		if element == nil {
+			element = l.Find(classfile.ClassNameOf(name[1:]))
+		}
+		if element == nil {
+			return nil
+		}
+		return element.ExistingArray()
+	}
+	dictionary.RLock()
+	defer dictionary.RUnlock()
+	return l.classes[name]
+}
+
+// LoadClass loads a class or array class by internal name, and throws NoClassDefFoundError if there is none.
+func (t *Thread) LoadClass(l *Loader, name string) *Class {
+	if c := l.Find(name); c != nil {
+		return c
+	}
+	var c *Class
+	exception := t.Try(func() { c = t.FindClass(l, name) })
+	switch {
+	case c != nil:
+		return c
+	case exception != 0 && !classNotFound.Get(t).IsInstance(exception):
+		t.Rethrow(exception)
+	case exception == 0 && booted:
+		exception = t.NewThrowable(ClassNotFoundException, classfile.ExternalName(name), 0)
+	}
+	t.Rethrow(t.NewThrowable(NoClassDefFoundError, name, exception))
+	return nil
+}
+
+// FindClass is LoadClass as Class.forName wants it: the loader's own exception is let through, and nil means not found.
+func (t *Thread) FindClass(l *Loader, name string) *Class {
+	if c := l.Find(name); c != nil {
+		return c
+	}
+	switch {
+	case name == "":
+		return nil
+	case name[0] == '[':
+		return t.findArrayClass(l, name)
+	case l == BootLoader:
+		return t.findBootClass(name)
+	}
+	defer t.Release(t.Scope())
+	if loaderLockMap.Object(t, l.Object).IsNull() {
+		t.Lock(l.Object)
+		defer t.Unlock(l.Object)
+		if c := l.Find(name); c != nil {
+			return c
+		}
+	}
+	mirror := loaderLoadClass.Call(t, Object(l.Object), Object(t.NewString(classfile.ExternalName(name)))).Handle()
+	c := ClassFromMirror(mirror)
+	if c == nil || c.Name != name || c.IsHidden() || c.IsPrimitive() {
+		return nil
+	}
+	recorded, violated := l.record(c)
+	if violated {
+		t.throwLoadViolation(l, c)
+	}
+	return recorded
+}
+
+func (t *Thread) findArrayClass(l *Loader, name string) *Class {
+	dimensions := classfile.Dimensions(name)
+	var c *Class
+	switch element := name[dimensions:]; {
+	case dimensions > maxDimensions:
+	case len(element) == 1 && element != "V":
+		c = PrimitiveClass(classfile.Kind(element[0]))
+	case len(element) > 2 && element[0] == 'L' && element[1] != '[' && element[len(element)-1] == ';':
+		c = t.FindClass(l, element[1:len(element)-1])
+	}
+	for i := 0; c != nil && i < dimensions; i++ {
+		c = t.ArrayOf(c)
+	}
+	return c
+}
+
+// LoadType loads the type that a field descriptor or "V" names.
+func (t *Thread) LoadType(l *Loader, descriptor string) *Class {
+	if c := PrimitiveClass(classfile.KindOf(descriptor)); c != nil {
+		return c
+	}
+	return t.LoadClass(l, classfile.ClassNameOf(descriptor))
+}
+
+// record notes that l loads c, unless it has a class of that name already, which it then returns.
+func (l *Loader) record(c *Class) (recorded *Class, violatesConstraint bool) {
+	dictionary.Lock()
+	defer dictionary.Unlock()
+	if earlier := l.classes[c.Name]; earlier != nil {
+		return earlier, false
+	}
+	if !satisfyConstraints(l, c) {
+		return nil, true
+	}
+	l.classes[c.Name] = c
+	return c, false
+}
+
+var (
+	bootAppendPath *classpath.Path
+	bootPatches    map[string]*classpath.Path // by module
+)
+
+func (t *Thread) findBootClass(name string) *Class {
+	data, source, trusted, err := readBootClass(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		t.Throwf(classfile.ClassFormatError, "%s: %v", name, err)
+	}
+	return t.DefineClass(Definition{Loader: BootLoader, Name: name, Bytes: data, Source: source, trusted: trusted, shared: true})
+}
+
+func readBootClass(name string) (data []byte, source string, trusted bool, err error) {
+	module := bootModuleOf(classfile.PackageName(name))
+	if module == nil {
+		data, source, err = bootAppendPath.Class(name)
+		return data, source, false, err
+	}
+	if patch := bootPatches[module.Name]; patch != nil {
+		if data, source, err = patch.Class(name); !errors.Is(err, fs.ErrNotExist) {
+			return data, source, false, err
+		}
+	}
+	data, err = Image.Class(module.Name, name)
+	return data, module.source, true, err
+}

@@ -1,0 +1,216 @@
+package vm
+
+import (
+	"fmt"
+
+	"dewar/internal/classfile"
+	"dewar/internal/object"
+)
+
+// Module is a run-time module. What can change is guarded by dictionary.
+type Module struct {
+	Name, Version, Location string // empty for an unnamed module
+	Loader                  *Loader
+	Object                  object.Handle // global; zero early in the boot
+
+	source       string // of its classes, if the boot loader reads them from the image
+	open         bool
+	reads        map[*Module]bool
+	readsUnnamed bool
+}
+
+// Package is a run-time package.
+type Package struct {
+	Name string
+	// source is where the boot loader found a class of the package; empty until it has.
+	source string
+
+	module          *Module
+	exported        bool
+	exportedUnnamed bool
+	exportedTo      map[*Module]bool
+}
+
+var (
+	javaBase    *Module
+	moduleTable table[Module]
+
+	moduleName   = KnownField{Class: "java/lang/Module", Name: "name"}
+	moduleLoader = KnownField{Class: "java/lang/Module", Name: "loader"}
+)
+
+// Module returns the module that holds the package.
+func (p *Package) Module() *Module { return p.module }
+
+// IsNamed reports whether m is not a loader's unnamed module.
+func (m *Module) IsNamed() bool { return m.Name != "" }
+
+func (m *Module) String() string {
+	if m.IsNamed() {
+		return "module " + m.Name
+	}
+	return "unnamed module"
+}
+
+func (m *Module) bind(h object.Handle) {
+	if !h.IsNull() {
+		m.Object = Heap.NewGlobal(h.Ref())
+		*injectedIndex(h) = moduleTable.add(m)
+	}
+}
+
+// ModuleOf returns the module that a java.lang.Module stands for.
+func (t *Thread) ModuleOf(h object.Handle) *Module {
+	t.CheckNotNull(h)
+	if m := moduleTable.at(*injectedIndex(h)); m != nil {
+		return m
+	}
+	if !moduleName.Object(t, h).IsNull() {
+		t.Throw(IllegalArgumentException, "module has not been defined")
+	}
+	return t.LoaderOf(moduleLoader.Object(t, h)).Unnamed
+}
+
+// SetBootUnnamedModule gives the boot loader its unnamed module.
+func SetBootUnnamedModule(h object.Handle) { BootLoader.Unnamed.bind(h) }
+
+// bootModuleOf returns the named module from which the boot loader reads a package, or nil.
+func bootModuleOf(name string) *Module {
+	dictionary.RLock()
+	defer dictionary.RUnlock()
+	if p := BootLoader.packages[name]; p != nil && p.module.IsNamed() {
+		return p.module
+	}
+	if javaBase.Object == 0 {
+		return javaBase
+	}
+	return nil
+}
+
+func (l *Loader) packageOf(name, source string) *Package {
+	dictionary.Lock()
+	defer dictionary.Unlock()
+	p := l.packages[name]
+	if p == nil {
+		p = &Package{Name: name, module: l.Unnamed}
+		if l == BootLoader && javaBase.Object == 0 {
+			p.module = javaBase
+		}
+		l.packages[name] = p
+	}
+	if p.source == "" {
+		p.source = source
+	}
+	return p
+}
+
+// BootPackages maps each package from which the boot loader has loaded a class to where it found that class.
+func BootPackages() map[string]string {
+	dictionary.RLock()
+	defer dictionary.RUnlock()
+	sources := map[string]string{}
+	for name, p := range BootLoader.packages {
+		if p.source != "" {
+			sources[name] = p.source
+		}
+	}
+	return sources
+}
+
+// DefineModule registers a java.lang.Module with its packages, which are in internal form.
+func (t *Thread) DefineModule(h object.Handle, open bool, version, location string, packages []string) {
+	m := &Module{Name: GoString(moduleName.Object(t, h)), Loader: t.LoaderOf(moduleLoader.Object(t, h))}
+	if m.Name == javaBase.Name && m.Loader == BootLoader {
+		m = javaBase
+	}
+	m.open, m.Version, m.Location, m.source = open, version, location, "jrt:/"+m.Name
+	if taken := m.claim(h, packages); taken != nil {
+		t.Throwf(IllegalStateException, "Package %s for module %s is already in %s defined to the class loader",
+			classfile.ExternalName(taken.Name), m.Name, taken.module)
+	}
+	if m == javaBase {
+		t.giveEarlyMirrorsTheirModule()
+	}
+}
+
+func (m *Module) claim(h object.Handle, packages []string) (taken *Package) {
+	dictionary.Lock()
+	defer dictionary.Unlock()
+	for _, name := range packages {
+		if p := m.Loader.packages[name]; p != nil && p.module != m {
+			return p
+		}
+	}
+	for _, name := range packages {
+		if m.Loader.packages[name] == nil {
+			m.Loader.packages[name] = &Package{Name: name, module: m}
+		}
+	}
+	m.bind(h)
+	return nil
+}
+
+// AddReads lets m read another module or, for nil, every unnamed module.
+func (m *Module) AddReads(other *Module) {
+	dictionary.Lock()
+	defer dictionary.Unlock()
+	if other == nil {
+		m.readsUnnamed = true
+	} else {
+		addTo(&m.reads, other)
+	}
+}
+
+// Audience says to whom a package is exported.
+type Audience struct {
+	Module          *Module
+	All, AllUnnamed bool
+}
+
+// Export exports a package of m, given in internal form.
+func (t *Thread) Export(m *Module, name string, to Audience) {
+	if !m.IsNamed() || m.open {
+		return
+	}
+	dictionary.Lock()
+	p := m.Loader.packages[name]
+	found := p != nil && p.module == m
+	if found {
+		p.exported = p.exported || to.All
+		p.exportedUnnamed = p.exportedUnnamed || to.AllUnnamed
+		if to.Module != nil {
+			addTo(&p.exportedTo, to.Module)
+		}
+	}
+	dictionary.Unlock()
+	if !found {
+		t.Throwf(IllegalArgumentException, "Package %s not found in from_module %s", name, m.Name)
+	}
+}
+
+func addTo(set *map[*Module]bool, m *Module) {
+	if *set == nil {
+		*set = map[*Module]bool{}
+	}
+	(*set)[m] = true
+}
+
+// moduleObstacle says why the module system keeps a class from using a public one, or returns "".
+func moduleObstacle(from, to *Class) string {
+	user, owner, p := from.Module(), to.Module(), to.Package
+	if user == owner {
+		return ""
+	}
+	dictionary.RLock()
+	reads := !user.IsNamed() || owner == javaBase || user.reads[owner] || user.readsUnnamed && !owner.IsNamed()
+	exports := !owner.IsNamed() || owner.open || p.exported || p.exportedTo[user] || p.exportedUnnamed && !user.IsNamed()
+	dictionary.RUnlock()
+	if reads && exports {
+		return ""
+	}
+	reason := fmt.Sprintf("%s does not export %s to %s", owner, classfile.ExternalName(p.Name), user)
+	if !reads {
+		reason = fmt.Sprintf("%s does not read %s", user, owner)
+	}
+	return fmt.Sprintf("class %s (in %s) cannot access class %s (in %s) because %s", classfile.ExternalName(from.Name), user, to, owner, reason)
+}

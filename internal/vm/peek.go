@@ -1,0 +1,108 @@
+package vm
+
+import (
+	"dewar/internal/bytecode"
+	"dewar/internal/classfile"
+	"dewar/internal/meta"
+)
+
+// PeekLink is for compilers: it returns the link of an instruction of a prepared method. If the instruction has not run,
+// it links it where that is sure to succeed and needs no Java code. Any goroutine may call it.
+func (m *Method) PeekLink(bci int) meta.Link {
+	place := m.LinkAt(bci)
+	link := place.Snapshot()
+	if link.State == meta.Guarded && ClassByID(link.Guard).IsInitialised() {
+		link.State = meta.Ready
+		place.Publish(link)
+	}
+	if link.State != meta.Unlinked {
+		return link
+	}
+	link, guard, ok := m.linkQuietly(bytecode.Decode(m.Code().Bytes, bci))
+	if !ok || guard != nil && !guard.IsInitialised() {
+		return meta.Link{}
+	}
+	link.State = meta.Ready
+	place.Publish(link)
+	return link
+}
+
+func (m *Method) linkQuietly(in bytecode.Instruction) (link meta.Link, guard *Class, ok bool) {
+	c := m.Class
+	switch in.Op {
+	case bytecode.Getfield, bytecode.Putfield, bytecode.Getstatic, bytecode.Putstatic:
+		f := c.PeekField(in.Index)
+		isStatic, isPut := in.Op == bytecode.Getstatic || in.Op == bytecode.Putstatic, in.Op == bytecode.Putfield || in.Op == bytecode.Putstatic
+		if ok = f != nil && f.Flags.IsStatic() == isStatic && (!isPut || !f.Flags.IsFinal()); ok {
+			link, guard = fieldLink(f)
+		}
+	case bytecode.Invokevirtual, bytecode.Invokeinterface, bytecode.Invokespecial, bytecode.Invokestatic:
+		callee := c.PeekMethod(in.Index)
+		ok = callee != nil && !callee.IsPolymorphic() && callee.Flags.IsStatic() == (in.Op == bytecode.Invokestatic) &&
+			(in.Op != bytecode.Invokespecial || !callee.isDispatched())
+		if ok {
+			link, guard = callLink(in.Op, callee)
+		}
+	case bytecode.Ldc, bytecode.Ldc2W:
+		return c.peekConstant(in.Index)
+	case bytecode.Invokedynamic:
+	default:
+		named := c.ResolvedClass(in.Index)
+		if named != nil && in.Op == bytecode.Anewarray {
+			named = named.ExistingArray()
+		}
+		if in.Op == bytecode.New {
+			guard = named
+		}
+		if ok = named != nil && (guard == nil || guard.Meta.Flags&meta.Abstract == 0); ok {
+			link.Target = uint32(named.ID())
+		}
+	}
+	return link, guard, ok
+}
+
+func (c *Class) peekConstant(index int) (link meta.Link, guard *Class, ok bool) {
+	switch pool := &c.File.Pool; pool.Tag(index) {
+	case classfile.TagInteger, classfile.TagFloat, classfile.TagLong, classfile.TagDouble:
+		return numberLink(pool.ConstantKind(index), pool.Bits(index)), nil, true
+	case classfile.TagClass:
+		if named := c.ResolvedClass(index); named != nil {
+			return meta.Link{Kind: uint8(classfile.Reference), Target: uint32(named.Mirror())}, nil, true
+		}
+	}
+	return link, nil, false
+}
+
+// PeekField is ResolveField if that needs no Java code and is sure to succeed, and otherwise nil.
+func (c *Class) PeekField(index int) *Field {
+	if entry := c.pool[index].Load(); entry != nil {
+		return entry.field
+	}
+	ref := c.File.Pool.MemberRef(index)
+	named := c.ResolvedClass(ref.ClassIndex)
+	if f := named.FindField(ref.Name, ref.Descriptor); f != nil && c.surelyMayUse(named, f.Class, &f.Member) {
+		return f
+	}
+	return nil
+}
+
+// PeekMethod is ResolveMethod if that needs no Java code and is sure to succeed, and otherwise nil.
+func (c *Class) PeekMethod(index int) *Method {
+	if entry := c.pool[index].Load(); entry != nil {
+		return entry.method
+	}
+	ref := c.File.Pool.MemberRef(index)
+	named := c.ResolvedClass(ref.ClassIndex)
+	if named == nil || named.IsInterface() != (c.File.Pool.Tag(index) == classfile.TagInterfaceMethodref) {
+		return nil
+	}
+	if m := named.FindMethod(ref.Name, ref.Descriptor); m != nil && c.surelyMayUse(named, m.Class, &m.Member) {
+		return m
+	}
+	return nil
+}
+
+func (c *Class) surelyMayUse(named, owner *Class, member *classfile.Member) bool {
+	var noThread *Thread
+	return noThread.mayAccess(c, named, owner, member.Flags) && (c.Loader == owner.Loader || needsNoConstraint(member.Descriptor))
+}

@@ -1,0 +1,141 @@
+package vm
+
+import (
+	"sync"
+
+	"dewar/internal/abi"
+	"dewar/internal/asm/amd64/macro"
+	"dewar/internal/classfile"
+	"dewar/internal/code"
+	"dewar/internal/host"
+	"dewar/internal/interp"
+	"dewar/internal/mem"
+	"dewar/internal/meta"
+	"dewar/internal/stubs"
+)
+
+var (
+	firstCallStub, goMethodStub, returnedStub, invalidatedStub mem.Addr
+
+	preparing sync.Mutex
+)
+
+func installStubs() {
+	macro.InstallStubs(host.RequestExit())
+	stub := func(r abi.Request) mem.Addr { return mem.Addr(macro.RequestStub(r)) }
+	firstCallStub, goMethodStub = stub(abi.FirstCall), stub(abi.GoMethod)
+	returnedStub, invalidatedStub = stub(abi.Returned), stub(abi.Invalidated)
+}
+
+func generateInterpreter() {
+	interp.Generate(interp.Config{
+		Count:      extensions.Compiler != nil,
+		ArrayClass: func(kind classfile.Kind) meta.ClassID { return PrimitiveArrayClass(kind).ID() },
+	})
+}
+
+// prepare gives a method its entry, at its first call.
+func (t *Thread) prepare(m *Method, args []Value) {
+	if m.Flags.IsAbstract() {
+		t.SelectOrThrow(ClassOf(args[0].Handle()), m)
+		t.Throwf(AbstractMethodError, "'%s'", m)
+	}
+	t.Link(m.Class)
+	if m.Prepare() && m.HasCode() && !m.hasStub && extensions.Compiler != nil {
+		extensions.Compiler.Prepared(t, m)
+	}
+	if m.Meta.Entry == firstCallStub {
+		m.Meta.Entry = extensions.Foreign.Bind(t, m)
+	}
+}
+
+// Prepare readies a method of a linked class for the interpreter, and reports whether this call did so.
+// It runs no Java code, and any goroutine may call it.
+func (m *Method) Prepare() bool {
+	if m.IsPrepared() {
+		return false
+	}
+	preparing.Lock()
+	defer preparing.Unlock()
+	if m.IsPrepared() {
+		return false
+	}
+	entry := firstCallStub // stays for a native method that the native interface must bind
+	if m.HasCode() {
+		entry = m.prepareBytecode()
+	}
+	if m.Class.Loader == BootLoader && !m.Class.IsHidden() {
+		entry = m.bindBuiltIn(entry)
+	}
+	m.Meta.Entry = entry
+	m.baseEntry.Store(uintptr(entry))
+	return true
+}
+
+func (m *Method) prepareBytecode() mem.Addr {
+	body := m.Code()
+	m.Meta.MaxLocals, m.Meta.MaxStack = uint16(body.MaxLocals), uint16(body.MaxStack)
+	m.Meta.FrameBytes = abi.FrameBytes(body.MaxLocals, body.MaxStack)
+	m.Meta.InvocationLimit, m.Meta.BackEdgeLimit = NoLimit, NoLimit
+	m.largestFrame.Store(m.Meta.FrameBytes)
+	if m.Class == ObjectClass && m.IsConstructor() {
+		interp.PrepareObjectInit(m.Meta, body.Bytes)
+	} else {
+		interp.Prepare(m.Meta, body.Bytes)
+	}
+	return interp.Entry(m.Meta)
+}
+
+// NoLimit is the limit of a count that the Compiler does not watch.
+const NoLimit = 1<<32 - 1
+
+// bindBuiltIn prefers an intrinsic's stub, and then a Go method, to the plain entry.
+func (m *Method) bindBuiltIn(plain mem.Addr) mem.Addr {
+	if m.Flags.IsNative() {
+		if m.native = extensions.Natives(m); m.native != nil {
+			plain = goMethodStub
+		}
+	}
+	stub := stubs.Entry(stubs.Request{
+		Class: m.Class.Name, Name: m.Name, Descriptor: m.Descriptor, Method: m.Meta, FieldOffset: BootFieldOffset,
+		Fallback: func() mem.Addr {
+			if m.native == nil {
+				m.native = extensions.Natives(m)
+			}
+			if m.native != nil || m.Flags.IsNative() {
+				return goMethodStub
+			}
+			return plain
+		},
+	})
+	if m.hasStub = stub != 0; m.hasStub {
+		return stub
+	}
+	return plain
+}
+
+// BootFieldOffset returns the offset of a field of a boot class that is loaded.
+func BootFieldOffset(class, field string) uint32 { return bootField(class, field).Offset }
+
+// IsPrepared reports whether the method has been called, or Prepare has.
+func (m *Method) IsPrepared() bool { return m.baseEntry.Load() != 0 }
+
+// IsBuiltIn reports whether a prepared method runs as an intrinsic's stub or as Go code. Its entry never changes.
+func (m *Method) IsBuiltIn() bool { return m.hasStub || m.native != nil }
+
+// SetCode makes compiled code, or for nil the interpreter, the entry of a prepared method.
+// For a native method, nil makes the next call bind it again.
+func (m *Method) SetCode(c *code.Installed) {
+	switch {
+	case m.IsBuiltIn():
+	case c != nil:
+		m.largestFrame.Store(max(m.largestFrame.Load(), c.FrameBytes))
+		m.Meta.Entry = c.Start
+	case m.IsPrepared():
+		m.Meta.Entry = mem.Addr(m.baseEntry.Load())
+	}
+}
+
+// Invalidate makes the frames of optimised code deoptimise as they resume. The world must be stopped,
+// and the code must no longer be its method's entry.
+func Invalidate(c *code.Installed) { c.Invalidate(invalidatedStub) }

@@ -1,0 +1,87 @@
+package vm
+
+import (
+	"math/bits"
+
+	"dewar/internal/abi"
+	"dewar/internal/bytecode"
+	"dewar/internal/bytecode/flow"
+	"dewar/internal/code"
+	"dewar/internal/mem"
+	"dewar/internal/meta"
+	"dewar/internal/object"
+)
+
+// collectorView is the runtime as the collector sees it.
+type collectorView struct{}
+
+func (collectorView) TLABs(visit func(*abi.TLAB)) {
+	for _, t := range world.threads {
+		visit(&t.ABI.TLAB)
+	}
+}
+
+func (collectorView) Roots(visit func(object.Slot)) {
+	for _, t := range world.threads {
+		t.visitRoots(visit)
+	}
+}
+
+func slotOf(r *object.Ref) object.Slot { return object.Slot(mem.Of(r)) }
+
+func (t *Thread) visitRoots(visit func(object.Slot)) {
+	for _, r := range [...]*object.Ref{&t.ABI.Current, &t.ABI.Carrier, &t.ABI.Scoped, &t.ABI.Pending, &t.roots.exception, &t.roots.monitor} {
+		visit(slotOf(r))
+	}
+	for at := t.handleBase(); at < t.ABI.HandleTop; at += object.RefBytes {
+		visit(object.Slot(at))
+	}
+	for locks, i := t.locks(), 0; i < len(locks); i++ {
+		visit(slotOf(&locks[i].Object))
+	}
+	for e := range t.eachExit {
+		for f := range e.frames {
+			switch f.code.Kind {
+			case code.Interpreter, code.Baseline:
+				t.visitSlots(f, visit)
+			case code.Optimised:
+				f.visitOptimised(visit)
+			}
+		}
+	}
+}
+
+func (t *Thread) visitSlots(f frame, visit func(object.Slot)) {
+	m, header, bci := f.method(), f.header(), f.bci()
+	if m.Meta.Flags&meta.Synchronized != 0 {
+		visit(slotOf(&header.Lock))
+	}
+	t.slotBuffer = f.slotKinds(m, bci, t.slotBuffer)
+	live := t.slotBuffer
+	if f.ctx == nil {
+		pops, _ := bytecode.Decode(m.Frames().Code.Bytes, bci).Effect(&m.Class.File.Pool)
+		live = live[:len(live)-pops]
+	} else if !abi.Requests[f.ctx.Request].Returns {
+		live = live[:m.Meta.MaxLocals]
+	}
+	for i, kind := range live {
+		if kind == flow.Reference {
+			visit(object.Slot(header.Slot(i)))
+		}
+	}
+}
+
+// slotKinds describes the locals and operands of an interpreter or baseline frame.
+func (f frame) slotKinds(m *Method, bci int, buffer []flow.Slot) []flow.Slot {
+	return m.Frames().At(bci, func(slot int) uint64 { return *mem.At[uint64](f.header().Slot(slot)) }, buffer)
+}
+
+func (f frame) visitOptimised(visit func(object.Slot)) {
+	site := f.site()
+	for _, slot := range f.code.RefSlots[site.RefStart:][:site.RefCount] {
+		visit(object.Slot(f.sp + mem.Addr(slot)*abi.SlotBytes))
+	}
+	for regs := site.RefRegs; regs != 0; regs &= regs - 1 {
+		visit(object.Slot(mem.Of(&f.ctx.Regs[bits.TrailingZeros16(regs)])))
+	}
+}

@@ -1,0 +1,126 @@
+package vm
+
+import (
+	"math"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"dewar/internal/abi"
+	"dewar/internal/host"
+)
+
+// world is the set of threads. Whoever holds its lock knows that nobody else has stopped them, or will.
+var world struct {
+	sync.Mutex
+	threads, spare []*Thread
+
+	users     int // threads that are not daemons
+	userEnded event
+
+	restarts uint32 // a futex that changes when stopped threads may go on
+	sleepers atomic.Int32
+}
+
+func (t *Thread) setState(s abi.State) { atomic.StoreUint32((*uint32)(&t.ABI.State), uint32(s)) }
+
+func (t *Thread) isSafe() bool {
+	return abi.State(atomic.LoadUint32((*uint32)(&t.ABI.State))) == abi.Safe
+}
+
+// becomeRunning waits for any safepoint to end.
+func (t *Thread) becomeRunning() {
+	for {
+		restarts := atomic.LoadUint32(&world.restarts)
+		t.setState(abi.Running)
+		if atomic.LoadUint32(&t.ABI.Poll) == 0 {
+			return
+		}
+		t.setState(abi.Safe)
+		world.sleepers.Add(1)
+		host.FutexWait(&world.restarts, restarts, host.Forever)
+		world.sleepers.Add(-1)
+	}
+}
+
+// Poll stops at a safepoint if one is wanted. Long loops in Go call it.
+func (t *Thread) Poll() {
+	if atomic.LoadUint32(&t.ABI.Poll) != 0 {
+		t.becomeRunning()
+	}
+}
+
+// Blocking runs a function that may wait, and that touches neither the heap nor t.
+func (t *Thread) Blocking(wait func()) {
+	t.setState(abi.Safe)
+	wait()
+	t.becomeRunning()
+}
+
+// Exclusive runs a function during which no thread starts, ends or stops the world. It must reach no safepoint.
+func (t *Thread) Exclusive(f func()) {
+	if !world.TryLock() {
+		t.Blocking(world.Lock)
+	}
+	defer world.Unlock()
+	f()
+}
+
+// WithHeap lets a goroutine that is no Java thread touch objects: none moves until the function returns.
+func WithHeap(f func()) {
+	world.Lock()
+	defer world.Unlock()
+	f()
+}
+
+// StopTheWorld runs a function while every other thread is stopped or in C. It must not allocate or run Java code.
+// A goroutine that is no Java thread passes a nil t.
+func (t *Thread) StopTheWorld(f func()) {
+	if t == nil {
+		WithHeap(func() { t.stopOthers(f) })
+	} else {
+		t.Exclusive(func() { t.stopOthers(f) })
+	}
+}
+
+func (t *Thread) stopOthers(f func()) {
+	for _, other := range world.threads {
+		if other != t {
+			other.ABI.StackLimit = abi.StopAtEntry
+			atomic.StoreUint32(&other.ABI.Poll, 1)
+		}
+	}
+	for _, other := range world.threads {
+		for tries := 0; other != t && !other.isSafe(); tries++ {
+			backOff(tries)
+		}
+	}
+	defer restartWorld()
+	f()
+}
+
+func restartWorld() {
+	for _, t := range world.threads {
+		t.ABI.StackLimit = t.stackLimit()
+		atomic.StoreUint32(&t.ABI.Poll, 0)
+	}
+	atomic.AddUint32(&world.restarts, 1)
+	if world.sleepers.Load() != 0 {
+		host.FutexWake(&world.restarts, math.MaxInt32)
+	}
+}
+
+// backOff waits for a thread that will not say when it has stopped, since it may just go into C.
+func backOff(tries int) {
+	switch {
+	case tries < 2000:
+	case tries < 2100:
+		Yield()
+	default:
+		host.FutexWait(&world.restarts, atomic.LoadUint32(&world.restarts), 50*time.Microsecond)
+	}
+}
+
+// Yield offers the processor to another thread.
+func Yield() { _, _, _ = syscall.Syscall(syscall.SYS_SCHED_YIELD, 0, 0, 0) }

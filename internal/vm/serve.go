@@ -1,0 +1,228 @@
+package vm
+
+import (
+	"fmt"
+	"syscall"
+
+	"dewar/internal/abi"
+	"dewar/internal/classfile"
+	"dewar/internal/code"
+	"dewar/internal/host"
+	"dewar/internal/mem"
+	"dewar/internal/meta"
+	"dewar/internal/object"
+)
+
+// run resumes a context and serves its requests until it returns. If an exception escapes, run throws it.
+func (t *Thread) run(ctx *abi.Context, inC bool) uint64 {
+	freeSP, nativeSP, nativePC := t.freeSP, t.ABI.NativeSP, t.ABI.NativePC
+	t.ABI.NativeSP, t.inCode = 0, true
+	if inC {
+		t.setState(abi.Safe)
+	}
+	for ctx != nil {
+		if ctx = host.Resume(t.ABI, ctx); ctx.Request == abi.Returned {
+			break
+		}
+		ctx = t.serve(ctx)
+	}
+	if inC {
+		t.becomeRunning()
+	}
+	t.freeSP, t.ABI.NativeSP, t.ABI.NativePC, t.inCode = freeSP, nativeSP, nativePC, false
+	if ctx == nil {
+		panic(thrown{})
+	}
+	return ctx.Regs[abi.ResultReg]
+}
+
+// serve answers a request and returns the context to resume, or nil if an exception has left the last Java frame.
+func (t *Thread) serve(ctx *abi.Context) (next *abi.Context) {
+	t.crossings[ctx.Request]++
+	switch ctx.Request {
+	case abi.ForeignCall:
+		t.ServeForeign(ctx)
+		return ctx
+	case abi.MonitorWake:
+		wakeEntrant(object.Ref(t.ABI.Operands[0]))
+		return ctx
+	}
+	scope, values := t.Scope(), len(t.values)
+	t.enter(exitOf(ctx), ctx)
+	var exception object.Handle
+	if ctx.Request == abi.Throw {
+		exception = t.NewHandle(object.Ref(t.ABI.Operands[0]))
+	} else {
+		exception = t.Try(func() { next = t.answer(ctx) })
+	}
+	if exception != 0 {
+		next = t.unwind(exception)
+	}
+	t.leave()
+	t.Release(scope)
+	t.values = t.values[:values]
+	return next
+}
+
+func (t *Thread) enter(e exit, ctx *abi.Context) {
+	t.exits, t.inCode, t.freeSP = append(t.exits, e), false, mem.Of(ctx)
+}
+
+func (t *Thread) leave() { t.exits, t.inCode = t.exits[:len(t.exits)-1], true }
+
+// ServeForeign answers a ForeignCall request. The thread is Safe before and after.
+func (t *Thread) ServeForeign(ctx *abi.Context) {
+	t.becomeRunning()
+	t.enter(t.nativeExit(), ctx)
+	if exception := t.Try(func() { extensions.Foreign.Serve(t, ctx) }); exception != 0 {
+		t.ABI.Pending, ctx.Regs[abi.ResultReg], ctx.Floats[0] = exception.Ref(), 0, 0
+	}
+	t.leave()
+	t.setState(abi.Safe)
+}
+
+// ReturnToC makes a thread that has just been attached Safe, as it must be while its C code runs.
+func (t *Thread) ReturnToC() {
+	t.inCode = true
+	t.setState(abi.Safe)
+}
+
+// DetachFromC is Detach for a thread that is Safe, in C code with no Java frames above it.
+func (t *Thread) DetachFromC(ctx *abi.Context) {
+	t.becomeRunning()
+	t.inCode, t.freeSP = false, mem.Of(ctx)
+	t.Detach(t.TakePending())
+}
+
+// TakePending clears and returns the exception that JNI functions have left, or zero.
+func (t *Thread) TakePending() object.Handle {
+	exception := t.NewHandle(t.ABI.Pending)
+	t.ABI.Pending = 0
+	return exception
+}
+
+func (t *Thread) answer(ctx *abi.Context) *abi.Context {
+	first, second := t.ABI.Operands[0], t.ABI.Operands[1]
+	switch ctx.Request {
+	case abi.FirstCall, abi.EntryCheck, abi.GoMethod:
+		return t.answerCall(ctx)
+	case abi.NativeThrow:
+		t.Rethrow(t.TakePending())
+	case abi.Safepoint:
+		t.stressCollector()
+		t.Poll()
+	case abi.Link:
+		f := t.topFrame()
+		t.linkInstruction(f.method(), f.bci())
+	case abi.NewInstance:
+		t.ABI.Result = uint64(t.allocateInstance(meta.ClassID(first).Get()))
+	case abi.NewArray:
+		t.ABI.Result = uint64(t.allocateArray(meta.ClassID(first).Get(), int(int32(second))))
+	case abi.NewMultiArray:
+		lengths := make([]int, uint32(second))
+		for i := range lengths {
+			lengths[i] = int(int32(t.ABI.Args[i]))
+		}
+		t.ABI.Result = uint64(t.NewMultiArray(ClassByID(meta.ClassID(first)), lengths).Ref())
+	case abi.RegisterFinalizer:
+		t.RegisterFinalizer(t.NewHandle(object.Ref(first)))
+	case abi.MonitorEnter:
+		t.Lock(t.NewHandle(object.Ref(first)))
+	case abi.MonitorExit:
+		t.Unlock(t.NewHandle(object.Ref(first)))
+	case abi.InvocationLimit:
+		t.stressCollector()
+		extensions.Compiler.InvocationLimit(t, t.topFrame().method())
+	case abi.BackEdgeLimit:
+		t.stressCollector()
+		return t.replaceOnStack(ctx)
+	case abi.Trap, abi.Invalidated:
+		return t.deoptimise()
+	case abi.Fault:
+		return t.answerFault(ctx, syscall.Signal(first), mem.Addr(second))
+	default:
+		t.throwFailedCheck(ctx.Request, first, second)
+	}
+	return ctx
+}
+
+func (t *Thread) throwFailedCheck(request abi.Request, first, second uint64) {
+	classOfFirst := func() *Class { return ClassByID(object.Ref(first).ClassID()) }
+	switch request {
+	case abi.ThrowNull:
+		t.Throw(NullPointerException, "")
+	case abi.ThrowIndex:
+		t.Throwf(ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", int32(first), int32(second))
+	case abi.ThrowDivide:
+		t.Throw("java/lang/ArithmeticException", "/ by zero")
+	case abi.ThrowCast:
+		from, to := classOfFirst(), ClassByID(meta.ClassID(second))
+		t.Throwf("java/lang/ClassCastException", "class %s cannot be cast to class %s (%s)", from, to, Whereabouts(from, to))
+	case abi.ThrowArrayStore:
+		t.Throw(ArrayStoreException, classOfFirst().String())
+	case abi.ThrowIncompatible:
+		t.throwLacksInterface(classOfFirst(), ClassByID(meta.ClassID(second)))
+	}
+	panic("unexpected request: " + request.String())
+}
+
+// answerCall serves the requests that come between a call and the callee's frame.
+func (t *Thread) answerCall(ctx *abi.Context) *abi.Context {
+	id := meta.MethodID(ctx.Regs[abi.MethodReg])
+	m, sp := MethodByID(id), ctx.SP()-abi.SlotBytes
+	args := t.takeArgs(ctx, m)
+	switch ctx.Request {
+	case abi.GoMethod:
+		ctx.Regs[abi.ResultReg] = t.callGo(m, args).bits(classfile.Kind(m.Meta.Result))
+		return ctx
+	case abi.FirstCall:
+		if id.Get().Index&selectorIndex != 0 {
+			m = t.selectAtFirstCall(ClassOf(args[0].Handle()), m)
+		}
+		t.prepare(m, args)
+	case abi.EntryCheck:
+		if t.Poll(); sp < t.stackLimit()+mem.Addr(m.largestFrame.Load())+stackCheckMargin {
+			t.throwStackOverflow()
+		}
+	}
+	return t.callContext(sp, m, args)
+}
+
+// stackCheckMargin covers the frame of a native method's wrapper.
+const stackCheckMargin = 4 << 10
+
+func (t *Thread) callGo(m *Method, args []Value) Value {
+	if m.native == nil {
+		t.Throwf(UnsatisfiedLinkError, "'%s' is not built into dewar yet", m)
+	}
+	if Options.PrintCrossings {
+		countGoMethod(m)
+	}
+	if m.Flags.IsNative() {
+		t.exits[len(t.exits)-1].native = m
+	}
+	if m.Flags.IsSynchronized() {
+		locked := m.Class.Mirror()
+		if !m.Flags.IsStatic() {
+			locked = args[0].Handle()
+		}
+		t.Lock(locked)
+		defer func() { t.release(locked.Ref()) }()
+	}
+	return m.native(t, args)
+}
+
+func (t *Thread) answerFault(ctx *abi.Context, signal syscall.Signal, address mem.Addr) *abi.Context {
+	c := code.At(ctx.PC)
+	if c != nil && c.Kind == code.Optimised && signal == syscall.SIGSEGV {
+		if site := c.SiteAt(ctx.PC); site != nil && site.Kind == code.NullFault {
+			return t.deoptimise()
+		}
+	}
+	if c != nil && c.Kind == code.Stub && signal == syscall.SIGBUS && code.At(callerOfStub(ctx).pc) != nil {
+		t.exits[len(t.exits)-1] = callerOfStub(ctx)
+		t.Throw(InternalError, "a fault occurred in an unsafe memory access operation")
+	}
+	t.crash(fmt.Sprintf("%v at address %#x, in %s\nregisters: %x", signal, address, describePC(ctx.PC-1), ctx.Regs), false)
+	return nil
+}

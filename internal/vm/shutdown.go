@@ -1,0 +1,33 @@
+package vm
+
+import (
+	"os"
+
+	"dewar/internal/host"
+)
+
+var shutDown = KnownMethod{Class: "java/lang/Shutdown", Name: "shutdown", Descriptor: "()V"}
+
+// destroy is DestroyJavaVM, on the OS thread that was the main thread.
+func destroy(stack host.Stack, status int) {
+	if t := Attach(stack, "DestroyJavaVM", 0, false); t != nil {
+		for t.otherUsers() {
+			t.await(&world.userEnded, host.Forever)
+		}
+		t.Try(func() { shutDown.Call(t) })
+	}
+	Exit(status)
+}
+
+func (t *Thread) otherUsers() (exist bool) {
+	t.Exclusive(func() { exist = world.users > 1 })
+	return exist
+}
+
+// Exit ends the process at once.
+func Exit(status int) {
+	if Options.PrintCrossings {
+		printCrossings()
+	}
+	os.Exit(status)
+}

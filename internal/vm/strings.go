@@ -1,0 +1,139 @@
+package vm
+
+import (
+	"slices"
+	"sync"
+
+	"dewar/internal/classfile"
+	"dewar/internal/object"
+)
+
+var (
+	stringValue = KnownField{Class: "java/lang/String", Name: "value"}
+	stringCoder = KnownField{Class: "java/lang/String", Name: "coder"}
+)
+
+const utf16Coder = 1
+
+// NewString makes a String of modified UTF-8. Standard UTF-8 must go through classfile.FromUTF8 first.
+func (t *Thread) NewString(s string) object.Handle {
+	if !classfile.IsASCII(s) {
+		return t.NewStringUTF16(classfile.ToUTF16(s))
+	}
+	value := t.NewArray(PrimitiveClass(classfile.Byte), len(s))
+	copy(object.Elements[byte](value.Ref()), s)
+	return t.wrapString(value, 0)
+}
+
+// NewStringUTF16 makes a String of units that are not in the Java heap.
+func (t *Thread) NewStringUTF16(units []uint16) object.Handle {
+	if slices.ContainsFunc(units, func(u uint16) bool { return u > 0xff }) {
+		value := t.NewArray(PrimitiveClass(classfile.Byte), 2*len(units))
+		copy(object.Elements[uint16](value.Ref()), units)
+		return t.wrapString(value, utf16Coder)
+	}
+	value := t.NewArray(PrimitiveClass(classfile.Byte), len(units))
+	latin1 := object.Elements[byte](value.Ref())
+	for i, u := range units {
+		latin1[i] = byte(u)
+	}
+	return t.wrapString(value, 0)
+}
+
+func (t *Thread) wrapString(value object.Handle, coder int32) object.Handle {
+	s := t.NewHandle(t.allocateInstance(StringClass.Meta))
+	stringValue.SetObject(s, value)
+	stringCoder.Set(s, Int(coder))
+	return s
+}
+
+// StringContent views a String's characters, which are in one of the two slices.
+func StringContent(s object.Ref) (latin1 []byte, utf16 []uint16) {
+	value := stringValue.Slot(s).Load()
+	if *object.Field[uint8](s, stringCoder.Field().Offset) == utf16Coder {
+		return nil, object.Elements[uint16](value)[:value.Length()/2]
+	}
+	return object.Elements[byte](value), nil
+}
+
+func appendString(text []byte, s object.Ref) []byte {
+	latin1, utf16 := StringContent(s)
+	return classfile.AppendModifiedUTF8(classfile.AppendModifiedUTF8(text, latin1), utf16)
+}
+
+// GoString returns a String in modified UTF-8, and "" for null. classfile.ToUTF8 makes it standard.
+func GoString(s object.Handle) string {
+	if s.IsNull() {
+		return ""
+	}
+	var buffer [128]byte
+	return string(appendString(buffer[:0], s.Ref()))
+}
+
+// internedString is weak until the runtime itself needs the string.
+type internedString struct {
+	handle object.Handle
+	strong bool
+}
+
+var interned struct {
+	sync.Mutex
+	byText  map[string]internedString
+	purgeAt int
+}
+
+// Intern returns the canonical String of a text, as a handle in mem.Roots that is valid for good.
+func (t *Thread) Intern(text string) object.Handle {
+	interned.Lock()
+	entry := interned.byText[text]
+	interned.Unlock()
+	if entry.strong {
+		return entry.handle
+	}
+	defer t.Release(t.Scope())
+	fresh := t.NewString(text)
+
+	interned.Lock()
+	defer interned.Unlock()
+	entry, known := interned.byText[text]
+	if !entry.strong {
+		if !entry.handle.IsNull() {
+			fresh = entry.handle
+		}
+		root := NewRoot(fresh)
+		if known {
+			Heap.Free(entry.handle)
+		}
+		entry = internedString{handle: root, strong: true}
+		interned.byText[text] = entry
+	}
+	return entry.handle
+}
+
+// InternString is String.intern.
+func (t *Thread) InternString(s object.Handle) object.Handle {
+	var buffer [128]byte
+	text := appendString(buffer[:0], s.Ref())
+	interned.Lock()
+	defer interned.Unlock()
+	entry := interned.byText[string(text)]
+	if !entry.handle.IsNull() {
+		return t.NewHandle(entry.handle.Ref())
+	}
+	Heap.Free(entry.handle)
+	interned.byText[string(text)] = internedString{handle: Heap.NewWeak(s.Ref())}
+	if len(interned.byText) > interned.purgeAt {
+		purgeInterned()
+	}
+	return s
+}
+
+func purgeInterned() {
+	for text, entry := range interned.byText {
+		if entry.handle.IsNull() {
+			Heap.Free(entry.handle)
+			delete(interned.byText, text)
+		}
+	}
+	interned.purgeAt = 2*len(interned.byText) + 1<<14
+}

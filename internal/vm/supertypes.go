@@ -1,0 +1,84 @@
+package vm
+
+import (
+	"math/bits"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"dewar/internal/mem"
+	"dewar/internal/meta"
+)
+
+// allocateMetaClass gives c the part that generated code reads, with its virtual table.
+func (c *Class) allocateMetaClass() {
+	at := mem.Meta.Allocate(int(meta.VirtualTableOffset) + 4*len(c.virtuals))
+	c.Meta = mem.At[meta.Class](at.Addr())
+	c.Meta.Index = classTable.add(c)
+	c.Meta.VirtualCount = uint32(len(c.virtuals))
+	for i, m := range c.virtuals {
+		c.Meta.Virtuals()[i] = m.ID()
+	}
+	hash := uint32(2166136261) // FNV-1a of the name, which is the same in every run
+	for i := range len(c.Name) {
+		hash = (hash ^ uint32(c.Name[i])) * 16777619
+	}
+	c.Meta.Hash = hash ^ hash>>15
+}
+
+// buildSupertypes fills in the tables of the subtype test. The primary supertypes of c are those of parent,
+// and its secondary ones those of parent and of others.
+func (c *Class) buildSupertypes(parent *Class, others []*Class, isPrimary bool) {
+	if parent != nil {
+		c.depth = parent.depth + 1
+		c.Meta.Display = parent.Meta.Display
+		c.secondaries = slices.Clip(parent.secondaries)
+	}
+	for _, other := range others {
+		for _, s := range other.secondaries {
+			if !slices.Contains(c.secondaries, s) {
+				c.secondaries = append(c.secondaries, s)
+			}
+		}
+	}
+	if isPrimary && c.depth < meta.DisplayDepth {
+		c.Meta.Display[c.depth] = c.ID()
+		c.Meta.DisplayOffset = uint32(unsafe.Offsetof(c.Meta.Display)) + 4*uint32(c.depth)
+	} else {
+		c.secondaries = append(c.secondaries, c)
+	}
+
+	// Less than half full, so that most probes end at once; the tail takes those that run over.
+	buckets := 1 << bits.Len(uint(2*len(c.secondaries)))
+	entries := allocateMeta[meta.Secondary](buckets + len(c.secondaries))
+	const entryBytes = uint32(unsafe.Sizeof(meta.Secondary{}))
+	c.Meta.Secondaries, c.Meta.SecondaryMask = lowAddress(entries), uint32(buckets-1)*entryBytes
+	for _, s := range c.secondaries {
+		i := s.Meta.Hash & c.Meta.SecondaryMask / entryBytes
+		for entries[i].Type != 0 {
+			i++
+		}
+		entries[i].Type = s.ID()
+	}
+}
+
+var hierarchy sync.RWMutex
+
+// Subtypes returns the linked classes and interfaces that name c as a direct supertype.
+// A class joins before Compiler.ClassLinked hears of it, and has no instances until then.
+func (c *Class) Subtypes() []*Class {
+	hierarchy.RLock()
+	defer hierarchy.RUnlock()
+	return slices.Clip(c.subtypes)
+}
+
+func (c *Class) joinHierarchy() {
+	hierarchy.Lock()
+	defer hierarchy.Unlock()
+	if c.Super != nil && !c.IsInterface() {
+		c.Super.subtypes = append(c.Super.subtypes, c)
+	}
+	for _, super := range c.Interfaces {
+		super.subtypes = append(super.subtypes, c)
+	}
+}

@@ -1,0 +1,181 @@
+package vm
+
+import (
+	"slices"
+	"sync/atomic"
+	"syscall"
+	"unsafe"
+
+	"dewar/internal/abi"
+	"dewar/internal/bytecode/flow"
+	"dewar/internal/host"
+	"dewar/internal/mem"
+	"dewar/internal/object"
+)
+
+// Thread is a platform thread. Its methods are for the thread itself unless they say otherwise.
+// The value is used again for a later thread, so a stale pointer to it is harmless.
+type Thread struct {
+	ABI *abi.Thread
+	// OSThread is the kernel's id of the thread.
+	OSThread int
+	// Foreign is the native interface's own record of the thread.
+	Foreign any
+
+	index  uint32 // in threadTable; java.lang.Thread.eetop holds it
+	roots  *threadRoots
+	stack  host.Stack
+	daemon bool
+
+	exits  []exit   // where each run of Java frames on the stack has called the runtime, outermost first
+	inCode bool     // the innermost code is not Go: if the thread is Safe, it is in C
+	freeSP mem.Addr // the Java stack is free below this
+	values []Value  // a stack of the arguments of Go methods
+
+	defining    []classKey // classes whose supertypes are being loaded
+	outOfMemory bool       // making an OutOfMemoryError
+	traceBuffer []PackedPosition
+	slotBuffer  []flow.Slot
+	crossings   [abi.RequestCount]uint64
+
+	permit, wakeUp event // for LockSupport.park; for sleep and monitors
+	queued         queueState
+}
+
+// threadRoots are the references that only Go code uses.
+type threadRoots struct {
+	exception object.Ref // in flight
+	monitor   object.Ref // that the thread is queued on
+}
+
+// The block of a thread, which costs memory only as it is touched: abi.Thread, threadRoots, handles, the lock stack.
+const (
+	rootsOffset   = mem.Addr(unsafe.Sizeof(abi.Thread{}))
+	handlesOffset = rootsOffset + mem.Addr(unsafe.Sizeof(threadRoots{}))
+	locksOffset   = 16 << 20
+	blockBytes    = 24 << 20
+
+	// handleSlack is kept back for making the error that reports running out of handles.
+	handleSlack = 16 << 10
+	// stackReserve is the room below the stack limit, for C code, requests and deoptimisation.
+	stackReserve = 96 << 10
+)
+
+var (
+	threadTable table[Thread]
+	threadSeeds atomic.Uint32
+)
+
+// newThread needs the world lock.
+func newThread() (*Thread, error) {
+	var t *Thread
+	if last := len(world.spare) - 1; last >= 0 {
+		t, world.spare = world.spare[last], world.spare[:last]
+	} else {
+		block, err := mem.Map(blockBytes)
+		if err != nil {
+			return nil, err
+		}
+		t = &Thread{ABI: mem.At[abi.Thread](block), roots: mem.At[threadRoots](block + rootsOffset)}
+		t.index = threadTable.add(t)
+	}
+	*t.ABI = abi.Thread{
+		JNIFunctions: jniFunctions,
+		State:        abi.Safe,
+		HandleTop:    t.handleBase(), HandleEnd: mem.Of(t.ABI) + locksOffset - handleSlack,
+		LockTop: t.lockBase(), LockEnd: mem.Of(t.ABI) + blockBytes,
+		HashSeed: threadSeeds.Add(1) * 0x9e3779b1, // odd, so never zero
+	}
+	t.Foreign, t.stack, t.daemon = nil, host.Stack{}, true
+	t.permit.clear()
+	world.threads = append(world.threads, t)
+	return t, nil
+}
+
+var jniFunctions mem.Addr
+
+// SetJNIFunctions gives this thread, and all that are created later, their function table.
+func (t *Thread) SetJNIFunctions(functions mem.Addr) {
+	jniFunctions, t.ABI.JNIFunctions = functions, functions
+}
+
+// begin makes the thread Running on the stack of the OS thread that calls it.
+func (t *Thread) begin(stack host.Stack) {
+	t.OSThread = syscall.Gettid()
+	world.Lock()
+	t.stack, t.freeSP = stack, stack.Top
+	t.ABI.StackLimit = t.stackLimit()
+	t.setState(abi.Running)
+	world.Unlock()
+}
+
+// retire needs the world lock.
+func (t *Thread) retire() {
+	world.threads = slices.DeleteFunc(world.threads, func(other *Thread) bool { return other == t })
+	world.spare = append(world.spare, t)
+	t.setState(abi.Safe)
+	if !t.daemon {
+		t.daemon = true
+		world.users--
+		world.userEnded.signal()
+	}
+}
+
+func (t *Thread) stackLimit() mem.Addr { return t.stack.Low + stackReserve }
+
+func (t *Thread) handleBase() mem.Addr { return mem.Of(t.ABI) + handlesOffset }
+
+func (t *Thread) lockBase() mem.Addr {
+	return mem.Of(t.ABI) + locksOffset + mem.Addr(unsafe.Sizeof(abi.LockEntry{}))
+}
+
+// NewHandle returns a handle that lasts until the present request ends, or until Release. Null gives zero.
+func (t *Thread) NewHandle(r object.Ref) object.Handle {
+	if r == 0 {
+		return 0
+	}
+	slot := t.ABI.HandleTop
+	*mem.At[object.Ref](slot) = r
+	if t.ABI.HandleTop += object.RefBytes; slot == t.ABI.HandleEnd {
+		t.ThrowOutOfMemory("too many local references")
+	}
+	return object.Handle(slot)
+}
+
+// Scope marks the handles that exist now.
+func (t *Thread) Scope() mem.Addr { return t.ABI.HandleTop }
+
+// Release frees the handles made since Scope.
+func (t *Thread) Release(scope mem.Addr) { t.ABI.HandleTop = scope }
+
+// Object returns the java.lang.Thread of any thread, as a handle that lasts as long as the thread.
+func (t *Thread) Object() object.Handle { return object.Handle(mem.Of(&t.ABI.Carrier)) }
+
+// Name returns the thread's name.
+func (t *Thread) Name() string {
+	if t.ABI.Carrier == 0 {
+		return ""
+	}
+	return GoString(object.Handle(threadName.Slot(t.ABI.Carrier)))
+}
+
+// ThreadOf returns the live thread of a java.lang.Thread, or nil.
+func ThreadOf(h object.Handle) *Thread {
+	return threadTable.at(uint32(atomic.LoadUint64(object.Field[uint64](h.Ref(), threadIndex.Field().Offset))))
+}
+
+// IdentityHash returns an object's identity hash, giving it one if need be.
+func (t *Thread) IdentityHash(r object.Ref) int32 {
+	for {
+		mark := atomic.LoadUint32(r.Mark())
+		if hash := mark >> object.HashShift; hash != 0 {
+			return int32(hash)
+		}
+		seed := t.ABI.HashSeed
+		seed ^= seed << 13
+		seed ^= seed >> 17
+		seed ^= seed << 5
+		t.ABI.HashSeed = seed
+		atomic.CompareAndSwapUint32(r.Mark(), mark, mark|seed>>object.HashShift<<object.HashShift)
+	}
+}

@@ -1,0 +1,93 @@
+package vm
+
+import (
+	"dewar/internal/abi"
+	"dewar/internal/code"
+	"dewar/internal/interp"
+	"dewar/internal/mem"
+	"dewar/internal/meta"
+	"dewar/internal/object"
+)
+
+// unwind returns the context that enters an exception's handler. If the present run of frames has none,
+// it returns nil with the exception in flight. The frames stay whole until then, as finding a handler may run Java code.
+func (t *Thread) unwind(exception object.Handle) *abi.Context {
+	t.exits[len(t.exits)-1].native = nil
+	e := t.exits[len(t.exits)-1]
+	for f := range e.frames {
+		switch f.code.Kind {
+		case code.Interpreter, code.Baseline:
+			m := f.method()
+			if handler := t.findHandler(m, f.bci(), &exception); handler >= 0 {
+				return t.enterHandler(f.header(), m, f.code, handler, exception)
+			}
+			if m.Meta.Flags&meta.Synchronized != 0 {
+				t.release(f.header().Lock)
+			}
+		case code.Optimised:
+			if ctx := t.unwindOptimised(f, &exception); ctx != nil {
+				return ctx
+			}
+		}
+	}
+	t.roots.exception = exception.Ref()
+	return nil
+}
+
+func (t *Thread) unwindOptimised(f frame, exception *object.Handle) *abi.Context {
+	for i := f.site().State; i >= 0; i = f.code.States[i].Caller {
+		state := &f.code.States[i]
+		m := MethodByID(state.Method)
+		if handler := t.findHandler(m, int(state.BCI), exception); handler >= 0 {
+			header, _ := t.rebuild(f, i)
+			return t.enterHandler(header, m, nil, handler, *exception)
+		}
+		if m.Meta.Flags&meta.Synchronized != 0 {
+			t.release(object.Ref(f.read(state.Lock)))
+		}
+	}
+	return nil
+}
+
+// findHandler returns the bci of the handler, or -1. An error in resolving a catch type replaces the exception.
+func (t *Thread) findHandler(m *Method, bci int, exception *object.Handle) int {
+	body := m.Code()
+	for i := range body.HandlerCount() {
+		h := body.Handler(i)
+		if !h.Covers(bci) {
+			continue
+		}
+		if h.CatchType == 0 {
+			return h.Target
+		}
+		caught := m.Class.ResolvedClass(h.CatchType)
+		if caught == nil {
+			if failure := t.Try(func() { caught = t.ResolveClass(m.Class, h.CatchType) }); failure != 0 {
+				*exception = failure
+				continue
+			}
+		}
+		if caught.IsInstance(*exception) {
+			return h.Target
+		}
+	}
+	return -1
+}
+
+func (t *Thread) enterHandler(header *abi.Frame, m *Method, c *code.Installed, bci int, exception object.Handle) *abi.Context {
+	*mem.At[uint64](header.Slot(int(m.Meta.MaxLocals))) = uint64(exception.Ref())
+	if c != nil && c.Kind == code.Baseline {
+		if pc := c.EntryAt(bci); pc != 0 {
+			return t.contextAt(mem.Of(header), pc)
+		}
+	}
+	header.Method, header.BCI = m.ID(), uint32(bci)
+	return t.interpret(header, 1)
+}
+
+// interpret returns a context that continues a frame at its bci, with depth operands.
+func (t *Thread) interpret(header *abi.Frame, depth int) *abi.Context {
+	ctx := t.contextAt(mem.Of(header), 0)
+	interp.Resume(ctx, header, depth)
+	return ctx
+}

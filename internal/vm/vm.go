@@ -1,0 +1,102 @@
+// Package vm is the runtime: classes, threads, monitors, frames and exceptions. A process has one VM.
+//
+// Go code that serves a Java thread follows three rules.
+//
+//   - It holds objects by object.Handle. A Ref, or a view of an object's memory, is stale after any method of
+//     Thread that allocates, blocks or runs Java code. Handles last until the request ends, or until Release.
+//   - It throws by Thread.Throw, which panics; the request loop or Thread.Try recovers.
+//   - It waits only inside Thread.Blocking, and holds no Go lock across anything that can reach a safepoint.
+//
+// Names and other text are modified UTF-8, and class names are in internal form.
+package vm
+
+import (
+	"time"
+
+	"dewar/internal/abi"
+	"dewar/internal/code"
+	"dewar/internal/gc"
+	"dewar/internal/jdk"
+	"dewar/internal/mem"
+	"dewar/internal/object"
+	"dewar/internal/options"
+)
+
+// What Run sets up.
+var (
+	Options *options.Options
+	JDK     *jdk.JDK
+	Image   *jdk.Image
+	Heap    *gc.Heap
+
+	ObjectClass, ClassClass, StringClass *Class
+
+	// Started is when Run began.
+	Started time.Time
+
+	extensions Extensions
+	booted     bool // exceptions can be made
+)
+
+// Uptime is the time since Run began.
+func Uptime() time.Duration { return time.Since(Started) }
+
+// Extensions are the parts of the VM that are built on this package.
+type Extensions struct {
+	// Natives returns the Go implementation of a native or intrinsic method of the JDK, or nil.
+	Natives func(m *Method) Native
+	Dynamic DynamicLinker
+	Foreign Foreign
+	// Compiler is nil if everything is interpreted.
+	Compiler Compiler
+}
+
+// Native is a method written in Go. It gets one Value for each argument, the receiver first.
+type Native func(t *Thread, args []Value) Value
+
+// DynamicLinker links what java.lang.invoke implements. Its methods throw if they fail.
+// An adapter is a static method that takes the call's arguments and then the appendix, unless that is null.
+type DynamicLinker interface {
+	// CallSite links one invokedynamic instruction.
+	CallSite(t *Thread, caller *Class, poolIndex int) (adapter *Method, appendix object.Handle)
+	// PolymorphicCall links calls of a method such as MethodHandle.invoke or VarHandle.get with a descriptor.
+	PolymorphicCall(t *Thread, caller *Class, declaration *Method, descriptor string) (adapter *Method, appendix object.Handle)
+	// Constant resolves a MethodHandle, MethodType or Dynamic entry. A primitive comes boxed.
+	Constant(t *Thread, caller *Class, poolIndex int) object.Handle
+}
+
+// Foreign is the native interface.
+type Foreign interface {
+	// Start runs on the main thread before any Java code.
+	Start(t *Thread)
+	// Bind returns the entry of a native method that is not written in Go, or throws.
+	Bind(t *Thread, m *Method) mem.Addr
+	// Serve answers a ForeignCall request, and leaves the result in the context. The thread is Running meanwhile.
+	// If Serve throws, the exception becomes the thread's Pending one and the result is zero.
+	// Handles that it makes are not released.
+	Serve(t *Thread, ctx *abi.Context)
+}
+
+// Compiler is the tier policy. The runtime calls it on Java threads, where it may block or stop the world.
+type Compiler interface {
+	// Prepared announces a method with bytecode, just before its first call. It sets the method's limits.
+	Prepared(t *Thread, m *Method)
+	// InvocationLimit answers that request. The frame goes on in the code it has.
+	InvocationLimit(t *Thread, m *Method)
+	// BackEdgeLimit answers that request for a frame of a tier. It may return code to move the frame to:
+	// baseline code with an Entry for bci, or optimised code whose OSRBCI is bci.
+	BackEdgeLimit(t *Thread, m *Method, bci, tier int) *code.Installed
+	// Trapped announces that a frame is about to leave optimised code at a TrapSite or NullFault.
+	Trapped(t *Thread, c *code.Installed, site *code.Site)
+	// ClassLinked announces a class that has joined Class.Subtypes and has no instances yet.
+	ClassLinked(t *Thread, c *Class)
+	// CallSiteChanged announces that the target of a java.lang.invoke.CallSite has been set.
+	CallSiteChanged(t *Thread, callSite object.Handle)
+}
+
+// CallSiteChanged must follow each change of a CallSite's target.
+func (t *Thread) CallSiteChanged(callSite object.Handle) {
+	if extensions.Compiler != nil {
+		extensions.Compiler.CallSiteChanged(t, callSite)
+	}
+}
