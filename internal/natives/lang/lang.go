@@ -1,0 +1,50 @@
+// Package lang implements the native methods of threads, loaders, modules, exceptions, references and the process.
+package lang
+
+import "dewar/internal/vm"
+
+// Lookup returns the implementation of a native method, or nil.
+func Lookup(m *vm.Method) vm.Native {
+	if m.Name == "registerNatives" && registersOnlyVMFunctions(m.Class.Name) {
+		return nothing
+	}
+	switch m.Class.Name {
+	case "java/lang/Object":
+		return objectNative(m.Name)
+	case "java/lang/Thread":
+		return threadNative(m.Name)
+	case "java/lang/System", "java/lang/Runtime", "java/lang/Shutdown", "java/lang/String", "jdk/internal/util/SystemProps$Raw":
+		return systemNative(m.Name)
+	case "java/lang/ClassLoader", "jdk/internal/loader/BootLoader":
+		return loaderNative(m.Name)
+	case "java/lang/Module":
+		return moduleNative(m.Name)
+	case "java/lang/Throwable", "java/lang/StackTraceElement", "java/lang/NullPointerException":
+		return throwableNative(m.Name)
+	case "java/lang/ref/Reference", "java/lang/ref/Finalizer":
+		return referenceNative(m.Name)
+	}
+	return nil
+}
+
+// registersOnlyVMFunctions lists the classes whose registerNatives would bind methods that are bound to Go by name.
+func registersOnlyVMFunctions(class string) bool {
+	switch class {
+	case "java/lang/Class", "java/lang/ClassLoader", "java/lang/System", "java/lang/Thread", "java/lang/VirtualThread",
+		"java/lang/invoke/MethodHandleNatives", "jdk/internal/misc/Unsafe", "jdk/internal/misc/ScopedMemoryAccess",
+		"jdk/internal/perf/Perf", "jdk/internal/vm/Continuation":
+		return true
+	}
+	return false
+}
+
+// nothing is for a notification that this VM has no use for.
+func nothing(*vm.Thread, []vm.Value) vm.Value { return 0 }
+
+// action makes a native of a function without a result.
+func action(f func(t *vm.Thread, args []vm.Value)) vm.Native {
+	return func(t *vm.Thread, args []vm.Value) vm.Value {
+		f(t, args)
+		return 0
+	}
+}

@@ -1,0 +1,117 @@
+package lang
+
+import (
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"dewar/internal/classfile"
+	"dewar/internal/host"
+	"dewar/internal/mem"
+	"dewar/internal/object"
+	"dewar/internal/vm"
+)
+
+var threadClass = vm.KnownClass{Name: "java/lang/Thread"}
+
+func objectNative(name string) vm.Native {
+	switch name {
+	case "notify", "notifyAll":
+		all := name == "notifyAll"
+		return action(func(t *vm.Thread, args []vm.Value) { t.Notify(args[0].Handle(), all) })
+	case "wait0":
+		return action(func(t *vm.Thread, args []vm.Value) {
+			timeout := host.Forever
+			if millis := args[1].Long(); millis != 0 && millis < math.MaxInt64/int64(time.Millisecond) {
+				timeout = time.Duration(millis) * time.Millisecond
+			} else if millis != 0 {
+				timeout = math.MaxInt64
+			}
+			t.Wait(args[0].Handle(), timeout)
+		})
+	}
+	return nil
+}
+
+// nextThreadID is the counter that Thread increments. Lower ids are reserved, the main thread's among them.
+var nextThreadID = sync.OnceValue(func() mem.Addr {
+	const firstFree = 4
+	counter := mem.Meta.Allocate(8).Addr()
+	*mem.At[int64](counter) = firstFree
+	return counter
+})
+
+func threadNative(name string) vm.Native {
+	switch name {
+	case "start0":
+		return action(func(t *vm.Thread, args []vm.Value) { t.Start(args[0].Handle()) })
+	case "yield0":
+		return action(func(t *vm.Thread, _ []vm.Value) { t.Blocking(vm.Yield) })
+	case "sleepNanos0":
+		return action(func(t *vm.Thread, args []vm.Value) {
+			if args[0].Long() < 0 {
+				t.Throw(vm.IllegalArgumentException, "nanosecond timeout value out of range")
+			}
+			t.Sleep(time.Duration(args[0].Long()))
+		})
+	case "interrupt0":
+		return action(func(_ *vm.Thread, args []vm.Value) {
+			if target := vm.ThreadOf(args[0].Handle()); target != nil {
+				target.Interrupt()
+			}
+		})
+	case "holdsLock":
+		return func(t *vm.Thread, args []vm.Value) vm.Value {
+			t.CheckNotNull(args[0].Handle())
+			return vm.Bool(t.HoldsLock(args[0].Handle()))
+		}
+	case "getNextThreadIdOffset":
+		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Long(int64(nextThreadID())) }
+	case "getThreads":
+		return func(t *vm.Thread, _ []vm.Value) vm.Value {
+			return vm.Object(vm.NewArrayOf(t, threadClass.Get(t), t.Threads(), func(h object.Handle) object.Handle { return h }))
+		}
+	case "getStackTrace0":
+		return func(t *vm.Thread, args []vm.Value) vm.Value {
+			return vm.Object(NewStackTrace(t, stacksOf(t, args[0].Handle())[0]))
+		}
+	case "dumpThreads":
+		return dumpThreads
+	case "setNativeName":
+		return action(func(t *vm.Thread, args []vm.Value) {
+			if vm.ThreadOf(args[0].Handle()) == t {
+				// The name is only a courtesy to tools such as top.
+				_ = os.WriteFile("/proc/self/task/"+strconv.Itoa(t.OSThread)+"/comm", []byte(classfile.ToUTF8(vm.GoString(args[1].Handle()))), 0)
+			}
+		})
+	case "setPriority0", "clearInterruptEvent", "ensureMaterializedForStackWalk":
+		return nothing // Linux gives ordinary users no priorities, and the other two are for Windows and for compilers
+	}
+	return nil
+}
+
+func dumpThreads(t *vm.Thread, args []vm.Value) vm.Value {
+	threads := make([]object.Handle, args[0].Handle().Ref().Length())
+	for i := range threads {
+		threads[i] = t.Element(args[0].Handle(), i)
+	}
+	return vm.Object(vm.NewArrayOf(t, t.ArrayOf(elementClass.Get(t)), stacksOf(t, threads...), func(stack []vm.Position) object.Handle {
+		return NewStackTrace(t, stack)
+	}))
+}
+
+// stacksOf returns the visible frames of each java.lang.Thread at one moment.
+func stacksOf(t *vm.Thread, threads ...object.Handle) [][]vm.Position {
+	stacks := make([][]vm.Position, len(threads))
+	t.StopTheWorld(func() {
+		for i, thread := range threads {
+			if other := vm.ThreadOf(thread); other != nil {
+				stacks[i] = slices.DeleteFunc(slices.Collect(other.Stack), func(p vm.Position) bool { return p.Method.IsHidden() })
+			}
+		}
+	})
+	return stacks
+}

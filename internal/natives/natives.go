@@ -1,0 +1,20 @@
+// Package natives finds the Go implementation of the JDK's native methods that are the VM's own business.
+// The rest are in the JDK's libraries.
+package natives
+
+import (
+	"dewar/internal/natives/lang"
+	"dewar/internal/vm"
+)
+
+// Lookup is vm.Extensions.Natives.
+func Lookup(m *vm.Method) vm.Native {
+	for _, lookup := range [...]func(*vm.Method) vm.Native{
+		lang.Lookup,
+	} {
+		if native := lookup(m); native != nil {
+			return native
+		}
+	}
+	return nil
+}
