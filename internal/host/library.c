@@ -46,7 +46,21 @@ static int64_t current_time_millis(void) {
 	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-static uintptr_t current_env(void) { return dewar_env; }
+// The JNI versions are 1.1, 1.2, 1.4, 1.6, 1.8, and then the Java releases that changed JNI.
+static int is_supported_version(int version) {
+	static const int versions[] = {0x10001, 0x10002, 0x10004, 0x10006, 0x10008, 9 << 16, 10 << 16, 19 << 16, 20 << 16, 21 << 16, 24 << 16};
+	for (size_t i = 0; i < sizeof versions / sizeof *versions; i++) {
+		if (versions[i] == version) return 1;
+	}
+	return 0;
+}
+
+static int get_env(void *vm, uintptr_t *env, int version) {
+	enum { ok = 0, detached = -2, wrong_version = -3 };
+	int status = dewar_env == 0 ? detached : is_supported_version(version) ? ok : wrong_version;
+	*env = status == ok ? dewar_env : 0;
+	return status;
+}
 
 uintptr_t dewar_builtin(const char *name) {
 	static const struct {
@@ -66,11 +80,10 @@ uintptr_t dewar_builtin(const char *name) {
 		{"JVM_NanoTime", nano_time},
 		{"JVM_CurrentTimeMillis", current_time_millis},
 		{"JVM_FindLibraryEntry", dlsym},
-		{"current_env", current_env},
+		{"JVM_IsSupportedJNIVersion", is_supported_version},
+		{"GetEnv", get_env},
 		{"dlopen", dlopen},
 		{"dlclose", dlclose},
-		{"malloc", malloc},
-		{"free", free},
 		{"memmove", memmove},
 	};
 	for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++) {

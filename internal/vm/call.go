@@ -56,7 +56,7 @@ func (t *Thread) callContext(sp mem.Addr, m *Method, args []Value) *abi.Context 
 	ctx := t.contextAt(sp, m.Meta.Entry)
 	ctx.Regs[abi.MethodReg] = uint64(m.ID())
 	slot := 0
-	for i, kind := range m.argKinds() {
+	for i, kind := range m.ArgKinds() {
 		*ctx.Arg(t.ABI, slot) = args[i].bits(classfile.Kind(kind))
 		slot += classfile.Kind(kind).Slots()
 	}
@@ -66,15 +66,15 @@ func (t *Thread) callContext(sp mem.Addr, m *Method, args []Value) *abi.Context 
 // takeArgs pushes onto t.values the arguments of the call that a context is about to make, and returns them.
 func (t *Thread) takeArgs(ctx *abi.Context, m *Method) []Value {
 	start, slot := len(t.values), 0
-	for _, kind := range m.argKinds() {
+	for _, kind := range m.ArgKinds() {
 		t.values = append(t.values, t.fromBits(classfile.Kind(kind), *ctx.Arg(t.ABI, slot)))
 		slot += classfile.Kind(kind).Slots()
 	}
 	return t.values[start:len(t.values):len(t.values)]
 }
 
-// argKinds lists the kind of each argument, the receiver first.
-func (m *Method) argKinds() []byte {
+// ArgKinds lists the kind of each argument, the receiver first.
+func (m *Method) ArgKinds() []byte {
 	if known := m.kinds.Load(); known != nil {
 		return *known
 	}

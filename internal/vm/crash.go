@@ -18,6 +18,9 @@ var crashing sync.Mutex
 
 func printError(format string, args ...any) { _, _ = fmt.Fprintf(os.Stderr, format, args...) }
 
+// Abort reports a fatal error with the Java stack, and ends the process.
+func (t *Thread) Abort(problem string) { t.crash(problem, false) }
+
 // crash reports a fault in the VM or in native code, and ends the process.
 func (t *Thread) crash(problem string, inGo bool) {
 	crashing.Lock()

@@ -143,7 +143,7 @@ func Attach(stack host.Stack, name string, group object.Handle, daemon bool) *Th
 		t.Exclusive(t.retire)
 		return nil
 	}
-	t.Release(t.handleBase())
+	t.Release(t.HandleBase())
 	return t
 }
 

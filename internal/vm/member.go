@@ -38,7 +38,7 @@ type Method struct {
 	largestFrame atomic.Uint32 // of any code that has been its entry
 	hidden       atomic.Uint32 // see IsHidden
 	frames       atomic.Pointer[flow.Frames]
-	kinds        atomic.Pointer[[]byte] // see argKinds
+	kinds        atomic.Pointer[[]byte] // see ArgKinds
 }
 
 // Two kinds of meta.Method are not among their class's methods, and say so in their Index.

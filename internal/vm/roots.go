@@ -33,7 +33,7 @@ func (t *Thread) visitRoots(visit func(object.Slot)) {
 	for _, r := range [...]*object.Ref{&t.ABI.Current, &t.ABI.Carrier, &t.ABI.Scoped, &t.ABI.Pending, &t.roots.exception, &t.roots.monitor} {
 		visit(slotOf(r))
 	}
-	for at := t.handleBase(); at < t.ABI.HandleTop; at += object.RefBytes {
+	for at := t.HandleBase(); at < t.ABI.HandleTop; at += object.RefBytes {
 		visit(object.Slot(at))
 	}
 	for locks, i := t.locks(), 0; i < len(locks); i++ {

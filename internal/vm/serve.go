@@ -41,7 +41,7 @@ func (t *Thread) serve(ctx *abi.Context) (next *abi.Context) {
 	t.crossings[ctx.Request]++
 	switch ctx.Request {
 	case abi.ForeignCall:
-		t.ServeForeign(ctx)
+		t.serveForeign(ctx)
 		return ctx
 	case abi.MonitorWake:
 		wakeEntrant(object.Ref(t.ABI.Operands[0]))
@@ -70,28 +70,37 @@ func (t *Thread) enter(e exit, ctx *abi.Context) {
 
 func (t *Thread) leave() { t.exits, t.inCode = t.exits[:len(t.exits)-1], true }
 
-// ServeForeign answers a ForeignCall request. The thread is Safe before and after.
-func (t *Thread) ServeForeign(ctx *abi.Context) {
-	t.becomeRunning()
+// serveForeign answers a ForeignCall request. The thread is Safe before and after, except in a critical region.
+func (t *Thread) serveForeign(ctx *abi.Context) {
+	if t.ABI.Critical == 0 {
+		t.becomeRunning()
+	}
 	t.enter(t.nativeExit(), ctx)
 	if exception := t.Try(func() { extensions.Foreign.Serve(t, ctx) }); exception != 0 {
 		t.ABI.Pending, ctx.Regs[abi.ResultReg], ctx.Floats[0] = exception.Ref(), 0, 0
+		t.Release(mem.Addr(exception))
 	}
 	t.leave()
-	t.setState(abi.Safe)
+	if t.ABI.Critical == 0 {
+		t.setState(abi.Safe)
+	}
 }
 
-// ReturnToC makes a thread that has just been attached Safe, as it must be while its C code runs.
-func (t *Thread) ReturnToC() {
+// ServeAttached resumes the C code of a thread that has just been attached, and serves it until it makes a
+// ForeignCall for which detaches is true. It then detaches the thread and returns the context of that call.
+func (t *Thread) ServeAttached(ctx *abi.Context, detaches func(*abi.Context) bool) *abi.Context {
 	t.inCode = true
 	t.setState(abi.Safe)
-}
-
-// DetachFromC is Detach for a thread that is Safe, in C code with no Java frames above it.
-func (t *Thread) DetachFromC(ctx *abi.Context) {
+	for {
+		if ctx = host.Resume(t.ABI, ctx); ctx.Request == abi.ForeignCall && detaches(ctx) {
+			break
+		}
+		ctx = t.serve(ctx)
+	}
 	t.becomeRunning()
 	t.inCode, t.freeSP = false, mem.Of(ctx)
 	t.Detach(t.TakePending())
+	return ctx
 }
 
 // TakePending clears and returns the exception that JNI functions have left, or zero.

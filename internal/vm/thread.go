@@ -82,7 +82,7 @@ func newThread() (*Thread, error) {
 	*t.ABI = abi.Thread{
 		JNIFunctions: jniFunctions,
 		State:        abi.Safe,
-		HandleTop:    t.handleBase(), HandleEnd: mem.Of(t.ABI) + locksOffset - handleSlack,
+		HandleTop:    t.HandleBase(), HandleEnd: mem.Of(t.ABI) + locksOffset - handleSlack,
 		LockTop: t.lockBase(), LockEnd: mem.Of(t.ABI) + blockBytes,
 		HashSeed: threadSeeds.Add(1) * 0x9e3779b1, // odd, so never zero
 	}
@@ -123,7 +123,8 @@ func (t *Thread) retire() {
 
 func (t *Thread) stackLimit() mem.Addr { return t.stack.Low + stackReserve }
 
-func (t *Thread) handleBase() mem.Addr { return mem.Of(t.ABI) + handlesOffset }
+// HandleBase is the bottom of the handle stack.
+func (t *Thread) HandleBase() mem.Addr { return mem.Of(t.ABI) + handlesOffset }
 
 func (t *Thread) lockBase() mem.Addr {
 	return mem.Of(t.ABI) + locksOffset + mem.Addr(unsafe.Sizeof(abi.LockEntry{}))

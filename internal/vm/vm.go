@@ -16,6 +16,7 @@ import (
 	"dewar/internal/abi"
 	"dewar/internal/code"
 	"dewar/internal/gc"
+	"dewar/internal/host"
 	"dewar/internal/jdk"
 	"dewar/internal/mem"
 	"dewar/internal/object"
@@ -40,6 +41,14 @@ var (
 
 // Uptime is the time since Run began.
 func Uptime() time.Duration { return time.Since(Started) }
+
+// Processors is the number of processors that programs are told of.
+func Processors() int {
+	if Options.ActiveProcessorCount > 0 {
+		return Options.ActiveProcessorCount
+	}
+	return host.Processors()
+}
 
 // Extensions are the parts of the VM that are built on this package.
 type Extensions struct {

@@ -35,6 +35,9 @@ const (
 	result, tmp1, tmp2, tmp3    = x.RAX, x.R9, x.R10, x.R11
 )
 
+// SpareHandleBytes at the end of the handle stack are not for local references, so that the runtime has room to work.
+const SpareHandleBytes = 256 << 10
+
 const classMirror = int32(unsafe.Offsetof(meta.Class{}.Mirror))
 
 // Install puts the code in the cache, and replaces each function that was given by its fast form.
@@ -92,7 +95,8 @@ func (f *Fast) localResult() {
 	a.Test(x.W32, result, result)
 	a.JccShort(x.Zero, null)
 	a.Mov(x.W64, tmp1, x.At(env, threadHandleTop))
-	a.Cmp(x.W64, tmp1, x.At(env, threadHandleEnd))
+	a.Lea(x.W64, tmp2, x.At(tmp1, SpareHandleBytes))
+	a.Cmp(x.W64, tmp2, x.At(env, threadHandleEnd))
 	a.Jcc(x.AboveEqual, f.slow)
 	a.Mov(x.W32, x.At(tmp1, 0), result)
 	a.Mov(x.W64, result, tmp1)

@@ -6,7 +6,6 @@ import (
 
 	"dewar/internal/classfile"
 	"dewar/internal/gc"
-	"dewar/internal/host"
 	"dewar/internal/object"
 	"dewar/internal/options"
 	"dewar/internal/vm"
@@ -22,10 +21,7 @@ func systemNative(name string) vm.Native {
 		return setStream("err")
 	case "availableProcessors":
 		return func(*vm.Thread, []vm.Value) vm.Value {
-			if count := vm.Options.ActiveProcessorCount; count > 0 {
-				return vm.Int(int32(count))
-			}
-			return vm.Int(int32(host.Processors()))
+			return vm.Int(int32(vm.Processors()))
 		}
 	case "freeMemory":
 		return func(*vm.Thread, []vm.Value) vm.Value {

@@ -1,0 +1,155 @@
+package jni
+
+import (
+	"bytes"
+	"strings"
+
+	"dewar/internal/classfile"
+	"dewar/internal/mem"
+	"dewar/internal/meta"
+	"dewar/internal/object"
+	"dewar/internal/vm"
+)
+
+var (
+	loadingClass      = vm.KnownMethod{Class: "jdk/internal/loader/NativeLibraries", Name: "getFromClass", Descriptor: "()Ljava/lang/Class;"}
+	systemClassLoader = vm.KnownMethod{Class: "java/lang/ClassLoader", Name: "getSystemClassLoader", Descriptor: "()Ljava/lang/ClassLoader;"}
+)
+
+// nativeMethod returns the method whose C code is running, or nil on a thread that has only been attached.
+func (c call) nativeMethod() *vm.Method {
+	for position := range c.t.Stack {
+		return position.Method
+	}
+	return nil
+}
+
+// contextLoader is the loader of the running native method or, in JNI_OnLoad, of the class that loads the library.
+func (c call) contextLoader() *vm.Loader {
+	m := c.nativeMethod()
+	switch {
+	case m == nil:
+		return c.t.LoaderOf(systemClassLoader.Call(c.t).Handle())
+	case m.Class.Loader == vm.BootLoader && m.Class.Name == loadingClass.Class:
+		if from := vm.ClassFromMirror(loadingClass.Call(c.t).Handle()); from != nil {
+			return from.Loader
+		}
+		return c.t.LoaderOf(systemClassLoader.Call(c.t).Handle())
+	}
+	return m.Class.Loader
+}
+
+func (c call) findClass(name string) *vm.Class {
+	if strings.HasPrefix(name, "L") && strings.HasSuffix(name, ";") { // not specified, but libraries rely on it
+		name = name[1 : len(name)-1]
+	}
+	if name == "" || strings.Contains(name, ".") {
+		c.t.Throw(vm.NoClassDefFoundError, name)
+	}
+	class := c.t.LoadClass(c.contextLoader(), name)
+	c.t.Initialise(class)
+	return class
+}
+
+func (c call) defineClass() *vm.Class {
+	data := bytes.Clone(mem.Slice[byte](c.addr(3), max(c.int(4), 0)))
+	return c.t.DefineClass(vm.Definition{Loader: c.t.LoaderOf(c.handle(2)), Name: c.text(1), Bytes: data})
+}
+
+func (c call) findMethod(static bool) *vm.Method {
+	class, name, descriptor := c.class(1), c.text(2), c.text(3)
+	c.t.Initialise(class)
+	m := class.FindMethod(name, descriptor)
+	if m == nil || m.Flags.IsStatic() != static {
+		c.t.Throw(vm.NoSuchMethodError, staticPrefix(static)+class.Descriptor()+"."+name+descriptor)
+	}
+	return m
+}
+
+func staticPrefix(static bool) string {
+	if static {
+		return "static "
+	}
+	return ""
+}
+
+func (c call) findField(static bool) *vm.Field {
+	class, name, descriptor := c.class(1), c.text(2), c.text(3)
+	c.t.Initialise(class)
+	f := class.FindField(name, descriptor)
+	if f == nil || f.Flags.IsStatic() != static || descriptor == "" {
+		c.t.Throw(vm.NoSuchFieldError, staticPrefix(static)+class.String()+"."+name+" "+descriptor)
+	}
+	c.t.Initialise(f.Class)
+	return f
+}
+
+// fieldID is a jfieldID: the declaring meta.ClassID, above the field's vm.Field.Offset.
+type fieldID uint64
+
+func idOf(f *vm.Field) fieldID { return fieldID(f.Class.ID())<<32 | fieldID(f.Offset) }
+
+func (id fieldID) addr(holder object.Handle) mem.Addr {
+	return holder.Ref().Addr() + mem.Addr(uint32(id))
+}
+
+func (c call) getField(kind classfile.Kind, holder object.Handle) (vm.Value, object.Handle) {
+	return split(kind, c.t.Load(kind, fieldID(c.addr(2)).addr(holder)))
+}
+
+func (c call) setField(kind classfile.Kind, holder object.Handle) {
+	value := vm.Value(c.addr(3))
+	if kind == classfile.Float || kind == classfile.Double {
+		value = vm.Value(c.ctx.Floats[0])
+	}
+	vm.Store(kind, fieldID(c.addr(2)).addr(holder), value)
+}
+
+var (
+	declaredMethods      = vm.KnownMethod{Class: "java/lang/Class", Name: "getDeclaredMethods0", Descriptor: "(Z)[Ljava/lang/reflect/Method;"}
+	declaredConstructors = vm.KnownMethod{Class: "java/lang/Class", Name: "getDeclaredConstructors0", Descriptor: "(Z)[Ljava/lang/reflect/Constructor;"}
+	declaredFields       = vm.KnownMethod{Class: "java/lang/Class", Name: "getDeclaredFields0", Descriptor: "(Z)[Ljava/lang/reflect/Field;"}
+)
+
+// place returns the class of a Method, Constructor or Field, and the member's index in it.
+func (c call) place(member object.Handle) (*vm.Class, int) {
+	kind := vm.ClassOf(member)
+	class := vm.ClassFromMirror(kind.DeclaredField("clazz", "").Get(c.t, member).Handle())
+	return class, int(kind.DeclaredField("slot", "").Get(c.t, member).Int())
+}
+
+func (c call) unreflectMethod(member object.Handle) *vm.Method {
+	class, index := c.place(member)
+	c.t.Initialise(class)
+	return &class.Methods[index]
+}
+
+func (c call) unreflectField(member object.Handle) *vm.Field {
+	class, index := c.place(member)
+	c.t.Initialise(class)
+	return &class.Fields[index]
+}
+
+func (c call) reflectMethod(m *vm.Method) object.Handle {
+	list := &declaredMethods
+	if m.IsConstructor() {
+		list = &declaredConstructors
+	}
+	return c.findReflected(list, m.Class, func(index int) bool { return &m.Class.Methods[index] == m })
+}
+
+func (c call) reflectField(id fieldID) object.Handle {
+	class := vm.ClassByID(meta.ClassID(id >> 32))
+	return c.findReflected(&declaredFields, class, func(index int) bool { return idOf(&class.Fields[index]) == id })
+}
+
+func (c call) findReflected(list *vm.KnownMethod, class *vm.Class, wanted func(index int) bool) object.Handle {
+	members := list.Call(c.t, vm.Object(class.Mirror()), vm.Bool(false)).Handle()
+	for i := range members.Ref().Length() {
+		member := c.t.Element(members, i)
+		if _, index := c.place(member); wanted(index) {
+			return member
+		}
+	}
+	return 0
+}

@@ -1,0 +1,40 @@
+package jni
+
+import (
+	"syscall"
+
+	"dewar/internal/host"
+	"dewar/internal/vm"
+)
+
+var dispatchSignal = vm.KnownMethod{Class: "jdk/internal/misc/Signal", Name: "dispatch", Descriptor: "(I)V"}
+
+const dispatcherStackBytes = 512 << 10
+
+func (j *Interface) registerSignal(signal syscall.Signal, d host.Disposition) vm.Value {
+	if d < host.Default || d > host.Dispatch {
+		return vm.Long(int64(host.Refused))
+	}
+	var err error
+	if d == host.Dispatch {
+		j.listening.Do(func() { err = host.StartThread(dispatcherStackBytes, dispatchSignals) })
+	}
+	if err != nil {
+		return vm.Long(int64(host.Refused))
+	}
+	return vm.Long(int64(host.SetDisposition(signal, d)))
+}
+
+// dispatchSignals is a Java thread only while it has a signal to deliver, which spares start-up the cost of one.
+func dispatchSignals(stack host.Stack) {
+	for {
+		signal := host.NextSignal()
+		t := vm.Attach(stack, "Signal Dispatcher", vm.SystemThreadGroup, true)
+		if t == nil { // the heap is full: the signal must still be able to end the process
+			host.SetDisposition(signal, host.Default)
+			_ = syscall.Kill(syscall.Getpid(), signal)
+			continue
+		}
+		t.Detach(t.Try(func() { dispatchSignal.Call(t, vm.Int(int32(signal))) }))
+	}
+}
