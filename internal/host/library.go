@@ -11,6 +11,7 @@ package host
 
 static uintptr_t find_symbol(uintptr_t library, const char *name) { return (uintptr_t)dlsym((void *)library, name); }
 static uintptr_t allocate(size_t bytes) { return (uintptr_t)malloc(bytes); }
+static uintptr_t resize(uintptr_t block, size_t bytes) { return (uintptr_t)realloc((void *)block, bytes); }
 static void release(uintptr_t block) { free((void *)block); }
 */
 import "C"
@@ -59,6 +60,11 @@ func Builtin(name string) mem.Addr { return mem.Addr(C.dewar_builtin(terminated(
 
 // Malloc returns memory from the C heap, or zero.
 func Malloc(bytes int) mem.Addr { return mem.Addr(C.allocate(C.size_t(max(bytes, 1)))) }
+
+// Realloc resizes memory from Malloc, or returns zero.
+func Realloc(block mem.Addr, bytes int) mem.Addr {
+	return mem.Addr(C.resize(C.uintptr_t(block), C.size_t(max(bytes, 1))))
+}
 
 // Free undoes Malloc.
 func Free(block mem.Addr) { C.release(C.uintptr_t(block)) }

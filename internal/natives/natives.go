@@ -3,7 +3,9 @@
 package natives
 
 import (
+	"dewar/internal/natives/invoke"
 	"dewar/internal/natives/lang"
+	"dewar/internal/natives/misc"
 	"dewar/internal/vm"
 )
 
@@ -11,6 +13,8 @@ import (
 func Lookup(m *vm.Method) vm.Native {
 	for _, lookup := range [...]func(*vm.Method) vm.Native{
 		lang.Lookup,
+		misc.Lookup,
+		invoke.Lookup,
 	} {
 		if native := lookup(m); native != nil {
 			return native

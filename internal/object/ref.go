@@ -44,6 +44,9 @@ const (
 	MemberIndexOffset  = 12 // java.lang.invoke.MemberName: what meta.Link.Target holds for the member
 )
 
+// NoVirtualIndex is the index of a MemberName that makes a virtual call of an interface's method.
+const NoVirtualIndex = 0
+
 // ElementsOffset is where an array's elements start, given log2 of their size.
 func ElementsOffset(shift uint8) uint32 {
 	if shift == 3 {

@@ -82,6 +82,8 @@ func (s *stub) generate() bool {
 		s.newArray()
 	case intrinsic.HoldsLock:
 		s.holdsLock()
+	case intrinsic.Notify:
+		s.notify()
 	case intrinsic.NanoTime:
 		s.readClock("JVM_NanoTime")
 	case intrinsic.CurrentTimeMillis:

@@ -14,8 +14,7 @@ import (
 func (s *stub) invokeBasic() {
 	s.Mov(x.W32, x.RAX, macro.Field(arg0, int32(s.FieldOffset("java/lang/invoke/MethodHandle", "form"))))
 	s.Mov(x.W32, x.RAX, macro.Field(x.RAX, int32(s.FieldOffset("java/lang/invoke/LambdaForm", "vmentry"))))
-	s.Mov(x.W32, macro.Callee, macro.Field(x.RAX, object.MemberTargetOffset))
-	s.JmpIndirect(x.At(macro.Callee, 0))
+	s.enter(macro.Field(x.RAX, object.MemberTargetOffset))
 }
 
 // linkTo passes its arguments on to the method that the last one names. That method never looks at the extra slot.
@@ -26,20 +25,30 @@ func (s *stub) linkTo() {
 	if s.Op != intrinsic.LinkToStatic {
 		s.jumpIfZero(arg0, s.slow)
 	}
-	if s.Op == intrinsic.LinkToVirtual || s.Op == intrinsic.LinkToInterface {
-		s.LoadClass(class, arg0)
-		s.Mov(x.W32, offset, macro.Field(member, object.MemberIndexOffset))
+	if s.Op == intrinsic.LinkToStatic || s.Op == intrinsic.LinkToSpecial {
+		s.enter(target)
+		return
 	}
-	switch s.Op {
-	case intrinsic.LinkToVirtual:
+	s.LoadClass(class, arg0)
+	if s.Op == intrinsic.LinkToVirtual {
+		viaInterface := s.NewLabel()
+		s.Mov(x.W32, offset, macro.Field(member, object.MemberIndexOffset))
+		s.branch(x.W32, offset, x.Equal, x.Imm(object.NoVirtualIndex), viaInterface)
 		s.LoadVirtual(macro.Callee, class, offset)
-	case intrinsic.LinkToInterface:
-		s.Mov(x.W32, iface, target)
-		s.Mov(x.W32, iface, x.At(iface, int32(unsafe.Offsetof(meta.Method{}.Class))))
-		s.LoadInterfaceMethod(x.RAX, class, iface, offset, s.slow)
-		s.Mov(x.W32, macro.Callee, x.RAX)
-	default:
-		s.Mov(x.W32, macro.Callee, target)
+		s.enter(macro.Callee)
+		s.Bind(viaInterface)
+	}
+	var method meta.Method
+	s.Mov(x.W32, x.RAX, target)
+	s.Mov(x.W32, iface, x.At(x.RAX, int32(unsafe.Offsetof(method.Class))))
+	s.ImulImm(x.W32, offset, x.At(x.RAX, int32(unsafe.Offsetof(method.Index))), int32(unsafe.Sizeof(method.ID())))
+	s.LoadInterfaceMethod(x.RAX, class, iface, offset, s.slow)
+	s.enter(x.RAX)
+}
+
+func (s *stub) enter(method x.Operand) {
+	if method != macro.Callee {
+		s.Mov(x.W32, macro.Callee, method)
 	}
 	s.JmpIndirect(x.At(macro.Callee, 0))
 }

@@ -124,7 +124,7 @@ func (s *stub) newArray() {
 	s.Ret()
 }
 
-// checkLockHeld falls through if the first argument is on the thread's lock stack.
+// checkLockHeld falls through with the first argument in rax, if it is on the thread's lock stack.
 func (s *stub) checkLockHeld(fail x.Label) {
 	const entry = x.R10
 	s.Mov(x.W64, entry, macro.ThreadField(macro.ThreadLockTop))

@@ -14,6 +14,7 @@ import (
 	"dewar/internal/host"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/stubs"
 )
 
 // queues are the threads that are parked on one object.
@@ -37,6 +38,7 @@ var monitors struct {
 const lockEntryBytes = mem.Addr(unsafe.Sizeof(abi.LockEntry{}))
 
 func putQueues(r object.Ref, q queues) {
+	*stubs.WaiterCount(r) += int32(len(q.waiters) - len(monitors.byObject[r].waiters))
 	if len(q.entrants)+len(q.waiters) == 0 {
 		delete(monitors.byObject, r)
 	} else {
@@ -48,12 +50,13 @@ func putQueues(r object.Ref, q queues) {
 func rekeyMonitors() {
 	old := monitors.byObject
 	monitors.byObject = make(map[object.Ref]queues, len(old))
-	for _, q := range old {
+	for r, q := range old {
+		*stubs.WaiterCount(r) -= int32(len(q.waiters))
 		parked := q.entrants
 		if len(parked) == 0 {
 			parked = q.waiters
 		}
-		monitors.byObject[parked[0].roots.monitor] = q
+		putQueues(parked[0].roots.monitor, q)
 	}
 }
 

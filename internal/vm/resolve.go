@@ -131,12 +131,7 @@ func (t *Thread) resolveMethodEntry(c *Class, index int) *constant {
 	return t.resolveEntry(c, index, func() constant {
 		ref := c.File.Pool.MemberRef(index)
 		named := t.ResolveClass(c, ref.ClassIndex)
-		if wantsInterface := c.File.Pool.Tag(index) == classfile.TagInterfaceMethodref; wantsInterface != named.IsInterface() {
-			if wantsInterface {
-				t.Throwf(IncompatibleClassChangeError, "Found class %s, but interface was expected", named)
-			}
-			t.Throwf(IncompatibleClassChangeError, "Found interface %s, but class was expected", named)
-		}
+		t.CheckInterface(named, c.File.Pool.Tag(index) == classfile.TagInterfaceMethodref)
 		entry := constant{class: named, method: t.LookUpMethod(c, named, ref.Name, ref.Descriptor)}
 		if entry.method.IsPolymorphic() {
 			adapter, appendix := extensions.Dynamic.PolymorphicCall(t, c, entry.method, ref.Descriptor)
@@ -210,6 +205,17 @@ func (t *Thread) SelectSpecial(from, named *Class, resolved *Method) *Method {
 		t.Throwf(AbstractMethodError, "'%s'", m)
 	}
 	return m
+}
+
+// CheckInterface throws IncompatibleClassChangeError unless the class is an interface or not, as wanted.
+func (t *Thread) CheckInterface(c *Class, wanted bool) {
+	switch {
+	case c.IsInterface() == wanted:
+	case wanted:
+		t.Throwf(IncompatibleClassChangeError, "Found class %s, but interface was expected", c)
+	default:
+		t.Throwf(IncompatibleClassChangeError, "Found interface %s, but class was expected", c)
+	}
 }
 
 // CheckStatic throws IncompatibleClassChangeError unless the method is static or not, as wanted.

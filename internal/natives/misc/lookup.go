@@ -1,0 +1,69 @@
+// Package misc holds the native methods of jdk.internal.misc and its neighbours, jdk.internal.perf and jdk.internal.vm,
+// and the rare cases of the copying stubs.
+package misc
+
+import (
+	"os"
+
+	"dewar/internal/vm"
+)
+
+// Lookup returns the implementation of a native method, or nil.
+func Lookup(m *vm.Method) vm.Native {
+	switch m.Class.Name {
+	case "java/lang/Object":
+		if m.Name == "clone" {
+			return clone
+		}
+	case "java/lang/System":
+		if m.Name == "arraycopy" {
+			return arrayCopy
+		}
+	case "jdk/internal/misc/Unsafe":
+		return unsafeNative(m.Name)
+	case "jdk/internal/misc/VM":
+		return vmNative(m.Name)
+	case "jdk/internal/perf/Perf":
+		return perfNative(m.Name)
+	case "jdk/internal/misc/CDS":
+		switch m.Name {
+		case "getCDSConfigStatus", "initializeFromArchive", "getRandomSeedForDumping": // there is no archive
+			return zero
+		}
+	case "jdk/internal/misc/ScopedMemoryAccess":
+		if m.Name == "closeScope0" {
+			return closeScope
+		}
+		return zero
+	case "jdk/internal/misc/PreviewFeatures":
+		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(vm.Options.EnablePreview) }
+	case "jdk/internal/vm/ContinuationSupport", "jdk/internal/vm/ForeignLinkerSupport":
+		return zero // isSupported0
+	case "jdk/internal/vm/Continuation":
+		switch m.Name {
+		case "registerNatives", "pin", "unpin": // no continuation is ever mounted
+			return zero
+		}
+	case "jdk/internal/vm/VMSupport":
+		if m.Name == "getVMTemporaryDirectory" {
+			return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Object(t.NewString(os.TempDir())) }
+		}
+	case "jdk/internal/vm/vector/VectorSupport":
+		return vectorNative(m.Name)
+	}
+	return nil
+}
+
+// zero does nothing, and returns 0, false or null.
+func zero(*vm.Thread, []vm.Value) vm.Value { return 0 }
+
+// vectorNative tells the Vector API that the compilers know none of its operations, so that it runs them in Java.
+func vectorNative(name string) vm.Native {
+	switch name {
+	case "getMaxLaneCount":
+		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Int(-1) }
+	case "getCPUFeatures":
+		return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Object(t.NewString("")) }
+	}
+	return zero
+}

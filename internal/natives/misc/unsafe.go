@@ -1,0 +1,174 @@
+package misc
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"dewar/internal/host"
+	"dewar/internal/mem"
+	"dewar/internal/meta"
+	"dewar/internal/object"
+	"dewar/internal/vm"
+)
+
+// unsafeNative has the methods that package stubs does not. Their first argument is the Unsafe.
+func unsafeNative(name string) vm.Native {
+	switch name {
+	case "registerNatives":
+		return zero
+	case "objectFieldOffset0":
+		return func(t *vm.Thread, args []vm.Value) vm.Value { return offsetOf(t, args[1], false) }
+	case "staticFieldOffset0":
+		return func(t *vm.Thread, args []vm.Value) vm.Value { return offsetOf(t, args[1], true) }
+	case "staticFieldBase0":
+		return func(t *vm.Thread, args []vm.Value) vm.Value {
+			offsetOf(t, args[1], true)
+			return 0 // the offset is an address
+		}
+	case "objectFieldOffset1":
+		return offsetByName
+	case "arrayBaseOffset0":
+		return func(t *vm.Thread, args []vm.Value) vm.Value {
+			return vm.Int(int32(arrayClass(t, args[1]).InstanceBytes))
+		}
+	case "arrayIndexScale0":
+		return func(t *vm.Thread, args []vm.Value) vm.Value { return vm.Int(1 << arrayClass(t, args[1]).ElementShift) }
+	case "shouldBeInitialized0":
+		return func(_ *vm.Thread, args []vm.Value) vm.Value {
+			return vm.Bool(!vm.ClassFromMirror(args[1].Handle()).IsInitialised())
+		}
+	case "ensureClassInitialized0":
+		return func(t *vm.Thread, args []vm.Value) vm.Value {
+			t.Initialise(vm.ClassFromMirror(args[1].Handle()))
+			return 0
+		}
+	case "allocateInstance":
+		return allocateInstance
+	case "defineClass0":
+		return defineClass
+	case "throwException":
+		return func(t *vm.Thread, args []vm.Value) vm.Value {
+			t.CheckNotNull(args[1].Handle())
+			t.Rethrow(args[1].Handle())
+			return 0
+		}
+	case "park":
+		return park
+	case "unpark":
+		return unpark
+	case "allocateMemory0":
+		return func(_ *vm.Thread, args []vm.Value) vm.Value { return vm.Value(host.Malloc(int(args[1]))) }
+	case "reallocateMemory0":
+		return func(_ *vm.Thread, args []vm.Value) vm.Value {
+			return vm.Value(host.Realloc(mem.Addr(args[1]), int(args[2])))
+		}
+	case "freeMemory0":
+		return func(_ *vm.Thread, args []vm.Value) vm.Value {
+			host.Free(mem.Addr(args[1]))
+			return 0
+		}
+	case "copySwapMemory0":
+		return copySwapped
+	case "getLoadAverage0":
+		return loadAverages
+	}
+	return nil
+}
+
+func offsetOf(t *vm.Thread, reflected vm.Value, static bool) vm.Value {
+	f := t.FieldFromReflection(reflected.Handle())
+	if f.Flags.IsStatic() != static {
+		t.Throw(vm.IllegalArgumentException, "")
+	}
+	return vm.Long(int64(f.Offset))
+}
+
+func offsetByName(t *vm.Thread, args []vm.Value) vm.Value {
+	c, name := vm.ClassFromMirror(args[1].Handle()), vm.GoString(args[2].Handle())
+	f := c.DeclaredField(name, "")
+	if f == nil {
+		t.Throwf(vm.InternalError, "%s has no field %s", c, name)
+	}
+	return vm.Long(int64(f.Offset))
+}
+
+func arrayClass(t *vm.Thread, mirror vm.Value) *meta.Class {
+	c := vm.ClassFromMirror(mirror.Handle())
+	if !c.IsArray() {
+		t.Throwf(vm.IllegalArgumentException, "%s is not an array class", c)
+	}
+	return c.Meta
+}
+
+func allocateInstance(t *vm.Thread, args []vm.Value) vm.Value {
+	t.CheckNotNull(args[1].Handle())
+	c := vm.ClassFromMirror(args[1].Handle())
+	switch {
+	case c.Meta.Flags&meta.Abstract != 0:
+		t.Throw("java/lang/InstantiationException", c.String())
+	case c == vm.ClassClass:
+		t.Throw("java/lang/IllegalAccessException", c.String())
+	}
+	return vm.Object(t.NewObject(c))
+}
+
+// defineClass is (unsafe, name, bytes, offset, length, loader, protection domain).
+func defineClass(t *vm.Thread, args []vm.Value) vm.Value {
+	content, offset, length := object.Elements[byte](args[2].Handle().Ref()), int(args[3].Int()), int(args[4].Int())
+	if offset < 0 || length < 0 || offset+length > len(content) {
+		t.Throwf(vm.ArrayIndexOutOfBoundsException, "Array region %d..%d out of bounds for length %d", offset, offset+length, len(content))
+	}
+	d := vm.Definition{Bytes: slices.Clone(content[offset : offset+length]), ProtectionDomain: args[6].Handle(), Source: "Unsafe.defineClass"}
+	d.Name, d.Loader = strings.ReplaceAll(vm.GoString(args[1].Handle()), ".", "/"), t.LoaderOf(args[5].Handle())
+	return vm.Object(t.DefineClass(d).Mirror())
+}
+
+// park is (unsafe, absolute, time). The time is a millisecond of the epoch, or else nanoseconds with zero for no limit.
+func park(t *vm.Thread, args []vm.Value) vm.Value {
+	switch limit := args[2].Long(); {
+	case args[1].Bool():
+		const longest = 1 << 50 // milliseconds that a time.Time can still hold
+		t.Park(max(time.Until(time.UnixMilli(min(max(limit, 0), longest))), 0))
+	case limit == 0:
+		t.Park(host.Forever)
+	default:
+		t.Park(time.Duration(max(limit, 0)))
+	}
+	return 0
+}
+
+func unpark(_ *vm.Thread, args []vm.Value) vm.Value {
+	if h := args[1].Handle(); !h.IsNull() {
+		if parked := vm.ThreadOf(h); parked != nil {
+			parked.Unpark()
+		}
+	}
+	return 0
+}
+
+// copySwapped is (unsafe, base, offset, base, offset, bytes, element size).
+func copySwapped(_ *vm.Thread, args []vm.Value) vm.Value {
+	view := func(base, offset vm.Value) []byte {
+		return mem.Slice[byte](base.Handle().Ref().Addr()+mem.Addr(offset), int(args[5]))
+	}
+	target := view(args[3], args[4])
+	copy(target, view(args[1], args[2]))
+	for element := range slices.Chunk(target, int(args[6])) {
+		slices.Reverse(element)
+	}
+	return 0
+}
+
+func loadAverages(_ *vm.Thread, args []vm.Value) vm.Value {
+	var info unix.Sysinfo_t
+	if unix.Sysinfo(&info) != nil {
+		return vm.Int(-1)
+	}
+	for i, load := range info.Loads[:args[2].Int()] {
+		object.Elements[float64](args[1].Handle().Ref())[i] = float64(load) / (1 << unix.SI_LOAD_SHIFT)
+	}
+	return args[2]
+}
