@@ -6,6 +6,7 @@ import (
 	"dewar/internal/natives/invoke"
 	"dewar/internal/natives/lang"
 	"dewar/internal/natives/misc"
+	"dewar/internal/natives/reflection"
 	"dewar/internal/vm"
 )
 
@@ -15,6 +16,7 @@ func Lookup(m *vm.Method) vm.Native {
 		lang.Lookup,
 		misc.Lookup,
 		invoke.Lookup,
+		reflection.Lookup,
 	} {
 		if native := lookup(m); native != nil {
 			return native

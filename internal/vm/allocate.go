@@ -72,7 +72,7 @@ func (t *Thread) allocateInstance(class *meta.Class) object.Ref {
 }
 
 func (t *Thread) allocateArray(class *meta.Class, length int) object.Ref {
-	t.checkLength(length)
+	t.CheckLength(length)
 	if length > maxArrayLength {
 		t.ThrowOutOfMemory("Requested array size exceeds VM limit")
 	}
@@ -81,7 +81,8 @@ func (t *Thread) allocateArray(class *meta.Class, length int) object.Ref {
 	return array
 }
 
-func (t *Thread) checkLength(length int) {
+// CheckLength throws unless an array may have this length.
+func (t *Thread) CheckLength(length int) {
 	if length < 0 {
 		t.Throw("java/lang/NegativeArraySizeException", strconv.Itoa(length))
 	}
@@ -122,7 +123,7 @@ func (t *Thread) NewBytes(data []byte) object.Handle {
 // NewMultiArray is multianewarray for an array class.
 func (t *Thread) NewMultiArray(c *Class, lengths []int) object.Handle {
 	for _, length := range lengths {
-		t.checkLength(length)
+		t.CheckLength(length)
 	}
 	if len(lengths) == 1 {
 		return t.NewArray(c.Element, lengths[0])

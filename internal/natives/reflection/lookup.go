@@ -1,0 +1,31 @@
+// Package reflection implements the native methods of java.lang.Class, core reflection and StackWalker.
+package reflection
+
+import "dewar/internal/vm"
+
+// Lookup returns the implementation of a native method, or nil if it is not this package's.
+func Lookup(m *vm.Method) vm.Native {
+	switch m.Class.Name {
+	case "java/lang/Class":
+		return classNative(m.Name)
+	case "jdk/internal/reflect/Reflection":
+		return reflectionNative(m.Name)
+	case "jdk/internal/reflect/ConstantPool":
+		return poolNative(m.Name)
+	case "java/lang/reflect/Array":
+		return arrayNative(m)
+	}
+	switch m.Class.Name + "." + m.Name {
+	case "jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor.invoke0":
+		return invoke
+	case "jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor.newInstance0":
+		return newInstance
+	case "java/lang/reflect/Executable.getParameters0":
+		return parameters
+	case "java/lang/reflect/Executable.getTypeAnnotationBytes0":
+		return executableTypeAnnotations
+	case "java/lang/reflect/Field.getTypeAnnotationBytes0":
+		return fieldTypeAnnotations
+	}
+	return nil
+}
