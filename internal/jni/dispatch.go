@@ -3,6 +3,7 @@ package jni
 import (
 	"dewar/internal/classfile"
 	"dewar/internal/host"
+	"dewar/internal/natives/reflection"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -69,7 +70,7 @@ func (c call) objectFunction(f function) (result object.Handle, found bool) {
 	case getModule:
 		result = c.class(1).Module().Object
 	case toReflectedMethod:
-		result = c.reflectMethod(c.method(2))
+		result = reflection.NewExecutable(c.t, c.method(2))
 	case toReflectedField:
 		result = c.reflectField(fieldID(c.addr(2)))
 	case newLocalRef:

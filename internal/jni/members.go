@@ -7,6 +7,7 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
+	"dewar/internal/natives/reflection"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -105,50 +106,23 @@ func (c call) setField(kind classfile.Kind, holder object.Handle) {
 	vm.Store(kind, fieldID(c.addr(2)).addr(holder), value)
 }
 
-var (
-	declaredMethods      = vm.KnownMethod{Class: "java/lang/Class", Name: "getDeclaredMethods0", Descriptor: "(Z)[Ljava/lang/reflect/Method;"}
-	declaredConstructors = vm.KnownMethod{Class: "java/lang/Class", Name: "getDeclaredConstructors0", Descriptor: "(Z)[Ljava/lang/reflect/Constructor;"}
-	declaredFields       = vm.KnownMethod{Class: "java/lang/Class", Name: "getDeclaredFields0", Descriptor: "(Z)[Ljava/lang/reflect/Field;"}
-)
-
-// place returns the class of a Method, Constructor or Field, and the member's index in it.
-func (c call) place(member object.Handle) (*vm.Class, int) {
-	kind := vm.ClassOf(member)
-	class := vm.ClassFromMirror(kind.DeclaredField("clazz", "").Get(c.t, member).Handle())
-	return class, int(kind.DeclaredField("slot", "").Get(c.t, member).Int())
-}
-
 func (c call) unreflectMethod(member object.Handle) *vm.Method {
-	class, index := c.place(member)
-	c.t.Initialise(class)
-	return &class.Methods[index]
+	m := c.t.MethodFromReflection(member)
+	c.t.Initialise(m.Class)
+	return m
 }
 
 func (c call) unreflectField(member object.Handle) *vm.Field {
-	class, index := c.place(member)
-	c.t.Initialise(class)
-	return &class.Fields[index]
-}
-
-func (c call) reflectMethod(m *vm.Method) object.Handle {
-	list := &declaredMethods
-	if m.IsConstructor() {
-		list = &declaredConstructors
-	}
-	return c.findReflected(list, m.Class, func(index int) bool { return &m.Class.Methods[index] == m })
+	f := c.t.FieldFromReflection(member)
+	c.t.Initialise(f.Class)
+	return f
 }
 
 func (c call) reflectField(id fieldID) object.Handle {
-	class := vm.ClassByID(meta.ClassID(id >> 32))
-	return c.findReflected(&declaredFields, class, func(index int) bool { return idOf(&class.Fields[index]) == id })
-}
-
-func (c call) findReflected(list *vm.KnownMethod, class *vm.Class, wanted func(index int) bool) object.Handle {
-	members := list.Call(c.t, vm.Object(class.Mirror()), vm.Bool(false)).Handle()
-	for i := range members.Ref().Length() {
-		member := c.t.Element(members, i)
-		if _, index := c.place(member); wanted(index) {
-			return member
+	fields := vm.ClassByID(meta.ClassID(id >> 32)).Fields
+	for i := range fields {
+		if idOf(&fields[i]) == id {
+			return reflection.NewField(c.t, &fields[i])
 		}
 	}
 	return 0

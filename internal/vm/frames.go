@@ -2,6 +2,7 @@ package vm
 
 import (
 	"fmt"
+	"iter"
 	"unsafe"
 
 	"dewar/internal/abi"
@@ -141,15 +142,32 @@ func (p Position) String() string {
 // In a Go method, the first is that method.
 func (t *Thread) Stack(yield func(Position) bool) {
 	for e := range t.eachExit {
-		if e.native != nil && !yield(Position{Method: e.native}) {
+		if !e.positions(yield) {
 			return
 		}
-		for f := range e.frames {
-			if !f.positions(yield) {
-				return
-			}
+	}
+}
+
+// PresentStack returns an iterator over what Stack would yield now. It stays valid in any Java code that the
+// present request calls.
+func (t *Thread) PresentStack() iter.Seq[Position] {
+	exits := len(t.exits)
+	return func(yield func(Position) bool) {
+		for i := exits - 1; i >= 0 && t.exits[i].positions(yield); i-- {
 		}
 	}
+}
+
+func (e *exit) positions(yield func(Position) bool) bool {
+	if e.native != nil && !yield(Position{Method: e.native}) {
+		return false
+	}
+	for f := range e.frames {
+		if !f.positions(yield) {
+			return false
+		}
+	}
+	return true
 }
 
 func (f frame) positions(yield func(Position) bool) bool {

@@ -8,6 +8,7 @@ import (
 )
 
 var (
+	mirrorName             = KnownField{Class: "java/lang/Class", Name: "name"}
 	mirrorLoader           = KnownField{Class: "java/lang/Class", Name: "classLoader"}
 	mirrorModule           = KnownField{Class: "java/lang/Class", Name: "module"}
 	mirrorComponentType    = KnownField{Class: "java/lang/Class", Name: "componentType"}
@@ -30,6 +31,16 @@ func ClassFromMirror(h object.Handle) *Class {
 		return nil
 	}
 	return ClassByID(*object.Field[meta.ClassID](h.Ref(), object.MirrorClassOffset))
+}
+
+// NameOf returns what Class.getName gives, and keeps it in the mirror.
+func (t *Thread) NameOf(c *Class) object.Handle {
+	name := mirrorName.Object(t, c.Mirror())
+	if name.IsNull() {
+		name = t.Intern(c.String())
+		mirrorName.SetObject(c.Mirror(), name)
+	}
+	return name
 }
 
 func (t *Thread) createMirror(c *Class, protectionDomain, classData object.Handle) {

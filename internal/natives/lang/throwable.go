@@ -19,7 +19,6 @@ var (
 	elementFileName      = vm.KnownField{Class: elementClassName, Name: "fileName"}
 	elementLine          = vm.KnownField{Class: elementClassName, Name: "lineNumber"}
 
-	mirrorName = vm.KnownField{Class: "java/lang/Class", Name: "name"}
 	loaderName = vm.KnownField{Class: "java/lang/ClassLoader", Name: "name"}
 )
 
@@ -61,11 +60,8 @@ func FillElement(t *vm.Thread, element object.Handle, p vm.Position) {
 		}
 	}
 	c := p.Method.Class
-	if mirrorName.Object(t, c.Mirror()).IsNull() {
-		mirrorName.SetObject(c.Mirror(), t.Intern(c.String()))
-	}
 	elementMirror.SetObject(element, c.Mirror())
-	elementClassText.SetObject(element, mirrorName.Object(t, c.Mirror()))
+	elementClassText.SetObject(element, t.NameOf(c))
 	if c.Loader != vm.BootLoader {
 		elementLoaderName.SetObject(element, loaderName.Object(t, c.Loader.Object))
 	}

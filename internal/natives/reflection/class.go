@@ -8,8 +8,6 @@ import (
 	"dewar/internal/vm"
 )
 
-var className = vm.KnownField{Class: "java/lang/Class", Name: "name"}
-
 func classNative(name string) vm.Native {
 	switch name {
 	case "forName0":
@@ -53,7 +51,7 @@ type query func(t *vm.Thread, c *vm.Class) object.Handle
 func classQuery(name string) query {
 	switch name {
 	case "initClassName":
-		return InitClassName
+		return (*vm.Thread).NameOf
 	case "getSuperclass":
 		return superclass
 	case "getInterfaces0":
@@ -148,16 +146,6 @@ func primitiveClass(t *vm.Thread, args []vm.Value) vm.Value {
 	}
 	t.Throw(vm.ClassNotFoundException, name)
 	return 0
-}
-
-// InitClassName returns what Class.getName gives, and keeps it in the mirror.
-func InitClassName(t *vm.Thread, c *vm.Class) object.Handle {
-	name := className.Object(t, c.Mirror())
-	if name.IsNull() {
-		name = t.InternString(t.NewString(c.String()))
-		className.SetObject(c.Mirror(), name)
-	}
-	return name
 }
 
 func superclass(_ *vm.Thread, c *vm.Class) object.Handle {

@@ -12,7 +12,7 @@ var newInvocationTarget = vm.KnownMethod{
 
 // invoke and newInstance serve core reflection where it cannot use method handles, as early in boot.
 func invoke(t *vm.Thread, args []vm.Value) vm.Value {
-	m := MethodOf(t, args[0].Handle())
+	m := t.MethodFromReflection(args[0].Handle())
 	t.Initialise(m.Class)
 	call, values := t.Call, []vm.Value(nil)
 	if !m.Flags.IsStatic() {
@@ -29,7 +29,7 @@ func invoke(t *vm.Thread, args []vm.Value) vm.Value {
 }
 
 func newInstance(t *vm.Thread, args []vm.Value) vm.Value {
-	m := MethodOf(t, args[0].Handle())
+	m := t.MethodFromReflection(args[0].Handle())
 	t.Initialise(m.Class)
 	if m.Class.Flags.IsAbstract() {
 		t.Throw("java/lang/InstantiationException", m.Class.String())

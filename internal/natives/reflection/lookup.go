@@ -26,6 +26,16 @@ func Lookup(m *vm.Method) vm.Native {
 		return executableTypeAnnotations
 	case "java/lang/reflect/Field.getTypeAnnotationBytes0":
 		return fieldTypeAnnotations
+	case "java/lang/StackStreamFactory.checkStackWalkModes":
+		return checkWalkModes
+	case walkerName + ".callStackWalk":
+		return walkStack
+	case walkerName + ".fetchStackFrames":
+		return fetchFrames
+	case frameInfoName + ".expandStackFrameInfo":
+		return expandFrame
+	case "java/lang/StackTraceElement.initStackTraceElement":
+		return elementOfFrame
 	}
 	return nil
 }

@@ -83,20 +83,10 @@ func NewField(t *vm.Thread, f *vm.Field) object.Handle {
 	fieldSimpleName.SetObject(h, t.Intern(f.Name))
 	fieldType.SetObject(h, t.LoadType(f.Class.Loader, f.Descriptor).Mirror())
 	fieldModifiers.Set(h, vm.Int(int32(f.Flags)))
-	fieldTrustedFinal.Set(h, vm.Bool(IsTrustedFinal(f)))
+	fieldTrustedFinal.Set(h, vm.Bool(f.IsTrustedFinal()))
 	fieldSignature.SetObject(h, stringOrNull(t, f.Signature()))
 	fieldAnnotations.SetObject(h, t.NewBytes(f.Annotations()))
 	return h
-}
-
-// IsTrustedFinal reports whether not even reflection may write the field.
-func IsTrustedFinal(f *vm.Field) bool {
-	return f.Flags.IsFinal() && (f.Flags.IsStatic() || f.Class.IsHidden() || isRecord(f.Class))
-}
-
-// FieldOf returns the field that a java.lang.reflect.Field stands for.
-func FieldOf(t *vm.Thread, field object.Handle) *vm.Field {
-	return &vm.ClassFromMirror(fieldOwner.Object(t, field)).Fields[fieldSlot.Get(t, field).Int()]
 }
 
 // NewExecutable makes a java.lang.reflect.Constructor or Method.
@@ -123,15 +113,6 @@ func NewExecutable(t *vm.Thread, m *vm.Method) object.Handle {
 	layout.annotations.SetObject(h, t.NewBytes(m.Annotations()))
 	layout.parameterAnnotations.SetObject(h, t.NewBytes(m.ParameterAnnotations()))
 	return h
-}
-
-// MethodOf returns the method that a java.lang.reflect.Method or Constructor stands for.
-func MethodOf(t *vm.Thread, executable object.Handle) *vm.Method {
-	layout := &methodLayout
-	if vm.ClassOf(executable).Name == constructorName {
-		layout = &constructorLayout
-	}
-	return &vm.ClassFromMirror(layout.owner.Object(t, executable)).Methods[layout.slot.Get(t, executable).Int()]
 }
 
 func parameterTypes(t *vm.Thread, m *vm.Method) []*vm.Class {
@@ -195,7 +176,7 @@ func recordComponents(t *vm.Thread, c *vm.Class) object.Handle {
 }
 
 func parameters(t *vm.Thread, args []vm.Value) vm.Value {
-	m := MethodOf(t, args[0].Handle())
+	m := t.MethodFromReflection(args[0].Handle())
 	declared, pool := m.Parameters(), &m.Class.File.Pool
 	if declared == nil {
 		return 0
@@ -213,9 +194,9 @@ func parameters(t *vm.Thread, args []vm.Value) vm.Value {
 }
 
 func executableTypeAnnotations(t *vm.Thread, args []vm.Value) vm.Value {
-	return vm.Object(t.NewBytes(MethodOf(t, args[0].Handle()).TypeAnnotations()))
+	return vm.Object(t.NewBytes(t.MethodFromReflection(args[0].Handle()).TypeAnnotations()))
 }
 
 func fieldTypeAnnotations(t *vm.Thread, args []vm.Value) vm.Value {
-	return vm.Object(t.NewBytes(FieldOf(t, args[0].Handle()).TypeAnnotations()))
+	return vm.Object(t.NewBytes(t.FieldFromReflection(args[0].Handle()).TypeAnnotations()))
 }

@@ -1,0 +1,175 @@
+package reflection
+
+import (
+	"iter"
+	"sync"
+
+	"dewar/internal/classfile"
+	"dewar/internal/meta"
+	"dewar/internal/natives/lang"
+	"dewar/internal/object"
+	"dewar/internal/vm"
+)
+
+const (
+	walkerName       = "java/lang/StackStreamFactory$AbstractStackWalker"
+	frameInfoName    = "java/lang/StackFrameInfo"
+	classFrameName   = "java/lang/ClassFrameInfo"
+	resolvedNameName = "java/lang/invoke/ResolvedMethodName"
+)
+
+// The modes of StackStreamFactory.
+const (
+	classInfoOnly    = 0x2
+	showHiddenFrames = 0x20
+	fillLiveFrames   = 0x100
+)
+
+// ClassFrameInfo.flags holds the method's modifiers and these.
+const (
+	callerSensitiveFrame = 1 << 20
+	hiddenFrame          = 1 << 22
+)
+
+var (
+	consumeFrames = vm.KnownMethod{Class: walkerName, Name: "doStackWalk", Descriptor: "(JIIII)Ljava/lang/Object;"}
+
+	frameTarget = vm.KnownField{Class: classFrameName, Name: "classOrMemberName"}
+	frameFlags  = vm.KnownField{Class: classFrameName, Name: "flags"}
+	frameBCI    = vm.KnownField{Class: frameInfoName, Name: "bci"}
+	frameName   = vm.KnownField{Class: frameInfoName, Name: "name"}
+	frameType   = vm.KnownField{Class: frameInfoName, Name: "type"}
+
+	resolvedNameClass = vm.KnownClass{Name: resolvedNameName}
+	resolvedNameOwner = vm.KnownField{Class: resolvedNameName, Name: "vmholder"}
+)
+
+func checkWalkModes(t *vm.Thread, _ []vm.Value) vm.Value {
+	factory := t.LoadClass(vm.BootLoader, "java/lang/StackStreamFactory")
+	is := func(name string, value int32) bool {
+		f := factory.DeclaredField(name, "I")
+		return f != nil && f.Get(t, 0).Int() == value
+	}
+	return vm.Bool(is("CLASS_INFO_ONLY", classInfoOnly) && is("SHOW_HIDDEN_FRAMES", showHiddenFrames) && is("FILL_LIVE_STACK_FRAMES", fillLiveFrames))
+}
+
+// walk is a StackWalker's traversal. A stack cannot be held half-walked, since optimised frames may be replaced
+// meanwhile, so a walk that runs out of frames starts again and reads twice as far.
+type walk struct {
+	stack  iter.Seq[vm.Position]
+	mode   int32
+	frames []vm.Position // from the top
+	whole  bool          // frames reaches the bottom
+	next   int
+}
+
+// walks maps the anchor of each open walk to it.
+var walks sync.Map
+
+// take returns up to count more frames.
+func (w *walk) take(count int) []vm.Position {
+	if wanted := w.next + count; wanted > len(w.frames) && !w.whole {
+		w.read(max(wanted, 2*len(w.frames)))
+	}
+	batch := w.frames[w.next:min(w.next+count, len(w.frames))]
+	w.next += len(batch)
+	return batch
+}
+
+func (w *walk) read(limit int) {
+	w.frames = make([]vm.Position, 0, limit)
+	showHidden, inWalker := w.mode&showHiddenFrames != 0 || vm.Options.ShowHiddenFrames, true
+	for p := range w.stack {
+		if inWalker = inWalker && isWalker(p.Method.Class); inWalker || !showHidden && p.Method.IsHidden() {
+			continue
+		}
+		if w.frames = append(w.frames, p); len(w.frames) == limit {
+			return
+		}
+	}
+	w.whole = true
+}
+
+func isWalker(c *vm.Class) bool {
+	return c.Name == "java/lang/StackWalker" || c.Name == walkerName || c.Super != nil && c.Super.Name == walkerName
+}
+
+// fill describes the next frames in the buffer from start to end, and returns how many there were.
+func (w *walk) fill(t *vm.Thread, end, start, buffer vm.Value) int32 {
+	batch := w.take(int(end.Int() - start.Int()))
+	for i, p := range batch {
+		scope := t.Scope()
+		describeFrame(t, t.Element(buffer.Handle(), int(start.Int())+i), p, w.mode&classInfoOnly != 0)
+		t.Release(scope)
+	}
+	return int32(len(batch))
+}
+
+func describeFrame(t *vm.Thread, frame object.Handle, p vm.Position, classOnly bool) {
+	m := p.Method
+	flags := frameFlags.Get(t, frame).Int() | int32(m.Flags)
+	if m.IsHidden() {
+		flags |= hiddenFrame
+	}
+	if m.HasVMAnnotation(classfile.CallerSensitive) {
+		flags |= callerSensitiveFrame
+	}
+	frameFlags.Set(frame, vm.Int(flags))
+	target := m.Class.Mirror()
+	if !classOnly {
+		target = resolvedNameClass.New(t)
+		*methodOfName(target) = m.ID()
+		resolvedNameOwner.SetObject(target, m.Class.Mirror())
+		frameBCI.Set(frame, vm.Int(int32(p.BCI)))
+	}
+	frameTarget.SetObject(frame, target)
+}
+
+func methodOfName(resolvedName object.Handle) *meta.MethodID {
+	return object.Field[meta.MethodID](resolvedName.Ref(), object.HeaderBytes)
+}
+
+func positionOfFrame(t *vm.Thread, frame object.Handle) vm.Position {
+	return vm.Position{Method: vm.MethodByID(*methodOfName(frameTarget.Object(t, frame))), BCI: int(frameBCI.Get(t, frame).Int())}
+}
+
+// walkStack is callStackWalk(mode, skipped, scope, continuation, bufferSize, start, buffer).
+func walkStack(t *vm.Thread, args []vm.Value) vm.Value {
+	w := &walk{stack: t.PresentStack(), mode: args[1].Int()}
+	if w.mode&fillLiveFrames != 0 {
+		t.Throw("java/lang/UnsupportedOperationException", "dewar does not show the locals and operands of live frames")
+	}
+	skipped, start := args[2], args[6]
+	w.take(int(skipped.Int()))
+	count := w.fill(t, args[5], start, args[7])
+	// The walker's handle is unique among open walks.
+	anchor := args[0]
+	walks.Store(anchor, w)
+	defer walks.Delete(anchor)
+	return consumeFrames.Call(t, args[0], anchor, skipped, vm.Int(count), start, vm.Int(start.Int()+count))
+}
+
+// fetchFrames is fetchStackFrames(mode, anchor, lastCount, bufferSize, start, buffer).
+func fetchFrames(t *vm.Thread, args []vm.Value) vm.Value {
+	open, _ := walks.Load(args[2])
+	w, ok := open.(*walk)
+	if !ok {
+		t.Throw(vm.InternalError, "the stack walk is not open")
+	}
+	return vm.Int(w.fill(t, args[4], args[5], args[6]))
+}
+
+func expandFrame(t *vm.Thread, args []vm.Value) vm.Value {
+	frame := args[0].Handle()
+	m := positionOfFrame(t, frame).Method
+	frameName.SetObject(frame, t.Intern(m.Name))
+	if frameType.Object(t, frame).IsNull() {
+		frameType.SetObject(frame, t.NewString(m.Descriptor))
+	}
+	return 0
+}
+
+func elementOfFrame(t *vm.Thread, args []vm.Value) vm.Value {
+	lang.FillElement(t, args[0].Handle(), positionOfFrame(t, args[1].Handle()))
+	return 0
+}
