@@ -59,18 +59,18 @@ func (h *Heap) pause(kind Kind, cause string, wantedBytes int) {
 	h.references.begin(kind, h.policy.maxBytes-h.old.used())
 
 	var took time.Duration
+	pauses, before := &h.stats.Full, h.measure()
 	if kind == Young {
 		edenBytes := h.eden.used()
 		survived := h.collectYoung()
 		took = time.Since(h.born) - start
 		h.policy.afterYoung(start, took, edenBytes, survived)
-		h.stats.Young.add(took)
+		pauses = &h.stats.Young
 	} else {
 		h.collectFull()
 		took = time.Since(h.born) - start
 		h.policy.afterFull(start, took, h.old.used(), wantedBytes)
 		h.old.trim(h.policy.oldLimit + h.policy.edenBytes)
-		h.stats.Full.add(took)
 	}
 	h.roots.writeBack()
 	h.tickSoftClock()
@@ -78,6 +78,7 @@ func (h *Heap) pause(kind Kind, cause string, wantedBytes int) {
 	h.fitEden()
 	h.eden.trim(h.eden.free())
 	h.to.trim(h.eden.free() / survivorRatio)
+	pauses.add(Pause{Cause: cause, Start: h.born.Add(start), Took: took, Before: before, After: h.measure()})
 
 	if h.config.Verify {
 		h.verify("after")

@@ -117,7 +117,7 @@ func TestThreadsGetSeparateMemory(t *testing.T) {
 		}
 		total += int(p.end - p.start)
 	}
-	if eden := vm.Stats().Eden.Committed; total < eden/10*9 {
+	if eden := vm.Stats().Now[Eden].Committed; total < eden/10*9 {
 		t.Errorf("only %d bytes of eden's %d were handed out", total, eden)
 	}
 }

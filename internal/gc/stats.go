@@ -3,41 +3,99 @@ package gc
 import (
 	"fmt"
 	"time"
+
+	"dewar/internal/mem"
+	"dewar/internal/object"
 )
 
 // Stats is a snapshot of the heap and of the work done on it.
 type Stats struct {
-	Young, Full         Pauses
-	Eden, Survivor, Old Usage
-	CopiedBytes         int // by young collections, promotion included
-	PromotedBytes       int
+	Young, Full   Pauses
+	Now, Peak     Pools
+	CopiedBytes   int // by young collections, promotion included
+	PromotedBytes int
 }
 
 // Pauses sums the collections of one kind.
 type Pauses struct {
 	Count          int
 	Total, Longest time.Duration
+	Last           Pause
 }
+
+// Pause is one collection.
+type Pause struct {
+	Cause         string
+	Start         time.Time
+	Took          time.Duration
+	Before, After Pools
+}
+
+// Pool is a part of memory that programs may watch.
+type Pool int
+
+// The pools. Those before Metadata are the heap.
+const (
+	Eden Pool = iota
+	Survivor
+	Old
+	Metadata
+	Code
+	PoolCount
+)
+
+// Pools is the size of each pool at one moment.
+type Pools [PoolCount]Usage
 
 // Usage is the size of a space. Committed is what it may hold before a collection is due.
 type Usage struct{ Used, Committed, Max int }
 
-func (p *Pauses) add(took time.Duration) {
+func (p *Pauses) add(pause Pause) {
 	p.Count++
-	p.Total += took
-	p.Longest = max(p.Longest, took)
+	p.Total += pause.Took
+	p.Longest, p.Last = max(p.Longest, pause.Took), pause
 }
 
 // Stats returns the present figures.
 func (h *Heap) Stats() Stats {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	stats := h.stats
+	h.measure()
+	return h.stats
+}
+
+// ResetPeak forgets how large a pool has been.
+func (h *Heap) ResetPeak(pool Pool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.stats.Peak[pool] = Usage{}
+}
+
+func (h *Heap) measure() Pools {
+	now := &h.stats.Now
 	eden, survivor := int(h.eden.end-h.eden.start), h.from.used()
-	stats.Eden = Usage{h.eden.used(), eden, h.policy.maxEdenBytes}
-	stats.Survivor = Usage{survivor, survivor, h.policy.maxEdenBytes / survivorRatio}
-	stats.Old = Usage{h.old.used(), h.committedBytes() - eden - survivor, h.policy.maxBytes}
-	return stats
+	now[Eden] = Usage{h.eden.used(), eden, h.policy.maxEdenBytes}
+	now[Survivor] = Usage{survivor, survivor, h.policy.maxEdenBytes / survivorRatio}
+	now[Old] = Usage{h.old.used(), h.committedBytes() - eden - survivor, h.policy.maxBytes}
+	now[Metadata], now[Code] = arenaUsage(&mem.Meta), arenaUsage(&mem.Code)
+	for pool, usage := range now {
+		if usage.Used >= h.stats.Peak[pool].Used {
+			h.stats.Peak[pool] = usage
+		}
+	}
+	return *now
+}
+
+func arenaUsage(a *mem.Arena) Usage {
+	used := a.Used()
+	return Usage{used, mem.AlignUp(used, mem.PageBytes), a.Capacity()}
+}
+
+// Objects yields every object. The world must have stayed stopped since a full collection.
+func (h *Heap) Objects(yield func(object.Ref) bool) {
+	for at := h.old.start; at < h.old.top && yield(object.RefAt(at)); {
+		at += mem.Addr(object.RefAt(at).Bytes())
+	}
 }
 
 // Used is the bytes that objects and allocation buffers take.

@@ -5,6 +5,7 @@ package natives
 import (
 	"dewar/internal/natives/invoke"
 	"dewar/internal/natives/lang"
+	"dewar/internal/natives/management"
 	"dewar/internal/natives/misc"
 	"dewar/internal/natives/reflection"
 	"dewar/internal/vm"
@@ -17,6 +18,7 @@ func Lookup(m *vm.Method) vm.Native {
 		misc.Lookup,
 		invoke.Lookup,
 		reflection.Lookup,
+		management.Lookup,
 	} {
 		if native := lookup(m); native != nil {
 			return native

@@ -73,7 +73,12 @@ func (t *Thread) setStatus(status threadStatus) {
 		return
 	}
 	if holder := threadHolder.Slot(t.ABI.Carrier).Load(); holder != 0 {
-		atomic.StoreInt32(object.Field[int32](holder, holderStatus.Field().Offset), int32(status))
+		const waitingBit = 0x80
+		if old := atomic.SwapInt32(object.Field[int32](holder, holderStatus.Field().Offset), int32(status)); status&waitingBit != 0 {
+			t.Waits++
+		} else if status == statusBlocked && threadStatus(old) != statusBlocked {
+			t.Blocks++
+		}
 	}
 }
 

@@ -22,6 +22,9 @@ type Thread struct {
 	// Foreign is the native interface's own record of the thread.
 	Foreign any
 
+	// Blocks and Waits count the times that the thread has been blocked on a monitor, and has waited, parked or slept.
+	Blocks, Waits int64
+
 	index  uint32 // in threadTable; java.lang.Thread.eetop holds it
 	roots  *threadRoots
 	stack  host.Stack
@@ -87,6 +90,7 @@ func newThread() (*Thread, error) {
 		HashSeed: threadSeeds.Add(1) * 0x9e3779b1, // odd, so never zero
 	}
 	t.Foreign, t.stack, t.daemon = nil, host.Stack{}, true
+	t.OSThread, t.Blocks, t.Waits = 0, 0, 0
 	t.permit.clear()
 	world.threads = append(world.threads, t)
 	return t, nil

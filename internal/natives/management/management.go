@@ -1,0 +1,105 @@
+// Package management implements the native methods behind java.lang.management. Those about the operating system
+// are the JDK's own. Any other that is missing here throws UnsupportedOperationException.
+package management
+
+import (
+	"os"
+	"sync/atomic"
+
+	"dewar/internal/classfile"
+	"dewar/internal/object"
+	"dewar/internal/vm"
+)
+
+// Lookup returns the implementation of a native method, or nil.
+func Lookup(m *vm.Method) vm.Native {
+	switch m.Class.Name {
+	case runtimeClass:
+		return runtimeNative(m.Name)
+	case "sun/management/ClassLoadingImpl":
+		return func(_ *vm.Thread, args []vm.Value) vm.Value {
+			vm.Options.VerboseClass = args[0].Bool()
+			return 0
+		}
+	case "sun/management/ThreadImpl":
+		return threadNative(m.Name)
+	case "sun/management/MemoryImpl":
+		return memoryNative(m.Name)
+	case poolClass:
+		return poolNative(m.Name)
+	case managerClass, "sun/management/GarbageCollectorImpl", collectorClass, builderClass:
+		return collectorNative(m.Name)
+	case flagClass:
+		return flagNative(m.Name)
+	}
+	return nil
+}
+
+const runtimeClass = "sun/management/VMManagementImpl"
+
+func long(get func() int64) vm.Native {
+	return func(*vm.Thread, []vm.Value) vm.Value { return vm.Long(get()) }
+}
+
+func constant(v vm.Value) vm.Native { return func(*vm.Thread, []vm.Value) vm.Value { return v } }
+
+func enabled(disabled *atomic.Bool) vm.Native {
+	return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(!disabled.Load()) }
+}
+
+func runtimeNative(name string) vm.Native {
+	switch name {
+	case "getVersion0":
+		return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Object(t.NewString("4.0")) }
+	case "initOptionalSupportFields":
+		return declareSupport
+	case "isThreadContentionMonitoringEnabled":
+		return constant(vm.Bool(false))
+	case "isThreadCpuTimeEnabled":
+		return enabled(&cpuTimeDisabled)
+	case "isThreadAllocatedMemoryEnabled":
+		return enabled(&allocationDisabled)
+	case "getTotalClassCount":
+		return long(func() int64 { return int64(vm.LoadedClasses()) })
+	case "getUnloadedClassCount":
+		return constant(0) // classes are never unloaded
+	case "getVerboseClass":
+		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(vm.Options.VerboseClass) }
+	case "getVerboseGC":
+		return constant(vm.Bool(vm.Options.VerboseGC))
+	case "getProcessId":
+		return constant(vm.Value(os.Getpid()))
+	case "getVmArguments0":
+		return func(t *vm.Thread, _ []vm.Value) vm.Value { return newStrings(t, vm.Options.Arguments) }
+	case "getStartupTime":
+		return long(vm.Started.UnixMilli)
+	case "getUptime0":
+		return long(func() int64 { return vm.Uptime().Milliseconds() })
+	case "getTotalThreadCount":
+		return long(vm.ThreadsStarted.Load)
+	case "getPeakThreadCount":
+		return long(vm.PeakThreads.Load)
+	case "getLiveThreadCount":
+		return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Value(len(t.Threads())) }
+	case "getDaemonThreadCount":
+		return countDaemons
+	}
+	return nil
+}
+
+func declareSupport(t *vm.Thread, _ []vm.Value) vm.Value {
+	class := t.LoadClass(vm.BootLoader, runtimeClass)
+	for _, feature := range []string{"currentThreadCpuTime", "otherThreadCpuTime", "objectMonitorUsage", "synchronizerUsage", "threadAllocatedMemory"} {
+		class.DeclaredField(feature+"Support", "Z").Set(0, vm.Bool(true))
+	}
+	return 0
+}
+
+func newStrings(t *vm.Thread, texts []string) vm.Value {
+	return vm.Object(vm.NewArrayOf(t, vm.StringClass, texts, func(s string) object.Handle { return t.NewString(classfile.FromUTF8(s)) }))
+}
+
+func newArray(t *vm.Thread, elementClass string, elements []object.Handle) vm.Value {
+	class := t.LoadClass(vm.BootLoader, elementClass)
+	return vm.Object(vm.NewArrayOf(t, class, elements, func(h object.Handle) object.Handle { return h }))
+}

@@ -1,0 +1,174 @@
+package management
+
+import (
+	"slices"
+
+	"dewar/internal/classfile"
+	"dewar/internal/natives/lang"
+	"dewar/internal/object"
+	"dewar/internal/vm"
+)
+
+const synchronizerClass = "java/util/concurrent/locks/AbstractOwnableSynchronizer"
+
+var (
+	synchronizer      = vm.KnownClass{Name: synchronizerClass}
+	synchronizerOwner = vm.KnownField{Class: synchronizerClass, Name: "exclusiveOwnerThread"}
+	parkBlocker       = vm.KnownField{Class: threadClass, Name: "parkBlocker"}
+	threadHolder      = vm.KnownField{Class: threadClass, Name: "holder"}
+	holderStatus      = vm.KnownField{Class: threadClass + "$FieldHolder", Name: "threadStatus"}
+
+	newInfo = vm.KnownMethod{
+		Class: "java/lang/management/ThreadInfo", Name: "<init>",
+		Descriptor: "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
+	}
+)
+
+// Bits of a thread's status.
+const (
+	statusParked   = 0x200
+	statusBlocked  = 0x400
+	statusInNative = 0x40_0000
+)
+
+// detail says how much a snapshot holds. A negative depth is whole stacks.
+type detail struct {
+	depth                   int
+	monitors, synchronizers bool
+}
+
+// threadState is one thread at the moment of a snapshot.
+type threadState struct {
+	thread                  object.Handle
+	id, blocks, waits       int64
+	status                  int32
+	awaited, awaitedOwner   object.Handle
+	stack                   []vm.Position
+	monitors, synchronizers []object.Handle
+}
+
+type snapshot struct {
+	t       *vm.Thread
+	threads []*threadState
+}
+
+func takeSnapshot(t *vm.Thread, d detail) snapshot {
+	s, ownable, threads := snapshot{t: t}, synchronizer.Get(t), t.Threads()
+	stop := t.StopTheWorld
+	if d.synchronizers {
+		stop = t.InspectHeap
+	}
+	stop(func() {
+		owners := map[object.Ref]object.Handle{}
+		for _, h := range threads {
+			if thread := vm.ThreadOf(h); thread != nil {
+				s.threads = append(s.threads, s.stateOf(h, thread, d))
+				for monitor := range thread.Monitors {
+					owners[monitor] = h
+				}
+			}
+		}
+		for _, state := range s.threads {
+			if state.status&statusParked == 0 {
+				state.awaitedOwner = owners[state.awaited.Ref()]
+			} else if ownable.IsInstance(state.awaited) {
+				state.awaitedOwner = synchronizerOwner.Object(t, state.awaited)
+			}
+		}
+		if d.synchronizers {
+			s.findSynchronizers(ownable)
+		}
+	})
+	return s
+}
+
+func (s snapshot) stateOf(h object.Handle, thread *vm.Thread, d detail) *threadState {
+	t := s.t
+	state := &threadState{
+		thread: h, id: threadID.Get(t, h).Long(), blocks: thread.Blocks, waits: thread.Waits,
+		status: holderStatus.Get(t, threadHolder.Object(t, h)).Int(), awaited: t.NewHandle(thread.ParkedOn()),
+	}
+	if thread.IsInC() {
+		state.status |= statusInNative
+	}
+	if state.status&statusParked != 0 {
+		state.awaited = parkBlocker.Object(t, h)
+	}
+	for position := range thread.Stack {
+		if len(state.stack) == d.depth {
+			break
+		}
+		if !position.Method.IsHidden() {
+			state.stack = append(state.stack, position)
+		}
+	}
+	if d.monitors {
+		for monitor := range thread.Monitors {
+			state.monitors = append(state.monitors, t.NewHandle(monitor))
+		}
+		slices.Reverse(state.monitors)
+	}
+	return state
+}
+
+func (s snapshot) find(thread object.Ref) *threadState {
+	if i := slices.IndexFunc(s.threads, func(state *threadState) bool { return state.thread.Ref() == thread }); i >= 0 {
+		return s.threads[i]
+	}
+	return nil
+}
+
+func (s snapshot) findSynchronizers(ownable *vm.Class) {
+	for ref := range vm.Heap.Objects {
+		if ref.Class().IsSubtypeOf(ownable.Meta) {
+			if owner := s.find(synchronizerOwner.Slot(ref).Load()); owner != nil {
+				owner.synchronizers = append(owner.synchronizers, s.t.NewHandle(ref))
+			}
+		}
+	}
+}
+
+// describe makes a ThreadInfo for each id, which is null if there is no such thread. Nil ids are all threads.
+func (s snapshot) describe(ids []int64) []object.Handle {
+	infos := make([]object.Handle, len(ids))
+	for _, state := range s.threads {
+		if ids == nil {
+			infos = append(infos, s.info(state))
+		}
+		for i, id := range ids {
+			if id == state.id {
+				infos[i] = s.info(state)
+			}
+		}
+	}
+	return infos
+}
+
+func (s snapshot) info(state *threadState) object.Handle {
+	t := s.t
+	depths := t.NewArray(vm.PrimitiveClass(classfile.Int), len(state.monitors))
+	for i := range state.monitors {
+		object.Elements[int32](depths.Ref())[i] = undefined // the lock stack does not record frames
+	}
+	untimed := vm.Long(undefined)
+	return newInfo.New(t, vm.Object(state.thread), vm.Int(state.status), vm.Object(state.awaited), vm.Object(state.awaitedOwner),
+		vm.Long(state.blocks), untimed, vm.Long(state.waits), untimed, vm.Object(lang.NewStackTrace(t, state.stack)),
+		newArray(t, classfile.ObjectName, state.monitors), vm.Object(depths), newArray(t, classfile.ObjectName, state.synchronizers))
+}
+
+// deadlocked returns the threads that wait, through a chain of owners, for themselves.
+func (s snapshot) deadlocked(withSynchronizers bool) (stuck []object.Handle) {
+	waiting := int32(statusBlocked)
+	if withSynchronizers {
+		waiting |= statusParked
+	}
+	for _, start := range s.threads {
+		for at, steps := start, 0; at != nil && at.status&waiting != 0 && steps < len(s.threads); steps++ {
+			if at = s.find(at.awaitedOwner.Ref()); at == start {
+				stuck = append(stuck, start.thread)
+				break
+			}
+		}
+	}
+	return stuck
+}

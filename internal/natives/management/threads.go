@@ -1,0 +1,129 @@
+package management
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sys/unix"
+
+	"dewar/internal/object"
+	"dewar/internal/vm"
+)
+
+const threadClass = "java/lang/Thread"
+
+var (
+	threadID = vm.KnownField{Class: threadClass, Name: "tid"}
+
+	cpuTimeDisabled, allocationDisabled atomic.Bool
+)
+
+func threadNative(name string) vm.Native {
+	switch name {
+	case "getThreads":
+		return func(t *vm.Thread, _ []vm.Value) vm.Value { return newArray(t, threadClass, t.Threads()) }
+	case "getThreadInfo1":
+		return func(t *vm.Thread, args []vm.Value) vm.Value {
+			ids := idsOf(args[0])
+			for i, info := range takeSnapshot(t, detail{depth: int(args[1].Int())}).describe(ids) {
+				vm.SetElement(args[2].Handle(), i, info)
+			}
+			return 0
+		}
+	case "dumpThreads0":
+		return func(t *vm.Thread, args []vm.Value) vm.Value {
+			s := takeSnapshot(t, detail{monitors: args[1].Bool(), synchronizers: args[2].Bool(), depth: int(args[3].Int())})
+			return newArray(t, newInfo.Class, s.describe(idsOf(args[0])))
+		}
+	case "findDeadlockedThreads0", "findMonitorDeadlockedThreads0":
+		return func(t *vm.Thread, _ []vm.Value) vm.Value {
+			if stuck := takeSnapshot(t, detail{}).deadlocked(name == "findDeadlockedThreads0"); len(stuck) != 0 {
+				return newArray(t, threadClass, stuck)
+			}
+			return 0
+		}
+	case "getThreadTotalCpuTime0", "getThreadTotalCpuTime1":
+		return measuring(name, func(thread *vm.Thread) int64 { return cpuTime(thread, schedulerClock) })
+	case "getThreadUserCpuTime0", "getThreadUserCpuTime1":
+		return measuring(name, func(thread *vm.Thread) int64 { return cpuTime(thread, userClock) })
+	case "getThreadAllocatedMemory0", "getThreadAllocatedMemory1":
+		return measuring(name, (*vm.Thread).AllocatedBytes)
+	case "setThreadCpuTimeEnabled0":
+		return enabling(&cpuTimeDisabled)
+	case "setThreadAllocatedMemoryEnabled0":
+		return enabling(&allocationDisabled)
+	case "resetPeakThreadCount0":
+		return func(t *vm.Thread, _ []vm.Value) vm.Value {
+			vm.PeakThreads.Store(int64(len(t.Threads())))
+			return 0
+		}
+	}
+	return nil
+}
+
+func enabling(disabled *atomic.Bool) vm.Native {
+	return func(_ *vm.Thread, args []vm.Value) vm.Value {
+		disabled.Store(!args[0].Bool())
+		return 0
+	}
+}
+
+func idsOf(array vm.Value) []int64 {
+	if array.Handle().IsNull() {
+		return nil
+	}
+	return slices.Clone(object.Elements[int64](array.Handle().Ref()))
+}
+
+func countDaemons(t *vm.Thread, _ []vm.Value) (count vm.Value) {
+	for _, h := range t.Threads() {
+		if thread := vm.ThreadOf(h); thread != nil && thread.IsDaemon() {
+			count++
+		}
+	}
+	return count
+}
+
+// measuring makes a native for one thread id or, if its name ends in 1, for an array of them. Id 0 is the caller.
+func measuring(name string, measure func(*vm.Thread) int64) vm.Native {
+	byID := func(t *vm.Thread, threads []object.Handle, id int64) int64 {
+		for _, h := range threads {
+			if thread := vm.ThreadOf(h); thread != nil && threadID.Get(t, h).Long() == id {
+				return measure(thread)
+			}
+		}
+		return undefined
+	}
+	if name[len(name)-1] == '1' {
+		return func(t *vm.Thread, args []vm.Value) vm.Value {
+			threads := t.Threads()
+			for i, id := range idsOf(args[0]) {
+				object.Elements[int64](args[1].Handle().Ref())[i] = byID(t, threads, id)
+			}
+			return 0
+		}
+	}
+	return func(t *vm.Thread, args []vm.Value) vm.Value {
+		if args[0].Long() == 0 {
+			return vm.Long(measure(t))
+		}
+		return vm.Long(byID(t, t.Threads(), args[0].Long()))
+	}
+}
+
+// Linux's clocks for one thread, as pthread_getcpuclockid would name them.
+const (
+	userClock      = 5
+	schedulerClock = 6
+)
+
+func cpuTime(thread *vm.Thread, clock int32) int64 {
+	var used unix.Timespec
+	if thread.OSThread == 0 { // it has yet to run
+		return 0
+	}
+	if unix.ClockGettime(^int32(thread.OSThread)<<3|clock, &used) != nil {
+		return undefined
+	}
+	return used.Nano()
+}

@@ -1,0 +1,52 @@
+package vm
+
+import (
+	"dewar/internal/gc"
+	"dewar/internal/host"
+	"dewar/internal/object"
+)
+
+// collected is signalled by each collection.
+var collected event
+
+// AwaitCollection blocks until there may have been a collection since it last returned. Only one thread may call it.
+func (t *Thread) AwaitCollection() { t.await(&collected, host.Forever) }
+
+// InspectHeap is StopTheWorld after a full collection, so that the function may use Heap.Objects.
+func (t *Thread) InspectHeap(f func()) {
+	t.StopTheWorld(func() {
+		collect(gc.Full, "Heap Inspection Initiated GC", 0)
+		f()
+	})
+}
+
+// LoadedClasses counts the classes and interfaces that have been loaded.
+func LoadedClasses() (count int) {
+	for _, c := range (*classTable.entries.Load())[1:] {
+		if c.File != nil {
+			count++
+		}
+	}
+	return count
+}
+
+// Monitors yields the objects whose monitors a stopped thread owns, oldest first.
+func (t *Thread) Monitors(yield func(object.Ref) bool) {
+	for _, entry := range t.locks() {
+		if entry.Nested == 0 && entry.Object != t.roots.monitor && !yield(entry.Object) {
+			return
+		}
+	}
+}
+
+// IsInC reports whether a stopped thread is running C code.
+func (t *Thread) IsInC() bool { return t.inCode }
+
+// IsDaemon reports whether the process may end while a thread, which may be another, runs.
+func (t *Thread) IsDaemon() bool { return t.daemon }
+
+// AllocatedBytes is what any thread has allocated in the heap.
+func (t *Thread) AllocatedBytes() int64 {
+	buffer := t.ABI.TLAB
+	return int64(buffer.TakenBytes) - int64(buffer.End-buffer.Top)
+}

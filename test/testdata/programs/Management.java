@@ -1,0 +1,94 @@
+// vm: -Xmx64m -Dmarker=1
+import com.sun.management.*;
+import java.lang.management.*;
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.concurrent.locks.*;
+import javax.management.*;
+import javax.management.openmbean.CompositeData;
+
+/** The platform's management beans report what the program has just done. */
+public class Management {
+    static void show(String label, Object value) { System.out.println(label + ": " + value); }
+
+    public static void main(String[] args) throws Exception {
+        RuntimeMXBean runtime = ManagementFactory.getRuntimeMXBean();
+        show("arguments", runtime.getInputArguments().contains("-Dmarker=1"));
+        show("pid", runtime.getName().startsWith(ProcessHandle.current().pid() + "@"));
+        show("start", Math.abs(runtime.getStartTime() + runtime.getUptime() - System.currentTimeMillis()) < 60_000);
+        ClassLoadingMXBean classes = ManagementFactory.getClassLoadingMXBean();
+        long loaded = classes.getTotalLoadedClassCount();
+        new Object() {};
+        show("classes", classes.getTotalLoadedClassCount() > loaded);
+        memory();
+        threads();
+
+        MBeanServer server = ManagementFactory.getPlatformMBeanServer();
+        show("server", ((CompositeData) server.getAttribute(new ObjectName("java.lang:type=Memory"), "HeapMemoryUsage")).get("max").equals(Runtime.getRuntime().maxMemory()));
+        show("processors", server.getAttribute(new ObjectName("java.lang:type=OperatingSystem"), "AvailableProcessors").equals(Runtime.getRuntime().availableProcessors()));
+        show("files", ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getOpenFileDescriptorCount() >= 3);
+        HotSpotDiagnosticMXBean diagnostic = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+        for (String flag : List.of("MaxHeapSize", "UseCompressedOops", "ObjectAlignmentInBytes", "NoSuchFlag")) {
+            try {
+                show(flag, diagnostic.getVMOption(flag).getValue());
+            } catch (IllegalArgumentException e) {
+                show(flag, e.getMessage());
+            }
+        }
+    }
+
+    static long collections() {
+        return ManagementFactory.getGarbageCollectorMXBeans().stream().mapToLong(c -> c.getCollectionCount()).sum();
+    }
+
+    static void memory() throws Exception {
+        CountDownLatch told = new CountDownLatch(1);
+        for (var collector : ManagementFactory.getGarbageCollectorMXBeans()) {
+            ((NotificationEmitter) collector).addNotificationListener((notification, handback) -> {
+                var info = GarbageCollectionNotificationInfo.from((CompositeData) notification.getUserData());
+                if (info.getGcAction().contains("major") && !info.getGcInfo().getMemoryUsageAfterGc().isEmpty()) told.countDown();
+            }, null, null);
+        }
+        byte[] kept = new byte[8 << 20];
+        long before = collections();
+        System.gc();
+        told.await();
+        show("collections", collections() > before);
+        long afterCollection = 0, peak = 0;
+        for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+            if (pool.getType() != MemoryType.HEAP) continue;
+            afterCollection += pool.getCollectionUsage().getUsed();
+            peak += pool.getPeakUsage().getUsed();
+        }
+        long used = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+        show("heap", List.of(used > kept.length, afterCollection > kept.length, peak > kept.length));
+        java.lang.ref.Reference.reachabilityFence(kept);
+    }
+
+    static void threads() throws Exception {
+        var bean = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long allocated = bean.getCurrentThreadAllocatedBytes();
+        List<byte[]> kept = List.of(new byte[1 << 20]);
+        show("allocated", bean.getCurrentThreadAllocatedBytes() - allocated >= kept.get(0).length);
+        show("time", bean.getThreadCpuTime(Thread.currentThread().threadId()) > 0);
+        show("unknown thread", bean.getThreadInfo(1L << 40) + " " + bean.getThreadCpuTime(1L << 40));
+        show("no deadlock", bean.findDeadlockedThreads());
+
+        Object monitor = new StringBuilder();
+        ReentrantLock lock = new ReentrantLock();
+        Phaser both = new Phaser(2);
+        int daemons = bean.getDaemonThreadCount();
+        Thread.ofPlatform().daemon().name("parked").start(() -> { synchronized (monitor) { both.arriveAndAwaitAdvance(); lock.lock(); } });
+        Thread.ofPlatform().daemon().name("blocked").start(() -> { lock.lock(); both.arriveAndAwaitAdvance(); synchronized (monitor) { lock.unlock(); } });
+        while (bean.findDeadlockedThreads() == null) Thread.sleep(1);
+        show("daemons", bean.getDaemonThreadCount() - daemons);
+        show("monitors alone", bean.findMonitorDeadlockedThreads());
+        ThreadInfo[] infos = bean.getThreadInfo(bean.findDeadlockedThreads(), true, true);
+        Arrays.sort(infos, Comparator.comparing(ThreadInfo::getThreadName));
+        for (ThreadInfo info : infos) {
+            show(info.getThreadName(), List.of(info.getThreadState(), info.getLockInfo().getClassName(), info.getLockOwnerName(),
+                info.getLockedMonitors().length, info.getLockedSynchronizers().length, info.getStackTrace()[0].getClassName()));
+        }
+        show("all", Arrays.stream(bean.dumpAllThreads(false, false)).anyMatch(info -> info.getThreadName().equals("main")));
+    }
+}
