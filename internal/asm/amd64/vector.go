@@ -41,7 +41,7 @@ const (
 	VPUNPCKHBW  = VectorOp(pre66 | map0F | 0x68)
 	VPUNPCKLQDQ = VectorOp(pre66 | map0F | 0x6c)
 	VPUNPCKHQDQ = VectorOp(pre66 | map0F | 0x6d)
-	VPSHUFB     = VectorOp(pre66 | map0F38 | 0x00)
+	VPSHUFB     = VectorOp(pre66 | map0F38)
 )
 
 // UnaryVectorOp is an AVX2 operation with one source.

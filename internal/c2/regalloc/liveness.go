@@ -134,14 +134,14 @@ func (a *Allocator) summarise(b int32) {
 		position -= cost(inst)
 		for k := range operands {
 			o := &operands[k]
-			switch v := &a.values[o.Value]; {
-			case o.Role == Def:
+			switch v := &a.values[o.Value]; o.Role {
+			case Def:
 				v.block = b
 				a.live.remove(o.Value)
 				if inst.Flags&TwoAddress != 0 && v.hint != NoLoc && a.values[operands[0].Value].hint == NoLoc {
 					a.values[operands[0].Value].hint = v.hint
 				}
-			case o.Role == Temp:
+			case Temp:
 			default:
 				if o.Fixed != 0 {
 					v.hint = Loc(o.Fixed - 1)
