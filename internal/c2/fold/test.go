@@ -129,7 +129,7 @@ func (b *Builder) byTypes(family ir.Cond, x, y *ir.Value) outcomes {
 	case ir.Subtype:
 		if super := y.Class(); super != 0 {
 			sub := b.classType(x)
-			return outcomeOf(isInstance(sub, super) && (sub.Class != 0 || objectOf(x) != nil), disjoint(sub, ir.Type{Class: super}))
+			return outcomeOf(sub.IsSubtypeOf(super) || objectOf(x) != nil && isObjectClass(super), disjoint(sub, ir.Type{Class: super}))
 		}
 		return outcomeOf(x == y, false)
 	case ir.Castable:

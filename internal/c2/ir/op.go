@@ -65,9 +65,12 @@ const (
 	CompareExchange // base, expected, value, [index] -> the old value
 	GetAndAdd       // base, delta, [index] -> the old value
 	GetAndSet       // base, value, [index] -> the old value
-	Fence           // orders earlier stores before later loads
-	Barrier         // no code: memory operations do not move across it
-	KeepAlive       // object; no code, but a use
+	// CopyElements is from, Int index, to, Int index, Int count: arrays whose elements Access describes. The ranges
+	// have been checked, and may overlap. References need the barrier unless Access.NoBarrier is set.
+	CopyElements
+	Fence     // orders earlier stores before later loads
+	Barrier   // no code: memory operations do not move across it
+	KeepAlive // object; no code, but a use
 	SpinWait
 
 	New               // class -> a zeroed instance. Aux: its bytes, or 0 if the class is not constant
@@ -187,6 +190,7 @@ var ops = [OpCount]OpInfo{
 	CompareExchange: {"compareexchange", 3, atomicAccess},
 	GetAndAdd:       {"getandadd", 2, atomicAccess},
 	GetAndSet:       {"getandset", 2, atomicAccess},
+	CopyElements:    {"copyelements", 5, Reads | Writes | Pinned},
 	Fence:           {"fence", 0, Clobbers | Pinned},
 	Barrier:         {"barrier", 0, Clobbers | Pinned},
 	KeepAlive:       {"keepalive", 1, Pinned},

@@ -92,6 +92,8 @@ type Classes interface {
 	Field(m *Method, bci int) Field
 	// FieldAt finds the instance field, declared or inherited, that starts at a byte offset.
 	FieldAt(class meta.ClassID, offset uint32) (f Field, found bool)
+	// FieldNamed returns an instance field that a boot class is known to declare.
+	FieldNamed(class meta.ClassID, name string) Field
 }
 
 // Field describes a field.
@@ -103,7 +105,7 @@ type Field struct {
 	Stable     bool // @Stable, in a boot or platform class
 	// Trusted fields are final, and reflection cannot change them: static ones but for System.in, out and err, and those
 	// of records, hidden classes, boxes, String, the atomic field updaters and the packages java.lang.invoke,
-	// sun.invoke, jdk.internal.reflect and jdk.internal.foreign.
+	// sun.invoke, jdk.internal.reflect and jdk.internal.foreign. CallSite.target is final but not trusted.
 	Trusted bool
 }
 
