@@ -49,7 +49,7 @@ func Main(args []string) int {
 	if err != nil {
 		return fail(err)
 	}
-	return runVM(c, o, j)
+	return failToCreate(runVM(c, o, j))
 }
 
 // answerHelp serves the commands that need no JDK.

@@ -1,12 +1,112 @@
 package launcher
 
 import (
-	"errors"
+	"os"
+	"strings"
+	"unicode/utf8"
 
+	"dewar/internal/classfile"
 	"dewar/internal/jdk"
+	"dewar/internal/jni"
+	"dewar/internal/natives"
+	"dewar/internal/natives/invoke"
+	"dewar/internal/object"
 	"dewar/internal/options"
+	"dewar/internal/vm"
 )
 
-func runVM(*command, *options.Options, *jdk.JDK) int {
-	return fail(errors.New("this build has no runtime to start"))
+// The class library does the Java half of launching, and prints its own error messages.
+const (
+	helperClass  = "sun/launcher/LauncherHelper"
+	versionClass = "java/lang/VersionProps"
+)
+
+var (
+	checkAndLoadMain    = vm.KnownMethod{Class: helperClass, Name: "checkAndLoadMain", Descriptor: "(ZILjava/lang/String;)Ljava/lang/Class;"}
+	makePlatformString  = vm.KnownMethod{Class: helperClass, Name: "makePlatformString", Descriptor: "(Z[B)Ljava/lang/String;"}
+	showSettings        = vm.KnownMethod{Class: helperClass, Name: "showSettings", Descriptor: "(ZLjava/lang/String;JJJ)V"}
+	showResolvedModules = vm.KnownMethod{Class: helperClass, Name: "showResolvedModules", Descriptor: "()V"}
+	listModules         = vm.KnownMethod{Class: helperClass, Name: "listModules", Descriptor: "()V"}
+	describeModule      = vm.KnownMethod{Class: helperClass, Name: "describeModule", Descriptor: "(Ljava/lang/String;)V"}
+	isStaticMain        = vm.KnownField{Class: helperClass, Name: "isStaticMain"}
+	noArgMain           = vm.KnownField{Class: helperClass, Name: "noArgMain"}
+	printVersion        = vm.KnownMethod{Class: versionClass, Name: "print", Descriptor: "(Z)V"}
+	productName         = vm.KnownField{Class: versionClass, Name: "launcher_name"}
+	runtimeVersion      = vm.KnownField{Class: versionClass, Name: "java_runtime_version"}
+)
+
+// runVM returns only if the VM could not be created. Otherwise the VM ends the process.
+func runVM(c *command, o *options.Options, j *jdk.JDK) error {
+	extensions := vm.Extensions{Natives: natives.Lookup, Dynamic: invoke.Linker{}, Foreign: jni.New()}
+	return vm.Run(o, j, extensions, c.run)
+}
+
+// run is the body of the main thread.
+func (c *command) run(t *vm.Thread) (exitCode int) {
+	if c.showSettings != "" {
+		o := vm.Options
+		showSettings.Call(t, vm.Bool(true), platformString(t, c.showSettings),
+			vm.Long(int64(o.InitialHeapBytes)), vm.Long(int64(o.MaxHeapBytes)), vm.Long(int64(o.StackBytes)))
+	}
+	if c.showResolution {
+		showResolvedModules.Call(t)
+	}
+	if c.query != "" {
+		c.answerQuery(t)
+		return 0
+	}
+	if c.showVersion != "" {
+		printVersion.Call(t, vm.Bool(answersOnStderr(c.showVersion)))
+	}
+	if c.target == "" {
+		return usageError()
+	}
+	mainClass := checkAndLoadMain.Call(t, vm.Bool(true), vm.Int(int32(c.mode)), platformString(t, c.target))
+	if !c.dryRun {
+		callMain(t, vm.ClassFromMirror(mainClass.Handle()), c.programArgs)
+	}
+	return 0
+}
+
+func (c *command) answerQuery(t *vm.Thread) {
+	constant := func(f *vm.KnownField) string { return vm.GoString(f.Object(t, 0)) }
+	switch c.query {
+	case "--list-modules":
+		listModules.Call(t)
+	case "--describe-module":
+		describeModule.Call(t, platformString(t, c.describedModule))
+	case "--validate-modules": // the boot has done it
+	case "--full-version":
+		say(os.Stdout, constant(&productName)+" "+constant(&runtimeVersion))
+	case "-fullversion":
+		say(os.Stderr, constant(&productName)+` full version "`+constant(&runtimeVersion)+`"`)
+	case "-Xinternalversion":
+		printVersion.Call(t, vm.Bool(false))
+	default:
+		printVersion.Call(t, vm.Bool(answersOnStderr(c.query)))
+	}
+}
+
+// callMain calls the one of the four kinds of main method that checkAndLoadMain chose (JLS 12.1.4).
+func callMain(t *vm.Thread, class *vm.Class, programArgs []string) {
+	t.Initialise(class)
+	var args []vm.Value
+	descriptor, call := "()V", t.Call
+	if !isStaticMain.Get(t, 0).Bool() {
+		instance := t.Construct(t.LookUpMethod(nil, class, classfile.ConstructorName, "()V"))
+		args, call = append(args, vm.Object(instance)), t.CallVirtual
+	}
+	if !noArgMain.Get(t, 0).Bool() {
+		array := vm.NewArrayOf(t, vm.StringClass, programArgs, func(text string) object.Handle { return platformString(t, text).Handle() })
+		args, descriptor = append(args, vm.Object(array)), "([Ljava/lang/String;)V"
+	}
+	call(t.LookUpMethod(nil, class, "main", descriptor), args...)
+}
+
+// platformString decodes an argument by the locale's encoding. They all agree on ASCII.
+func platformString(t *vm.Thread, text string) vm.Value {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return vm.Object(t.NewString(text))
+	}
+	return makePlatformString.Call(t, vm.Bool(true), vm.Object(t.NewBytes([]byte(text))))
 }
