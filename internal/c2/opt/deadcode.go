@@ -1,0 +1,64 @@
+package opt
+
+import (
+	"slices"
+
+	"dewar/internal/c2/ir"
+)
+
+// smallArray is the length up to which an allocation is taken to have no effect of its own.
+const smallArray = 64
+
+func isSmallArray(v *ir.Value) bool {
+	return v.Args[1].Op == ir.Const && v.Args[1].Aux >= 0 && v.Args[1].Aux <= smallArray
+}
+
+// DeadCode removes the values that nothing needs.
+func DeadCode(f *ir.Func) (changed bool) {
+	live, seen := make([]bool, f.ValueCount()), make([]bool, f.StateCount())
+	var work []*ir.Value
+	need := func(v *ir.Value) {
+		if !live[v.ID] && v.Block != nil {
+			live[v.ID], work = true, append(work, v)
+		}
+	}
+	needState := func(s *ir.State) {
+		for ; s != nil && !seen[s.ID]; s = s.Caller {
+			seen[s.ID] = true
+			for place := range s.Own() {
+				need(*place)
+			}
+		}
+	}
+	for _, b := range f.Blocks {
+		for v := range b.All() {
+			if v.IsPinned() || v.Op == ir.NewArray && !isSmallArray(v) {
+				need(v)
+			}
+		}
+		for len(work) > 0 {
+			v := work[len(work)-1]
+			work = work[:len(work)-1]
+			for _, arg := range v.Args {
+				need(arg)
+			}
+			if v.State != nil {
+				needState(v.State)
+				needState(v.State.Redo)
+			}
+		}
+	}
+	isDead := func(v *ir.Value) bool { return !live[v.ID] }
+	for _, b := range f.Blocks {
+		b.Phis, b.Values = slices.DeleteFunc(b.Phis, isDead), slices.DeleteFunc(b.Values, isDead)
+	}
+	return false
+}
+
+// DropLoopEntries ends the time in which guards can move out of loops.
+func DropLoopEntries(f *ir.Func) (changed bool) {
+	for _, b := range f.Blocks {
+		b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.LoopEntry })
+	}
+	return false
+}

@@ -1,0 +1,116 @@
+package opt
+
+import (
+	"slices"
+
+	"dewar/internal/c2/fold"
+	"dewar/internal/c2/ir"
+)
+
+// Straighten turns each branch to a bare trap into a guard, and joins blocks that follow one another.
+func Straighten(f *ir.Func) (changed bool) {
+	for _, b := range f.Blocks {
+		for b.Control != nil && (branchToGuard(f, b) || absorbSuccessor(b)) {
+			changed = true
+		}
+	}
+	if changed {
+		f.Blocks = slices.DeleteFunc(f.Blocks, func(b *ir.Block) bool { return b.Control == nil })
+		f.ResolveAll()
+		f.Analyse()
+	}
+	return changed
+}
+
+func branchToGuard(f *ir.Func, b *ir.Block) bool {
+	if b.Control.Op != ir.If {
+		return false
+	}
+	for side, exit := range b.Succs {
+		if isBareTrap(exit) {
+			guard := b.Control
+			guard.Op, guard.State, guard.Reason = ir.Guard, exit.Control.State, exit.Control.Reason
+			if side == 0 {
+				guard.Cond = guard.Cond.Negate()
+			}
+			b.Append(guard)
+			b.Append(f.NewValue(ir.Jump, ir.Void))
+			dropSuccessors(b, b.Succs[1-side])
+			return true
+		}
+	}
+	return false
+}
+
+func isBareTrap(b *ir.Block) bool { return b.Control.Op == ir.Trap && len(b.Values)+len(b.Phis) == 0 }
+
+func absorbSuccessor(b *ir.Block) bool {
+	if b.Control.Op != ir.Jump || len(b.Succs[0].Preds) != 1 {
+		return false
+	}
+	next := b.Succs[0]
+	for _, phi := range next.Phis {
+		phi.ReplaceWith(phi.Args[0])
+	}
+	for _, v := range next.Values {
+		b.Append(v)
+	}
+	b.Append(next.Control)
+	b.Succs, b.Cases = append(b.Succs[:0], next.Succs...), next.Cases
+	for _, succ := range b.Succs {
+		succ.Preds[succ.PredIndex(next)] = b
+	}
+	next.Control = nil
+	return true
+}
+
+// Selects replaces a branch that only chooses between values, and that is hard to predict, by conditional moves.
+func Selects(f *ir.Func) (changed bool) {
+	for _, b := range slices.Backward(f.Blocks) {
+		if b.Control.Op == ir.If && branchToSelects(f, b) {
+			changed = true
+		}
+	}
+	if changed {
+		f.Analyse()
+	}
+	return changed
+}
+
+// isCheapArm reports whether a side of a branch may as well run always.
+func isCheapArm(b *ir.Block) bool {
+	const mostValues = 2
+	isCostly := func(v *ir.Value) bool { return !v.Op.IsPure() || v.Op.Has(ir.Checked) || v.Kind.IsFloat() }
+	return b.Control.Op == ir.Jump && len(b.Phis) == 0 && len(b.Values) <= mostValues && !slices.ContainsFunc(b.Values, isCostly)
+}
+
+func branchToSelects(f *ir.Func, b *ir.Block) bool {
+	const mostSelects, predictable = 2, 0.12
+	yes, no, t := b.Succs[0], b.Succs[1], fold.TestOf(b.Control)
+	if !isCheapArm(yes) || !isCheapArm(no) || yes.Succs[0] != no.Succs[0] {
+		return false
+	}
+	join := yes.Succs[0]
+	fromYes, fromNo := join.PredIndex(yes), join.PredIndex(no)
+	differing := slices.DeleteFunc(slices.Clone(join.Phis), func(phi *ir.Value) bool { return phi.Args[fromYes] == phi.Args[fromNo] })
+	for _, phi := range differing {
+		isBoolean := phi.Args[fromYes].Op == ir.Const && phi.Args[fromNo].Op == ir.Const && phi.Args[fromYes].Aux^phi.Args[fromNo].Aux == 1
+		if phi.Kind.IsFloat() || !t.Cond.IsComparison() || len(differing) > mostSelects ||
+			!isBoolean && (phi.Kind == ir.Ref || min(yes.Freq, no.Freq) < predictable*b.Freq) {
+			return false
+		}
+	}
+	for _, v := range slices.Concat(yes.Values, no.Values) {
+		v.Type = ir.AnyOf(v.Kind) // it held on one side only
+		b.Append(v)
+	}
+	for _, phi := range differing {
+		choice := b.Append(f.NewValue(ir.Select, phi.Kind, t.X, t.Y, phi.Args[fromYes], phi.Args[fromNo]))
+		choice.Cond, phi.Args[fromYes] = t.Cond, choice
+	}
+	yes.Values, no.Values, yes.Freq = yes.Values[:0], no.Values[:0], b.Freq
+	b.Append(f.NewValue(ir.Jump, ir.Void))
+	dropSuccessors(b, yes)
+	dropSuccessors(no, nil)
+	return true
+}

@@ -1,0 +1,168 @@
+package opt
+
+import (
+	"slices"
+
+	"dewar/internal/c2/fold"
+	"dewar/internal/c2/ir"
+	"dewar/internal/code"
+	"dewar/internal/meta"
+)
+
+// A guard that moves out of a loop becomes a guess: it may fail where the loop would never have reached it. It traps to
+// the state before the loop, and the next compilation then leaves that loop's guards alone.
+
+// surveyLoops finds what each loop writes, and which of its blocks run on every trip.
+func (s *simplifier) surveyLoops() {
+	if len(s.F.Loops) == 0 {
+		return
+	}
+	s.everyRun, s.written = make([]bool, len(s.F.Blocks)), make([]ir.AliasSet, len(s.F.Blocks))
+	for _, b := range s.F.Blocks {
+		if b.Loop != nil {
+			for _, v := range b.Values {
+				s.written[b.Loop.Header.ID] |= v.Written()
+			}
+		}
+	}
+	for _, l := range slices.Backward(s.F.Loops) {
+		if l.Parent != nil {
+			s.written[l.Parent.Header.ID] |= s.written[l.Header.ID]
+		}
+		last := l.Header.Preds[1]
+		for _, latch := range l.Header.Preds[2:] {
+			last = ir.CommonDominator(last, latch)
+		}
+		for b := last; l.Contains(b); b = b.Idom {
+			s.everyRun[b.ID] = s.everyRun[b.ID] || b.Loop == l
+		}
+	}
+}
+
+// noteTest records that a test here may be what makes an access safe.
+func (s *simplifier) noteTest(t fold.Test) {
+	if s.Block.Loop == nil || t.Y.IsNull() {
+		return
+	}
+	if t.Cond == ir.Initialised {
+		s.lastTested[nil] = max(s.lastTested[nil], s.Block.ID)
+	}
+	for _, v := range [...]*ir.Value{t.X, t.Y} {
+		if fold.IsClassLoad(v) {
+			v = v.Args[0]
+		}
+		if v.Kind == ir.Ref {
+			s.lastTested[v] = max(s.lastTested[v], s.Block.ID)
+		}
+	}
+}
+
+// place adds a value here, or before as many loops as it can leave.
+func (s *simplifier) place(v *ir.Value) *ir.Value {
+	loop := s.Block.Loop
+	if v.Op == ir.Guard && loop != nil && (s.Holds(fold.TestOf(v)) || s.RangeChecks && s.checkRangeBefore(loop, v)) {
+		return v
+	}
+	var placed *ir.Value
+	if loop != nil && s.Hoist && s.isInvariant(v, loop) {
+		s.before(loop, func() {
+			if s.isSafeHere(v, loop) {
+				if v.Op == ir.Guard {
+					v.State, v.Reason = entryOf(loop).State, code.TrapLoopPredicate
+				}
+				placed = s.place(v)
+			}
+		})
+	}
+	if placed != nil {
+		return placed
+	}
+	if v.Op == ir.Guard {
+		s.noteTest(fold.TestOf(v))
+	}
+	return s.Add(v)
+}
+
+// before runs build at the end of a loop's preheader. It must not end that block.
+func (s *simplifier) before(loop *ir.Loop, build func()) {
+	here, end := s.Here(), &s.ends[loop.Preheader().ID]
+	s.MoveTo(*end)
+	build()
+	*end = s.Here()
+	s.MoveTo(here)
+}
+
+// entryOf returns a loop's LoopEntry if guards may move there, and otherwise nil.
+func entryOf(loop *ir.Loop) *ir.Value {
+	for _, v := range slices.Backward(loop.Preheader().Values) {
+		if v.Op == ir.LoopEntry && v.Reason == code.TrapLoopPredicate {
+			return v
+		} else if v.Op == ir.LoopEntry {
+			break
+		}
+	}
+	return nil
+}
+
+// mayGuessBefore reports whether a guard here may become one before the loop, and if the loop has trips enough to gain.
+func (s *simplifier) mayGuessBefore(loop *ir.Loop, guard *ir.Value, trips float64) bool {
+	return s.everyRun[s.Block.ID] && guard.Reason != code.TrapExpected && s.Block.Freq >= trips*loop.Preheader().Freq && entryOf(loop) != nil
+}
+
+func (s *simplifier) isInvariant(v *ir.Value, loop *ir.Loop) bool {
+	const worthMoving = 1.5
+	if slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return loop.Contains(arg.Block) }) {
+		return false
+	}
+	switch {
+	case v.Op == ir.Guard:
+		return s.mayGuessBefore(loop, v, worthMoving)
+	case v.Op == ir.Load && (v.Access.Ordered || v.Access.Alias.Set()&s.written[loop.Header.ID] != 0):
+		return false
+	}
+	return (v.Op == ir.Load || v.Op.IsPure()) && s.Block.Freq >= worthMoving*loop.Preheader().Freq
+}
+
+// isSafeHere reports whether a value of a loop can be computed here, in its preheader.
+func (s *simplifier) isSafeHere(v *ir.Value, loop *ir.Loop) bool {
+	switch {
+	case v.Op == ir.Guard:
+		t := fold.TestOf(v)
+		return (t.Cond != ir.Storable || s.isSafeBase(t.X, 0, loop)) && !s.Holds(t.Not())
+	case v.Op == ir.Load:
+		return s.isSafeLoad(v, loop)
+	case v.Op.Has(ir.Checked) && !v.Kind.IsFloat():
+		return s.Holds(fold.Is(v.Args[1], ir.Ne, s.F.Const(v.Kind, 0)))
+	}
+	return true
+}
+
+// isSafeBase reports whether an object is not null here, and has the type that its use in the loop relies on.
+// The verifier vouches for that type unless the loop has tested for it.
+func (s *simplifier) isSafeBase(base *ir.Value, holder meta.ClassID, loop *ir.Loop) bool {
+	t := s.TypeOf(base)
+	return t.NonNull && (s.lastTested[base] < loop.Header.ID || holder != 0 && t.IsSubtypeOf(holder))
+}
+
+func (s *simplifier) isSafeLoad(v *ir.Value, loop *ir.Loop) bool {
+	base, access := v.Args[0], v.Access
+	switch {
+	case access.Alias == ir.AnyAlias:
+		return false
+	case base.Op == ir.ConstStatic || base.Op == ir.Thread:
+		return s.lastTested[nil] < loop.Header.ID
+	case base.Kind == ir.Meta: // a virtual table may be shorter
+		return access.Offset < int32(meta.VirtualTableOffset)
+	case fold.IsClassLoad(v):
+		return s.TypeOf(base).NonNull
+	case !s.isSafeBase(base, access.Holder, loop):
+		return false
+	case access.Holder != 0 || fold.IsLengthLoad(v):
+		return true
+	}
+	element, index := s.ElementAccess(access.Kind), v.Index()
+	if index == nil && access.Alias == element.Alias && access.Offset >= element.Offset {
+		index, access = s.F.Int(int(access.Offset-element.Offset+1<<element.Shift-1)>>element.Shift), element
+	}
+	return access == element && index.Kind == ir.Int && s.Holds(fold.Is(index, ir.Below, s.Length(base)))
+}

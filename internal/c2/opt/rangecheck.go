@@ -1,0 +1,116 @@
+package opt
+
+import (
+	"math"
+
+	"dewar/internal/c2/fold"
+	"dewar/internal/c2/ir"
+	"dewar/internal/code"
+)
+
+// checkRangeBefore tries to replace the guard `counter + offset below length`, which runs on every trip, by checks of
+// the counter's first and last value before the loop. Those are computed as Longs, which cannot overflow.
+//
+// The last value comes from a comparison with a limit that holds here. It therefore holds before each step too, and a
+// further check shows that no step can wrap.
+func (s *simplifier) checkRangeBefore(loop *ir.Loop, guard *ir.Value) (replaced bool) {
+	const worthChecking = 4
+	t := fold.TestOf(guard)
+	if t.Cond == ir.NotBelowEq {
+		t = fold.Is(t.Y, ir.Below, t.X)
+	}
+	if t.Cond != ir.Below || t.X.Kind != ir.Int || loop.Contains(t.Y.Block) || !s.mayGuessBefore(loop, guard, worthChecking) {
+		return false
+	}
+	counter, offsets := splitIndex(t.X, loop)
+	if counter == nil {
+		return false
+	}
+	step := inductionStep(counter)
+	limit, slack := s.limitOf(counter, step, loop)
+	if step == 0 || limit == nil {
+		return false
+	}
+	s.before(loop, func() {
+		tests := s.rangeTests(counter.Args[0], s.WithConst(ir.Add, s.long(limit), slack), step, offsets, t.Y)
+		for _, test := range tests {
+			if s.Holds(test.Not()) {
+				return
+			}
+		}
+		for _, test := range tests {
+			if s.Holds(test.Not()) { // given the tests before it
+				return
+			}
+			check := s.F.NewValue(ir.Guard, ir.Void, test.X, test.Y)
+			check.Cond, check.State, check.Reason = test.Cond, entryOf(loop).State, code.TrapLoopPredicate
+			s.place(check)
+		}
+		replaced = true
+	})
+	if replaced {
+		s.Assume(t)
+	}
+	return replaced
+}
+
+// term is an invariant that is added to, or subtracted from, a counter.
+type term struct {
+	op    ir.Op
+	value *ir.Value
+}
+
+// splitIndex returns the header's phi of which an index is a shifted copy, or nil.
+func splitIndex(index *ir.Value, loop *ir.Loop) (counter *ir.Value, offsets []term) {
+	const mostTerms = 3
+	for len(offsets) <= mostTerms {
+		switch {
+		case index.Op == ir.Phi && index.Block == loop.Header:
+			return index, offsets
+		case (index.Op == ir.Add || index.Op == ir.Sub) && !loop.Contains(index.Args[1].Block):
+			index, offsets = index.Args[0], append(offsets, term{index.Op, index.Args[1]})
+		case index.Op == ir.Add && !loop.Contains(index.Args[0].Block):
+			index, offsets = index.Args[1], append(offsets, term{ir.Add, index.Args[0]})
+		default:
+			return nil, nil
+		}
+	}
+	return nil, nil
+}
+
+// limitOf returns an invariant such that the counter has not gone past limit + slack here, or nil.
+func (s *simplifier) limitOf(counter *ir.Value, step int64, loop *ir.Loop) (limit *ir.Value, slack int64) {
+	short, within, towardsStart := ir.Lt, ir.Le, int64(-1)
+	if step < 0 {
+		short, within, towardsStart = ir.NotLe, ir.NotLt, 1
+	}
+	for other := range s.Compared(counter) {
+		switch {
+		case loop.Contains(other.Block):
+		case s.Holds(fold.Is(counter, short, other)):
+			return other, towardsStart
+		case s.Holds(fold.Is(counter, within, other)):
+			return other, 0
+		}
+	}
+	return nil, 0
+}
+
+func (s *simplifier) long(v *ir.Value) *ir.Value { return s.Emit(ir.Convert, ir.Long, v) }
+
+func (s *simplifier) rangeTests(start, last *ir.Value, step int64, offsets []term, length *ir.Value) []fold.Test {
+	first, constant := s.long(start), func(c int64) *ir.Value { return s.F.Const(ir.Long, c) }
+	noWrap := fold.Is(last, ir.Le, constant(math.MaxInt32-step))
+	if step < 0 {
+		noWrap = fold.Is(last, ir.NotLt, constant(math.MinInt32-step))
+	} else if step&(step-1) == 0 {
+		last = s.Binary(ir.Add, first, s.WithConst(ir.And, s.Binary(ir.Sub, last, first), -step))
+	}
+	for _, offset := range offsets {
+		first, last = s.Binary(offset.op, first, s.long(offset.value)), s.Binary(offset.op, last, s.long(offset.value))
+	}
+	if step < 0 {
+		first, last = last, first
+	}
+	return []fold.Test{noWrap, fold.Is(length, ir.NotLt, s.F.Int(0)), fold.Is(first, ir.NotLt, constant(0)), fold.Is(last, ir.Lt, s.long(length))}
+}

@@ -1,0 +1,169 @@
+// Package opt holds C2's passes. Each takes a graph that has been analysed and leaves it so, and reports whether it
+// changed enough for another simplification to be worth its time.
+package opt
+
+import (
+	"slices"
+
+	"dewar/internal/c2/fold"
+	"dewar/internal/c2/ir"
+)
+
+// Loops says what Simplify may do to loops.
+type Loops struct {
+	Hoist       bool // move out what is invariant
+	RangeChecks bool // check a counted loop's indices once, before it
+}
+
+// simplifier passes every value through the builder again, now that the whole of each loop is known.
+type simplifier struct {
+	*fold.Builder
+	Loops
+	ends     []fold.Point // by block ID; the Block is nil if no path leads out
+	everyRun []bool       // by block ID: the block runs on each trip through its innermost loop
+	written  []ir.AliasSet
+	// lastTested is, by value, the ID of the last block that tests its type; the nil key stands for class initialisation.
+	lastTested map[*ir.Value]int32
+	scratch    []*ir.Value
+	folded     bool
+}
+
+// Simplify folds constants and branches, numbers values, removes redundant checks and loads, and optimises loops.
+func Simplify(b *fold.Builder, loops Loops) (changed bool) {
+	f := b.F
+	prunePhis(f)
+	b.Restart()
+	s := simplifier{Builder: b, Loops: loops, ends: make([]fold.Point, len(f.Blocks)), lastTested: map[*ir.Value]int32{}}
+	s.surveyLoops()
+	for _, block := range f.Blocks {
+		if s.enter(block) {
+			s.visit(block)
+		}
+		if s.Block == nil {
+			dropSuccessors(block, nil)
+		}
+		s.ends[block.ID] = s.Here()
+	}
+	f.ResolveAll()
+	f.Analyse()
+	return s.folded
+}
+
+// dropSuccessors removes the edges out of a block, but for the one to keep.
+func dropSuccessors(b, keep *ir.Block) {
+	for _, succ := range b.Succs {
+		if succ != keep {
+			succ.RemovePred(b)
+		}
+	}
+	if b.Succs, b.Cases = b.Succs[:0], nil; keep != nil {
+		b.Succs = append(b.Succs, keep)
+	}
+}
+
+// enter moves the builder to the start of a block, and reports whether a path leads there.
+func (s *simplifier) enter(b *ir.Block) bool {
+	s.MoveTo(fold.Point{})
+	var idom *ir.Block
+	for _, pred := range b.Preds {
+		switch {
+		case pred.ID >= b.ID:
+		case idom == nil:
+			idom = pred
+			s.MoveTo(s.ends[pred.ID])
+		default:
+			idom = ir.CommonDominator(idom, pred)
+			s.Merge(s.ends[pred.ID].Memory)
+		}
+	}
+	if idom == nil && b.ID != 0 {
+		return false
+	}
+	b.SetIdom(idom)
+	if s.Block = b; b.IsLoopHeader() {
+		s.Forget(s.written[b.ID])
+	}
+	if len(b.Preds) == 1 {
+		s.assumeEdge(b.Preds[0], b)
+	}
+	return true
+}
+
+func (s *simplifier) assumeEdge(from, to *ir.Block) {
+	switch control := from.Control; {
+	case control.Op == ir.If && from.Succs[0] == to:
+		s.Assume(fold.TestOf(control))
+	case control.Op == ir.If:
+		s.Assume(fold.TestOf(control).Not())
+	case control.Op == ir.Switch && from.Succs[0] != to:
+		leadsHere := func(c ir.Case) bool { return from.Succs[c.Succ] == to }
+		keys := ir.Type{Min: int64(from.Cases[slices.IndexFunc(from.Cases, leadsHere)].Key)}
+		for _, c := range from.Cases {
+			if leadsHere(c) {
+				keys.Max = int64(c.Key)
+			}
+		}
+		s.Learn(control.Args[0], keys)
+	}
+}
+
+func (s *simplifier) visit(b *ir.Block) {
+	b.Phis = slices.DeleteFunc(b.Phis, replaceTrivialPhi)
+	for _, phi := range b.Phis {
+		if b.IsLoopHeader() {
+			s.typeLoopPhi(phi)
+		} else {
+			phi.Type = phi.Type.Meet(s.JoinTypes(phi))
+		}
+	}
+	needsPoll := b.IsLoopHeader() && !isShort(b.Loop)
+	s.scratch, b.Values = append(s.scratch[:0], b.Values...), b.Values[:0]
+	for _, v := range s.scratch {
+		if v.Op == ir.Safepoint {
+			if !needsPoll {
+				continue
+			}
+			needsPoll = false
+		}
+		v.ResolveArgs()
+		if same := s.place(v); same != v {
+			v.ReplaceWith(same)
+		}
+		if s.Block == nil {
+			s.folded = true
+			return
+		}
+	}
+	s.visitControl(b)
+}
+
+func (s *simplifier) visitControl(b *ir.Block) {
+	control := b.Control
+	control.ResolveArgs()
+	var only *ir.Block
+	switch {
+	case control.Op == ir.If:
+		t := s.Canonical(fold.TestOf(control))
+		t.Into(control)
+		switch s.Decide(t) {
+		case fold.Always:
+			only = b.Succs[0]
+		case fold.Never:
+			only = b.Succs[1]
+		default:
+			s.noteTest(t)
+		}
+	case control.Op == ir.Switch && control.Args[0].Op == ir.Const:
+		only = b.Succs[0]
+		for _, c := range b.Cases {
+			if control.Args[0].IsConst(int64(c.Key)) {
+				only = b.Succs[c.Succ]
+			}
+		}
+	}
+	if only != nil {
+		dropSuccessors(b, only)
+		b.Append(s.F.NewValue(ir.Jump, ir.Void))
+		only.Freq, s.folded = max(only.Freq, b.Freq), true
+	}
+}

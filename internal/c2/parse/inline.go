@@ -1,0 +1,95 @@
+package parse
+
+import "dewar/internal/intrinsic"
+
+// The inlining policy. Sizes of methods are in bytes of bytecode, budgets in values of the graph, and frequencies in
+// runs for each entry to the compiled code. The hotter a call, the larger a callee it may have.
+const (
+	trivialBytes = 10 // no larger than the call would be
+	smallBytes   = 35
+	hotBytes     = 325
+
+	coldFreq = 0.01
+	hotFreq  = 0.2
+
+	// A callee whose own optimised code is larger than this has had its gain, and copies of it would fill the caches.
+	optimisedBytes = 2500
+
+	budget        = 3000
+	trivialBudget = 6000
+	forcedBudget  = 20_000
+
+	maxDepth     = 15
+	maxNesting   = 80 // with the methods that must be inlined
+	maxRecursion = 1
+)
+
+func (m *method) mustInline() bool { return m.ForceInline || m.IsLambdaForm }
+
+func (s *scope) nesting() (n int) {
+	for ; s.caller != nil; s = s.caller {
+		n++
+	}
+	return n
+}
+
+func (s *scope) activations(m *method) (n int) {
+	for ; s != nil; s = s.caller {
+		if s.ID == m.ID {
+			n++
+		}
+	}
+	return n
+}
+
+// refusal returns why a call is not inlined, or "" if it is.
+func (p *parser) refusal(callee *method, freq float64) string {
+	switch {
+	case callee.File == nil:
+		return "no bytecode"
+	case callee.Intrinsic.Op != intrinsic.None && !runsItsBytecode(callee.Intrinsic.Op):
+		return "has a stub"
+	case callee.DontInline || !p.Inline:
+		return "forbidden"
+	case p.nesting() >= maxNesting:
+		return "too deep"
+	}
+	if why := p.tooCostly(callee, freq); why != "" {
+		return why
+	}
+	if p.planOf(callee) == nil {
+		return "cannot be compiled"
+	}
+	return ""
+}
+
+func runsItsBytecode(op intrinsic.Op) bool {
+	return op >= intrinsic.AddExact && op <= intrinsic.RemainderUnsigned
+}
+
+func (p *parser) tooCostly(callee *method, freq float64) string {
+	size := len(callee.File.Code().Bytes)
+	switch {
+	case callee.mustInline() && p.Size < forcedBudget && (callee.IsLambdaForm || p.activations(callee) <= 2*maxRecursion):
+		return ""
+	case p.activations(callee) > maxRecursion:
+		return "recursive"
+	case size <= trivialBytes && p.Size < trivialBudget && (freq >= coldFreq || callee.history.OptimisedBytes <= optimisedBytes/10):
+		return ""
+	case p.depth >= maxDepth:
+		return "too deep"
+	case p.Size >= budget:
+		return "over budget"
+	case freq < coldFreq:
+		return "cold"
+	case callee.history.OptimisedBytes > optimisedBytes:
+		return "has large code"
+	case size <= smallBytes:
+		return ""
+	case size > hotBytes || freq < hotFreq:
+		return "too large"
+	case callee.history.Profile == 0:
+		return "has no profile"
+	}
+	return ""
+}

@@ -1,0 +1,167 @@
+package parse
+
+import (
+	"unsafe"
+
+	"dewar/internal/abi"
+	"dewar/internal/c2/fold"
+	"dewar/internal/c2/ir"
+	"dewar/internal/c2/query"
+	"dewar/internal/classfile"
+	"dewar/internal/code"
+	"dewar/internal/intrinsic"
+	"dewar/internal/meta"
+)
+
+// expand builds what a call of an intrinsic does, or reports that it has built nothing that matters.
+func (p *parser) expand(callee *method, args []*ir.Value) (outcomes []outcome, expanded bool) {
+	var result *ir.Value
+	switch in := callee.Intrinsic; {
+	case in.Op == intrinsic.None:
+		return nil, false
+	case in.Op == intrinsic.InvokeBasic || in.Op.IsLinkTo():
+		return p.callHandle(in.Op, args)
+	case in.Op == intrinsic.ObjectInit:
+		return p.initialiseObject(args[0]), true
+	case in.Op == intrinsic.HashCode || in.Op == intrinsic.IdentityHash:
+		return p.identityHash(callee, args), true
+	case in.Op == intrinsic.IsInstance:
+		return p.isInstance(args[1], p.MirroredClass(args[0])), true
+	case in.Op == intrinsic.IsAssignableFrom:
+		return p.isAssignable(args[0], args[1]), true
+	case in.Op.IsUnsafeAccess():
+		result, expanded = p.unsafeAccess(in, args[1], args[2], args[3:]), true
+	case in.Op.IsPure():
+		result, expanded = p.arithmetic(in, args), true
+	case in.Op >= intrinsic.AddExact && in.Op <= intrinsic.CheckIndex:
+		result = p.checkedArithmetic(in.Op, args[0], args[1])
+		expanded = result != nil
+	case in.Op == intrinsic.ArrayCopy:
+		expanded = p.arrayCopy(args[0], args[1], args[2], args[3], args[4])
+	case in.Op == intrinsic.Fence || in.Op >= intrinsic.CurrentThread:
+		result, expanded = p.threadOperation(callee, args)
+	default:
+		result, expanded = p.objectOperation(callee, args)
+	}
+	if !expanded {
+		return nil, false
+	}
+	return p.finish(nil, result), true
+}
+
+// callHandle follows a constant method handle or MemberName to the method that it calls.
+func (p *parser) callHandle(op intrinsic.Op, args []*ir.Value) (outcomes []outcome, expanded bool) {
+	if handle := args[0]; op == intrinsic.InvokeBasic && handle.Op == ir.ConstObject {
+		if entry := p.VM.HandleEntry(query.Object(handle.Aux)); entry != 0 {
+			return p.callMethod(entry, args), true
+		}
+	}
+	if member := args[len(args)-1]; op.IsLinkTo() && member.Op == ir.ConstObject {
+		if link := p.VM.MemberLink(query.Object(member.Aux), op); link.State == meta.Ready {
+			return p.callLink(link, args[:len(args)-1]), true
+		}
+	}
+	return nil, false
+}
+
+var pureOps = [intrinsic.OpCount]ir.Op{
+	intrinsic.Sqrt: ir.Sqrt, intrinsic.Abs: ir.Abs, intrinsic.Min: ir.Min, intrinsic.Max: ir.Max,
+	intrinsic.Floor: ir.Floor, intrinsic.Ceil: ir.Ceil, intrinsic.Rint: ir.Rint, intrinsic.Fma: ir.Fma,
+	intrinsic.MultiplyHigh: ir.MulHigh, intrinsic.UnsignedMultiplyHigh: ir.UnsignedMulHigh,
+	intrinsic.ToRawBits: ir.Reinterpret, intrinsic.FromBits: ir.Reinterpret,
+	intrinsic.BitCount: ir.BitCount, intrinsic.LeadingZeros: ir.LeadingZeros, intrinsic.TrailingZeros: ir.TrailingZeros,
+	intrinsic.ReverseBytes: ir.ReverseBytes, intrinsic.CompressBits: ir.CompressBits, intrinsic.ExpandBits: ir.ExpandBits,
+}
+
+func (p *parser) arithmetic(in intrinsic.Intrinsic, args []*ir.Value) *ir.Value {
+	x, y, kind := args[0], args[len(args)-1], ir.KindOf(in.Kind)
+	switch op := in.Op; {
+	case op == intrinsic.CompareUnsigned:
+		return p.Select(fold.Is(x, ir.Below, y), p.F.Int(-1), p.Bool(fold.Is(x, ir.Ne, y)))
+	case op == intrinsic.ToRawBits:
+		kind -= ir.Float - ir.Int
+	case op >= intrinsic.BitCount && op <= intrinsic.TrailingZeros:
+		kind = ir.Int
+	case op == intrinsic.ReverseBytes && (in.Kind == classfile.Char || in.Kind == classfile.Short):
+		return p.Narrow(in.Kind, p.WithConst(ir.Shr, p.Emit(ir.ReverseBytes, ir.Int, x), 16))
+	case kind.IsFloat():
+	case op == intrinsic.Abs:
+		return p.Select(fold.Is(x, ir.Lt, p.F.Const(kind, 0)), p.Emit(ir.Neg, kind, x), x)
+	case op == intrinsic.Min:
+		return p.Select(fold.Is(x, ir.Le, y), x, y)
+	case op == intrinsic.Max:
+		return p.Select(fold.Is(x, ir.NotLt, y), x, y)
+	}
+	return p.Emit(pureOps[in.Op], kind, args...)
+}
+
+// checkedArithmetic returns nil where the rare case has come up.
+func (p *parser) checkedArithmetic(op intrinsic.Op, x, y *ir.Value) *ir.Value {
+	if p.hasTrapped(code.TrapIntrinsic) {
+		return nil
+	}
+	zero := p.F.Const(x.Kind, 0)
+	provided := func(t fold.Test, op ir.Op) *ir.Value {
+		p.check(t, code.TrapIntrinsic)
+		return p.Binary(op, x, y)
+	}
+	switch op {
+	case intrinsic.AddExact:
+		return provided(fold.Is(x, ir.AddFits, y), ir.Add)
+	case intrinsic.SubtractExact:
+		return provided(fold.Is(x, ir.SubFits, y), ir.Sub)
+	case intrinsic.MultiplyExact:
+		return provided(fold.Is(x, ir.MulFits, y), ir.Mul)
+	case intrinsic.DivideUnsigned:
+		return provided(fold.Is(y, ir.Ne, zero), ir.UnsignedDiv)
+	case intrinsic.RemainderUnsigned:
+		return provided(fold.Is(y, ir.Ne, zero), ir.UnsignedRem)
+	}
+	p.check(fold.Is(y, ir.NotLt, zero), code.TrapIntrinsic)
+	p.check(fold.Is(x, ir.Below, y), code.TrapIntrinsic)
+	return x
+}
+
+func (p *parser) threadOperation(callee *method, args []*ir.Value) (result *ir.Value, expanded bool) {
+	const threadOwner = 1 // neither a class nor a descriptor letter
+	thread := p.F.Constant(ir.Thread, ir.Meta, 0)
+	field := func(offset uintptr) ir.Access {
+		return ir.Access{Offset: int32(offset), Kind: classfile.Reference, Alias: p.F.AliasOf(threadOwner, uint32(offset)), NoBarrier: true}
+	}
+	load := func(offset uintptr, nonNull bool) *ir.Value {
+		t := p.Declared(0, classfile.ReturnType(callee.Descriptor))
+		t.NonNull = nonNull
+		return p.Load(field(offset), t, thread, nil)
+	}
+	switch callee.Intrinsic.Op {
+	case intrinsic.CurrentThread:
+		result = load(unsafe.Offsetof(abi.Thread{}.Current), true)
+	case intrinsic.CurrentCarrier:
+		result = load(unsafe.Offsetof(abi.Thread{}.Carrier), true)
+	case intrinsic.ScopedCache:
+		result = load(unsafe.Offsetof(abi.Thread{}.Scoped), false)
+	case intrinsic.SetScopedCache:
+		p.Store(field(unsafe.Offsetof(abi.Thread{}.Scoped)), thread, nil, args[0])
+	case intrinsic.SpinWait:
+		p.Emit(ir.SpinWait, ir.Void)
+	case intrinsic.KeepAlive:
+		if !args[0].Op.IsConstant() {
+			p.Emit(ir.KeepAlive, ir.Void, args[0])
+		}
+	case intrinsic.Fence:
+		if callee.Intrinsic.Order == intrinsic.Volatile {
+			p.Emit(ir.Fence, ir.Void)
+		} else {
+			p.Emit(ir.Barrier, ir.Void)
+		}
+	case intrinsic.IsCompileConstant:
+		if result = p.F.Int(0); args[0].Op.IsConstant() {
+			result = p.F.Int(1)
+		}
+	case intrinsic.ProfileBoolean:
+		result = args[0]
+	default:
+		return nil, false
+	}
+	return result, true
+}

@@ -1,0 +1,237 @@
+// Package parse turns bytecode into C2's graph, inlining as it goes.
+//
+// It interprets each method abstractly, block by block in reverse postorder, and builds through package fold. What the
+// profile has never seen is left to the interpreter: a trap stands in its place. So are exception handlers.
+package parse
+
+import (
+	"slices"
+
+	"dewar/internal/bytecode"
+	"dewar/internal/bytecode/flow"
+	"dewar/internal/c2/fold"
+	"dewar/internal/c2/ir"
+	"dewar/internal/c2/query"
+	"dewar/internal/classfile"
+	"dewar/internal/code"
+	"dewar/internal/meta"
+)
+
+// Unsupported is the reason why a method is left to the other tiers. Parse panics with one.
+type Unsupported string
+
+// Settings are the choices of one compilation.
+type Settings struct {
+	Inline bool
+	// Explain, if set, is told of each call that has a known target: how deep it is, and why it is not inlined, if so.
+	Explain func(depth int, callee *query.Method, freq float64, refusal string)
+}
+
+type parser struct {
+	*fold.Builder
+	Settings
+	*scope
+	methods  map[meta.MethodID]*method
+	accesses []bytecode.Instruction
+}
+
+// method is what one compilation knows of a method.
+type method struct {
+	*query.Method
+	history query.History
+	plan    *plan
+	planned bool
+}
+
+// scope is one activation of a method: the root, or one that is inlined.
+type scope struct {
+	*method
+	caller *scope
+	depth  int // of inlining, without the methods that must be inlined
+	lock   *ir.Value
+	slots  []*ir.Value // the locals, then the operands
+
+	block        *flow.Block
+	in           bytecode.Instruction
+	link         meta.Link
+	depthBefore  int       // len(slots) before the instruction
+	stateBefore  *ir.State // made when first needed, as is the next
+	stateDuring  *ir.State
+	paths        []path // ways to the instruction, if there are several and they have not been merged
+	returns      []outcome
+	waiting      [][]path // see pendingAt
+	headers      []header // by block ID
+	unenteredOSR *loop
+}
+
+// Parse builds the graph of the builder's Func, whose Method and OSRBCI are set.
+func Parse(b *fold.Builder, settings Settings) {
+	p := &parser{Builder: b, Settings: settings, methods: map[meta.MethodID]*method{}}
+	m := p.methodOf(b.F.Method)
+	switch {
+	case m.File == nil:
+		panic(Unsupported("no bytecode"))
+	case m.ClassName == classfile.ObjectName && m.Name == classfile.ConstructorName:
+		panic(Unsupported("registers finalizers"))
+	}
+	p.Block = p.F.NewBlock(1)
+	p.Block.SetIdom(nil)
+	if p.F.OSRBCI == code.NoOSR {
+		p.parseMethod(m, p.parameters(m))
+	} else {
+		p.parseFromLoop(m, p.F.OSRBCI)
+	}
+}
+
+func (p *parser) methodOf(id meta.MethodID) *method {
+	m := p.methods[id]
+	if m == nil {
+		m = &method{Method: p.VM.Method(id)}
+		if m.File != nil {
+			m.history = p.VM.History(m.Method)
+		}
+		p.methods[id] = m
+	}
+	return m
+}
+
+// planOf returns nil if the method cannot be compiled.
+func (p *parser) planOf(m *method) *plan {
+	if !m.planned {
+		frames := p.VM.Flow(m.Method)
+		m.plan, m.planned = p.newPlan(frames, &frames.Blocks[0]), true
+	}
+	return m.plan
+}
+
+func (p *parser) newPlan(frames *flow.Frames, entry *flow.Block) *plan {
+	plan := newPlan(frames, entry)
+	if plan != nil {
+		for _, b := range plan.order {
+			plan.markDeaths(b, &p.accesses)
+		}
+	}
+	return plan
+}
+
+func (p *parser) parameter(slot int, kind ir.Kind) *ir.Value {
+	v := p.F.NewValue(ir.Param, kind)
+	v.Aux = int64(slot)
+	return p.Add(v)
+}
+
+func (p *parser) parameters(m *method) (args []*ir.Value) {
+	slot := 0
+	if !m.Flags.IsStatic() {
+		args, slot = append(args, p.parameter(0, ir.Ref)), 1
+		args[0].Type = p.receiverType(m)
+	}
+	for descriptor := range classfile.Args(m.Descriptor) {
+		letter := classfile.KindOf(descriptor)
+		arg := p.parameter(slot, ir.KindOf(letter))
+		if letter == classfile.Reference { // the verifier lets any int pass for a narrower one
+			arg.Type = p.Declared(m.Class, descriptor)
+		}
+		args, slot = append(args, arg), slot+letter.Slots()
+	}
+	return args
+}
+
+func (p *parser) receiverType(m *method) ir.Type {
+	t := p.InstancesOf(m.Class)
+	t.NonNull = true
+	return t
+}
+
+func (p *parser) enter(m *method) {
+	if m.plan == nil {
+		panic(Unsupported("a subroutine or an irreducible loop"))
+	}
+	s := &scope{method: m, caller: p.scope, headers: make([]header, len(m.plan.Blocks)), waiting: make([][]path, len(m.plan.Blocks))}
+	if s.caller != nil {
+		if s.depth = s.caller.depth; !m.mustInline() {
+			s.depth++
+		}
+	}
+	s.slots = make([]*ir.Value, m.plan.Code.MaxLocals, m.plan.Code.MaxLocals+m.plan.Code.MaxStack)
+	p.scope = s
+}
+
+// parseMethod parses a whole method from here, and returns the ways in which it returns to its caller.
+func (p *parser) parseMethod(m *method, args []*ir.Value) []outcome {
+	p.planOf(m)
+	p.enter(m)
+	slot := 0
+	for _, arg := range args {
+		p.slots[slot] = arg
+		slot += arg.Kind.Letter().Slots()
+	}
+	if m.Flags.IsSynchronized() {
+		var lock *ir.Value
+		if m.Flags.IsStatic() {
+			lock = p.MirrorOf(p.F.Class(m.Class))
+		} else {
+			lock = args[0]
+		}
+		p.begin(0)
+		p.stop(ir.MonitorEnter, p.before(), lock)
+		p.lock = lock
+	}
+	p.flowTo(0)
+	p.parseBlocks()
+	returns := p.returns
+	p.scope = p.caller
+	return returns
+}
+
+// parseFromLoop starts in the middle of a method. See pendingAt for the loops around that place.
+func (p *parser) parseFromLoop(shared *method, bci int) {
+	m := *shared
+	frames := p.VM.Flow(m.Method)
+	entry := frames.BlockAt(bci)
+	if m.plan = p.planOf(shared); m.plan == nil || !slices.Contains(m.plan.order, entry) {
+		m.plan = p.newPlan(frames, entry)
+	}
+	p.enter(&m)
+	kinds, live := frames.At(bci, nil, nil), frames.LiveIn(entry)
+	p.slots = p.slots[:len(kinds)]
+	for slot, kind := range kinds {
+		if kind != flow.Unusable && (slot >= frames.Code.MaxLocals || live.Has(slot)) {
+			p.slots[slot] = p.parameter(slot, ir.KindOf(kind.Kind()))
+		}
+	}
+	if m.Flags.IsSynchronized() {
+		p.lock = p.parameter(len(kinds), ir.Ref)
+	}
+	p.typeUnchangedParameters()
+	p.waiting = make([][]path, len(m.plan.Blocks)*(m.plan.maxDepth+1))
+	p.unenteredOSR = m.plan.loops[entry.ID]
+	p.flowTo(bci)
+	for ; p.unenteredOSR != nil; p.unenteredOSR = p.unenteredOSR.parent {
+		p.parseBlocks()
+	}
+	p.parseBlocks()
+}
+
+// typeUnchangedParameters gives their declared types to the parameters that the method never assigns.
+func (p *parser) typeUnchangedParameters() {
+	assigned := make([]bool, p.plan.Code.MaxLocals)
+	for in := range bytecode.All(p.plan.Code.Bytes) {
+		if in.Op.Has(bytecode.StoresLocal) {
+			assigned[in.Index] = true
+		}
+	}
+	slot := 0
+	declare := func(t ir.Type, slots int) {
+		if v := p.slots[slot]; v != nil && v.Kind == ir.Ref && !assigned[slot] {
+			v.Type = t
+		}
+		slot += slots
+	}
+	if !p.Flags.IsStatic() {
+		declare(p.receiverType(p.method), 1)
+	}
+	for descriptor := range classfile.Args(p.Descriptor) {
+		declare(p.Declared(p.Class, descriptor), classfile.KindOf(descriptor).Slots())
+	}
+}
