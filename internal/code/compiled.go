@@ -36,6 +36,8 @@ type Compiled struct {
 	States   []FrameState
 	Values   []Location
 	RefSlots []uint16
+	Objects  []Object
+	Fields   []Field
 }
 
 // Entry is a place where baseline code can take over a frame whose slots hold the state before BCI.

@@ -20,6 +20,22 @@ type Site struct {
 	RefStart uint32
 	RefCount uint16
 	RefRegs  uint16
+	// Objects[ObjectStart:ObjectStart+ObjectCount] are in the frames' states, but have not been allocated.
+	ObjectStart, ObjectCount uint32
+}
+
+// Object is one that deoptimisation must make. Fields[FieldStart:FieldStart+FieldCount] may be other than zero.
+type Object struct {
+	Class                  meta.ClassID
+	Length                 int32 // of an array
+	FieldStart, FieldCount uint32
+}
+
+// Field is a field or an element of an Object.
+type Field struct {
+	Offset uint32
+	Kind   uint8       // descriptor letter
+	Value  [2]Location // as two slots of a frame would hold it
 }
 
 // PatchBytes is the length of the call that invalidation writes.
@@ -74,7 +90,8 @@ const (
 	Constant                       // sign-extended
 	// ConstantHigh is the upper half of a wide Constant in the slot before, whose Value is then only the lower half.
 	ConstantHigh
-	InRoot // address of a root slot
+	InRoot  // address of a root slot
+	Virtual // index among the site's objects
 )
 
 // TrapReason names the guess that failed.

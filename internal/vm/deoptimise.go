@@ -6,6 +6,7 @@ import (
 	"dewar/internal/abi"
 	"dewar/internal/bytecode"
 	"dewar/internal/bytecode/flow"
+	"dewar/internal/classfile"
 	"dewar/internal/code"
 	"dewar/internal/interp"
 	"dewar/internal/mem"
@@ -21,6 +22,12 @@ func (t *Thread) deoptimise() *abi.Context {
 		extensions.Compiler.Trapped(t, f.code, site)
 	}
 	result := f.ctx.Regs[abi.ResultReg]
+	if site.ObjectCount > 0 {
+		kind := f.resultKind(site)
+		held := t.fromBits(kind, result)
+		f.objects = t.makeObjects(f)
+		result = held.bits(kind)
+	}
 	header, depth := t.rebuild(f, site.State)
 	m := MethodByID(header.Method)
 	switch site.Kind {
@@ -35,6 +42,37 @@ func (t *Thread) deoptimise() *abi.Context {
 		header.Lock = locks[len(locks)-1].Object // the request was the one that took it
 	}
 	return t.interpret(header, depth)
+}
+
+// resultKind says what the result register holds at a site: a reference, or else mere bits.
+func (f frame) resultKind(site *code.Site) classfile.Kind {
+	if state := &f.code.States[site.State]; site.Kind == code.CallSite {
+		m := MethodByID(state.Method)
+		if _, kind := bytecode.Decode(m.Code().Bytes, int(state.BCI)).Effect(&m.Class.File.Pool); kind == classfile.Reference {
+			return kind
+		}
+	}
+	return classfile.Long
+}
+
+// makeObjects allocates the objects that an optimised frame has done without. It may collect, and throw.
+func (t *Thread) makeObjects(f frame) []object.Handle {
+	site := f.site()
+	objects := f.code.Objects[site.ObjectStart:][:site.ObjectCount]
+	for _, o := range objects {
+		if class := o.Class.Get(); class.IsArray() {
+			f.objects = append(f.objects, t.NewHandle(t.allocateArray(class, int(o.Length))))
+		} else {
+			f.objects = append(f.objects, t.NewHandle(t.allocateInstance(class)))
+		}
+	}
+	for i, o := range objects {
+		for _, field := range f.code.Fields[o.FieldStart:][:o.FieldCount] {
+			kind, bits := classfile.Kind(field.Kind), f.appendValues(nil, field.Value[:])[0]
+			Store(kind, f.objects[i].Ref().Addr()+mem.Addr(field.Offset), t.fromBits(kind, bits))
+		}
+	}
+	return f.objects
 }
 
 // rebuild replaces an optimised frame by interpreter frames for one of its states and that state's callers.
@@ -104,6 +142,8 @@ func (f frame) read(l code.Location) uint64 {
 		return f.ctx.Floats[l.Value]
 	case code.Constant:
 		return uint64(int64(l.Value))
+	case code.Virtual:
+		return uint64(f.objects[l.Value].Ref())
 	case code.InRoot:
 		return uint64(object.Slot(l.Value).Load())
 	}

@@ -9,6 +9,7 @@ import (
 	"dewar/internal/code"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
+	"dewar/internal/object"
 )
 
 // exit is where a run of machine frames has called the runtime or C. The run ends at the return address that Call pushed.
@@ -44,6 +45,8 @@ type frame struct {
 	code   *code.Installed
 	sp, pc mem.Addr
 	ctx    *abi.Context // as in exit
+	// objects are those of an optimised frame's site, once deoptimisation has made them.
+	objects []object.Handle
 }
 
 // frames yields the frames of one run, innermost first.

@@ -39,8 +39,12 @@ func (t *Thread) unwindOptimised(f frame, exception *object.Handle) *abi.Context
 		state := &f.code.States[i]
 		m := MethodByID(state.Method)
 		if handler := t.findHandler(m, int(state.BCI), exception); handler >= 0 {
-			header, _ := t.rebuild(f, i)
-			return t.enterHandler(header, m, nil, handler, *exception)
+			failure := t.Try(func() { f.objects = t.makeObjects(f) })
+			if failure == 0 {
+				header, _ := t.rebuild(f, i)
+				return t.enterHandler(header, m, nil, handler, *exception)
+			}
+			*exception = failure // without its objects the handler cannot run
 		}
 		if m.Meta.Flags&meta.Synchronized != 0 {
 			t.release(object.Ref(f.read(state.Lock)))

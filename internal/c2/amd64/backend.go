@@ -243,6 +243,8 @@ func (c *compilation) run(i inst) {
 		c.compareAndSwap(v)
 	case ir.GetAndAdd, ir.GetAndSet:
 		c.exchange(v)
+	case ir.CopyElements:
+		c.copyElements(v)
 	case ir.Fence, ir.Barrier, ir.KeepAlive, ir.SpinWait:
 		c.ordering(v)
 	case ir.New, ir.NewArray:

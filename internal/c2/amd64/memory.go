@@ -9,6 +9,7 @@ import (
 	"dewar/internal/c2/regalloc"
 	"dewar/internal/classfile"
 	"dewar/internal/object"
+	"dewar/internal/stubs"
 )
 
 // rawAddress is an array's address, which a scaled index needs as the reference takes the one scale.
@@ -227,6 +228,31 @@ func (c *compilation) exchange(v *ir.Value) {
 		c.RefWritten(slot, tmp)
 	}
 	c.extend(v.Access.Kind, width(v), dst, old)
+}
+
+func (c *compilation) copyElements(v *ir.Value) {
+	c.clobber(1<<x.RAX | 1<<x.RCX | 1<<x.RDX | 1<<x.RSI | 1<<x.RDI | machine.Regs[regalloc.Float])
+	registers := [...]x.Reg{x.RAX, x.RSI, x.RCX, x.RDI, x.RDX}
+	for i, arg := range v.Args {
+		if move := c.argument(arg, x.NoReg); c.emitting {
+			c.moveTo(registers[i], move)
+		}
+	}
+	if !c.emitting {
+		return
+	}
+	if v.Access.Shift != 0 {
+		for _, r := range [...]x.Reg{x.RSI, x.RDI, x.RDX} {
+			c.Shl(x.W64, r, int(v.Access.Shift))
+		}
+	}
+	c.Lea(x.W64, x.RSI, x.Indexed(x.RSI, x.RAX, object.Alignment, v.Access.Offset))
+	c.Lea(x.W64, x.RDI, x.Indexed(x.RDI, x.RCX, object.Alignment, v.Access.Offset))
+	routine := stubs.Move
+	if v.Access.Kind == classfile.Reference && !v.Access.NoBarrier {
+		routine = stubs.MoveRefs
+	}
+	c.CallAddr(routine.Address())
 }
 
 func (c *compilation) ordering(v *ir.Value) {

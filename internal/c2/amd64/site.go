@@ -16,7 +16,10 @@ type siteTable struct {
 	states   []code.FrameState
 	values   []code.Location
 	refSlots []uint16
-	latest   []int32 // by ir.State.ID, plus one: its last entry in states
+	objects  []code.Object
+	fields   []code.Field
+	virtual  []ir.VirtualObject // of the site that is being recorded
+	latest   []int32            // by ir.State.ID, plus one: its last entry in states
 	traps    []pendingTrap
 	patchEnd int // where the bytes end that invalidation writes at the last site
 }
@@ -29,12 +32,13 @@ type pendingTrap struct {
 }
 
 func (t *siteTable) reset(states int) {
-	*t = siteTable{t.sites[:0], t.states[:0], t.values[:0], t.refSlots[:0], zeroed(t.latest, states), t.traps[:0], 0}
+	*t = siteTable{t.sites[:0], t.states[:0], t.values[:0], t.refSlots[:0], t.objects[:0], t.fields[:0], nil, zeroed(t.latest, states), t.traps[:0], 0}
 }
 
 func (t *siteTable) copyTo(c *code.Compiled) {
 	c.Sites, c.States = slices.Clone(t.sites), slices.Clone(t.states)
 	c.Values, c.RefSlots = slices.Clone(t.values), slices.Clone(t.refSlots)
+	c.Objects, c.Fields = slices.Clone(t.objects), slices.Clone(t.fields)
 }
 
 // useState declares each value of a state once.
@@ -108,9 +112,30 @@ func (c *compilation) newSite(inst int32, s *ir.State, role regalloc.Role, site 
 			c.values[c.origins[o.Value].ID].place = o.Loc
 		}
 	}
+	c.recordObjects(&site, s.Objects)
 	site.State, site.RefStart = c.frameState(s), uint32(len(c.sites.refSlots))
 	c.sites.sites = append(c.sites.sites, site)
 	return &c.sites.sites[len(c.sites.sites)-1]
+}
+
+func (c *compilation) recordObjects(site *code.Site, objects []ir.VirtualObject) {
+	t := &c.sites
+	t.virtual, site.ObjectStart, site.ObjectCount = objects, uint32(len(t.objects)), uint32(len(objects))
+	for _, o := range objects {
+		t.objects = append(t.objects, code.Object{Class: o.Class, Length: o.Length, FieldStart: uint32(len(t.fields)), FieldCount: uint32(len(o.Fields))})
+		for _, f := range o.Fields {
+			value := [2]code.Location{c.location(f.Value), upperHalf(f.Value)}
+			t.fields = append(t.fields, code.Field{Offset: uint32(f.Offset), Kind: uint8(f.Kind), Value: value})
+		}
+	}
+}
+
+// upperHalf is the location of the empty slot after v.
+func upperHalf(v *ir.Value) code.Location {
+	if v != nil && v.Op == ir.Const && v.Kind.IsWide() {
+		return code.Location{Kind: code.ConstantHigh, Value: int32(v.Aux >> 32)}
+	}
+	return code.Location{}
 }
 
 func (c *compilation) addRef(site *code.Site, l regalloc.Loc) {
@@ -132,8 +157,8 @@ func (c *compilation) frameState(s *ir.State) int32 {
 	start := len(t.values)
 	for i, v := range s.Slots {
 		l := c.location(v)
-		if v == nil && i > 0 && s.Slots[i-1] != nil && s.Slots[i-1].Op == ir.Const && s.Slots[i-1].Kind.IsWide() {
-			l = code.Location{Kind: code.ConstantHigh, Value: int32(s.Slots[i-1].Aux >> 32)}
+		if v == nil && i > 0 {
+			l = upperHalf(s.Slots[i-1])
 		}
 		t.values = append(t.values, l)
 	}
@@ -161,7 +186,11 @@ func (c *compilation) location(v *ir.Value) code.Location {
 	case v.Op == ir.Const:
 		return code.Location{Kind: code.Constant, Value: int32(v.Aux)}
 	case v.Block == nil:
-		panic("c2/amd64: a state holds a value that has no place")
+		index := slices.IndexFunc(c.sites.virtual, func(o ir.VirtualObject) bool { return o.Allocation == v })
+		if index < 0 {
+			panic("c2/amd64: a state holds a value that has no place")
+		}
+		return code.Location{Kind: code.Virtual, Value: int32(index)}
 	}
 	switch p := place(c.values[v.ID].place); {
 	case p.IsVector():
