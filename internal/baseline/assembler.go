@@ -56,6 +56,11 @@ func Header(offset int32) x.Operand { return x.At(x.RSP, offset) }
 // Slot is a local of the running frame or, counting on from the locals, an operand.
 func Slot(index int) x.Operand { return Header(int32(abi.SlotsOffset) + int32(index)*abi.SlotBytes) }
 
+// ThreadArg is the element of Thread.Args whose index is in a register.
+func ThreadArg(slot x.Reg) x.Operand {
+	return x.Indexed(macro.Thread, slot, abi.SlotBytes, macro.ThreadArgs)
+}
+
 // Width is the size of a value on the operand stack.
 func Width(k classfile.Kind) x.Width {
 	if k == classfile.Long || k == classfile.Double {
@@ -110,6 +115,14 @@ func (a *Assembler) CheckLink(link x.Operand, tmp x.Reg, slow x.Label) {
 		a.Jmp(usable)
 	}))
 	a.Bind(usable)
+}
+
+// FenceIfVolatile follows a store through a field's link.
+func (a *Assembler) FenceIfVolatile(link x.Operand) {
+	done := a.NewLabel()
+	a.Cmp(x.W8, link.Plus(LinkMode), x.Imm(int32(meta.Volatile)))
+	a.Jcc(x.Equal, a.OutOfLine(func() { a.StoreLoadFence(); a.Jmp(done) }))
+	a.Bind(done)
 }
 
 // SelectCallee loads macro.Callee for an invoke link of any mode. The receiver is the first argument register.

@@ -7,7 +7,6 @@ import (
 	"dewar/internal/baseline"
 	"dewar/internal/bytecode"
 	"dewar/internal/classfile"
-	"dewar/internal/meta"
 	"dewar/internal/semantics"
 )
 
@@ -182,11 +181,8 @@ func (e emitter) StoreStatic(k classfile.Kind, value x.Operand) {
 }
 
 func (e emitter) store(k classfile.Kind, field, value x.Operand) {
-	g, done := e.g, e.g.NewLabel()
-	g.Store(k, field, value, x.RDX)
-	g.Cmp(x.W8, link().Plus(baseline.LinkMode), x.Imm(int32(meta.Volatile)))
-	g.Jcc(x.Equal, g.OutOfLine(func() { g.StoreLoadFence(); g.Jmp(done) }))
-	g.Bind(done)
+	e.g.Store(k, field, value, x.RDX)
+	e.g.FenceIfVolatile(link())
 }
 
 // linkedClass loads the class that the instruction names.

@@ -69,14 +69,10 @@ func (g *generator) storeAnyArguments() {
 	g.Cmp(x.W32, count, x.Imm(abi.RegisterArgs))
 	g.JccShort(x.Equal, done)
 	g.Dec(x.W32, count)
-	g.Mov(x.W64, value, threadArg(count))
+	g.Mov(x.W64, value, baseline.ThreadArg(count))
 	g.Mov(x.W64, localAt(count), value)
 	g.Jmp(more)
 	g.Bind(done)
-}
-
-func threadArg(slot x.Reg) x.Operand {
-	return x.Indexed(macro.Thread, slot, abi.SlotBytes, macro.ThreadArgs)
 }
 
 func (g *generator) lockMethod() {

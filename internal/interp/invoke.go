@@ -102,7 +102,7 @@ func (g *generator) invoke(length int, profiled bool, resultStates int32, incomp
 	g.Mov(x.W32, value, found.Plus(baseline.LinkExtra))
 	g.Mov(x.W32, value, x.At(value, 0))
 	g.Mov(x.W64, x.At(top, 0), value)
-	g.Mov(x.W64, threadArg(slots), value)
+	g.Mov(x.W64, baseline.ThreadArg(slots), value)
 	g.Jmp(general)
 
 	g.Bind(plain)
@@ -128,7 +128,7 @@ func (g *generator) invoke(length int, profiled bool, resultStates int32, incomp
 	g.JccShort(x.Less, inRegisters)
 	g.Sub(x.W64, x.RDI, x.Imm(abi.SlotBytes))
 	g.Mov(x.W64, value, x.At(x.RDI, 0))
-	g.Mov(x.W64, threadArg(slots), value)
+	g.Mov(x.W64, baseline.ThreadArg(slots), value)
 	g.Jmp(more)
 	g.Bind(inRegisters)
 	link := g.popArguments()

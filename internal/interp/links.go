@@ -143,7 +143,7 @@ func (g *generator) newMultiArray() {
 	g.Sub(x.W64, top, x.Imm(abi.SlotBytes))
 	g.Movsx(x.W64, x.W32, length, x.At(top, 0))
 	g.Dec(x.W32, remaining)
-	g.Mov(x.W64, threadArg(remaining), length)
+	g.Mov(x.W64, baseline.ThreadArg(remaining), length)
 	g.Jcc(x.NotZero, more)
 	g.saveBCI()
 	g.Request(abi.NewMultiArray, class, dimensions)

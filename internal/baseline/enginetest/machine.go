@@ -3,6 +3,7 @@
 package enginetest
 
 import (
+	"strings"
 	"sync"
 	"testing"
 	"unsafe"
@@ -48,6 +49,7 @@ type Machine struct {
 
 const (
 	frameSlots    = 310
+	operandLimit  = 70
 	stackBytes    = 1 << 20
 	heapBytes     = 64 << 20
 	instanceBytes = 8 * ('Z' + 1) // a field's letter gives its offset
@@ -102,7 +104,7 @@ func Load(t testing.TB, sources ...Source) *Machine {
 	}
 	b := classtest.New(classfile.Java5)
 	for _, s := range sources {
-		b.Method(s.Flags, s.Name, s.Descriptor, b.Code(frameSlots/10, frameSlots, s.Code))
+		b.Method(s.Flags, s.Name, s.Descriptor, b.Code(operandSlots(s), frameSlots, s.Code))
 	}
 	m := &Machine{thread: allocate[abi.Thread](0), class: newClass(len(sources)), iface: newClass(0), statics: mem.Meta.Allocate(instanceBytes)}
 	m.class.InstanceBytes, m.iface.DisplayOffset = instanceBytes, 0
@@ -119,8 +121,8 @@ func Load(t testing.TB, sources ...Source) *Machine {
 	for i := range class.Methods {
 		file, id := &class.Methods[i], allocate[meta.Method](0)
 		*id = meta.Method{Class: m.class.ID(), Index: uint32(i), ArgSlots: uint16(file.ArgSlots()),
-			Result: uint8(classfile.ReturnKind(file.Descriptor)), MaxLocals: frameSlots, MaxStack: frameSlots / 10,
-			FrameBytes: abi.FrameBytes(frameSlots, frameSlots/10), InvocationLimit: ^uint32(0), BackEdgeLimit: ^uint32(0)}
+			Result: uint8(classfile.ReturnKind(file.Descriptor)), MaxLocals: frameSlots, MaxStack: operandLimit,
+			FrameBytes: abi.FrameBytes(frameSlots, operandLimit), InvocationLimit: ^uint32(0), BackEdgeLimit: ^uint32(0)}
 		if file.Flags.IsStatic() {
 			id.Flags |= meta.Static
 		}
@@ -132,6 +134,14 @@ func Load(t testing.TB, sources ...Source) *Machine {
 		m.Methods = append(m.Methods, Method{id, file})
 	}
 	return m
+}
+
+// operandSlots is small enough, in a method with a receiver and in a conversion, for C1 to inline it.
+func operandSlots(s Source) int {
+	if s.Flags.IsStatic() && !strings.HasPrefix(s.Name, "to") {
+		return operandLimit
+	}
+	return 4
 }
 
 func newObject(c *meta.Class, bytes int) object.Ref {
