@@ -56,13 +56,14 @@ func (t *Thread) LoaderOf(h object.Handle) *Loader {
 	if l := loaderTable.at(*injectedIndex(h)); l != nil {
 		return l
 	}
+	nameAndID, unnamed := GoString(loaderNameAndID.Object(t, h)), loaderUnnamedModule.Object(t, h)
 	dictionary.Lock()
 	defer dictionary.Unlock()
 	if *injectedIndex(h) == 0 {
-		l := newLoader(GoString(loaderNameAndID.Object(t, h)), 0)
+		l := newLoader(nameAndID, 0)
 		l.Object = Heap.NewGlobal(h.Ref())
 		l.privileged = ClassOf(h).Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader" && ClassOf(h).Loader == BootLoader
-		l.Unnamed.bind(loaderUnnamedModule.Object(t, h))
+		l.Unnamed.bind(unnamed)
 		*injectedIndex(h) = loaderTable.add(l)
 	}
 	return loaderTable.at(*injectedIndex(h))
