@@ -73,6 +73,7 @@ func (v *Value) Definition() string {
 	add(v.Aux != 0, "aux=%d", v.Aux)
 	a := v.Access
 	add(v.Op.IsAccess(), "at=%c,%d,%d,%d", a.Kind, a.Offset, a.Shift, a.Alias)
+	add(a.Holder != 0, "holder=%#x", a.Holder)
 	add(a.Ordered, "ordered")
 	add(a.NoBarrier, "nobarrier")
 	add(v.Reason != code.NoTrap, "reason=%s", strings.ReplaceAll(v.Reason.String(), " ", "-"))

@@ -1,0 +1,81 @@
+package opt_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unsafe"
+
+	"dewar/internal/c2/fold"
+	"dewar/internal/c2/ir"
+	"dewar/internal/c2/ir/irtext"
+	"dewar/internal/c2/opt"
+	"dewar/internal/mem"
+	"dewar/internal/meta"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected graphs")
+
+// A file in testdata has a comment, a line that names passes, a graph, and after this line the graph that they give.
+// In them, CLASS stands for a class, and alias 2 for the elements of int arrays.
+const separator = "=>\n"
+
+func TestPasses(t *testing.T) {
+	if err := mem.MapAreas(); err != nil {
+		t.Fatal(err)
+	}
+	class := meta.ClassID(mem.Meta.Allocate(int(unsafe.Sizeof(meta.Class{}))))
+	class.Get().Display[1], class.Get().DisplayOffset = class, uint32(unsafe.Offsetof(meta.Class{}.Display))+4
+	address := fmt.Sprintf("%#x", class)
+
+	files, _ := filepath.Glob("testdata/*.ir")
+	if len(files) == 0 {
+		t.Fatal("no test files")
+	}
+	for _, file := range files {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			text, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			input, want, _ := strings.Cut(string(text), separator)
+			got := strings.ReplaceAll(runPasses(t, strings.ReplaceAll(input, "CLASS", address)), address, "CLASS")
+			if *update {
+				err = os.WriteFile(file, []byte(input+separator+got), 0o644)
+			} else if got != want {
+				t.Errorf("got\n%s\nwant\n%s", got, want)
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+		})
+	}
+}
+
+func runPasses(t *testing.T, input string) string {
+	_, input, _ = strings.Cut(input, "passes ")
+	names, graph, _ := strings.Cut(input, "\n")
+	f, b := ir.NewFunc(), new(fold.Builder)
+	b.Start(f, nil)
+	b.ElementAccess('I')
+	if err := irtext.Read(f, graph); err != nil {
+		t.Fatal(err)
+	}
+	f.Analyse()
+	passes := map[string]func(*ir.Func) bool{
+		"simplify":   func(*ir.Func) bool { return opt.Simplify(b, opt.Loops{}) },
+		"loops":      func(*ir.Func) bool { return opt.Simplify(b, opt.Loops{Hoist: true, RangeChecks: true}) },
+		"straighten": opt.Straighten, "selects": opt.Selects, "deadcode": opt.DeadCode,
+		"escape": opt.ReplaceScalars, "fresh": opt.FreshStores,
+	}
+	for _, name := range strings.Fields(names) {
+		passes[name](f)
+		if err := f.Verify(); err != nil {
+			t.Fatalf("after %s: %v\n%v", name, err, f)
+		}
+	}
+	return f.String()
+}
