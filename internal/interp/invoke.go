@@ -44,15 +44,24 @@ func quickCall(mode meta.Mode) bytecode.Op {
 	return callStatic + bytecode.Op(mode-meta.CallStatic)*bytecode.Op(stateCount)
 }
 
-// popArguments loads every argument register, needed or not, and returns the link.
+// popArguments loads the argument registers three at a time, and returns the link. Loading all six would often reach
+// the caller's header, and wait for its narrower stores: that doubled the time of a call.
 func (g *generator) popArguments() x.Operand {
 	g.Lea(x.W32, callLink, link())
 	g.Movzx(x.W8, x.RAX, x.At(callLink, baseline.LinkArgSlots))
 	g.Shl(x.W32, x.RAX, 3)
 	g.Sub(x.W64, top, x.RAX)
-	for slot := range abi.RegisterArgs {
-		g.Mov(x.W64, macro.Arg(slot), x.At(top, int32(slot)*abi.SlotBytes))
+	load := func(first, end int) {
+		for slot := first; slot < end; slot++ {
+			g.Mov(x.W64, macro.Arg(slot), x.At(top, int32(slot)*abi.SlotBytes))
+		}
 	}
+	const half = abi.RegisterArgs / 2
+	done := g.NewLabel()
+	load(0, half)
+	g.Cmp(x.W32, x.RAX, x.Imm(half*abi.SlotBytes))
+	g.Jcc(x.Above, g.OutOfLine(func() { load(half, abi.RegisterArgs); g.Jmp(done) }))
+	g.Bind(done)
 	return x.At(callLink, 0)
 }
 
