@@ -46,7 +46,7 @@ func quickCall(mode meta.Mode) bytecode.Op {
 
 // popArguments loads the argument registers three at a time, and returns the link. Loading all six would often reach
 // the caller's header, and wait for its narrower stores: that doubled the time of a call.
-func (g *generator) popArguments() x.Operand {
+func (g *generator) popArguments(appendixSlots int32) x.Operand {
 	g.Lea(x.W32, callLink, link())
 	g.Movzx(x.W8, x.RAX, x.At(callLink, baseline.LinkArgSlots))
 	g.Shl(x.W32, x.RAX, 3)
@@ -59,7 +59,7 @@ func (g *generator) popArguments() x.Operand {
 	const half = abi.RegisterArgs / 2
 	done := g.NewLabel()
 	load(0, half)
-	g.Cmp(x.W32, x.RAX, x.Imm(half*abi.SlotBytes))
+	g.Cmp(x.W32, x.RAX, x.Imm((half-appendixSlots)*abi.SlotBytes))
 	g.Jcc(x.Above, g.OutOfLine(func() { load(half, abi.RegisterArgs); g.Jmp(done) }))
 	g.Bind(done)
 	return x.At(callLink, 0)
@@ -81,7 +81,7 @@ func (g *generator) call(length int, result state) {
 // quickInvoke is a call with no appendix and all arguments in registers.
 func (g *generator) quickInvoke(mode meta.Mode, result state, incompatible x.Label) {
 	g.findLink()
-	link, receiver, length := g.popArguments(), macro.Arg(0), shortInvoke
+	link, receiver, length := g.popArguments(0), macro.Arg(0), shortInvoke
 	if mode != meta.CallStatic {
 		emitter{g}.NullCheck(receiver)
 	}
@@ -140,7 +140,7 @@ func (g *generator) invoke(length int, profiled bool, resultStates int32, incomp
 	g.Mov(x.W64, baseline.ThreadArg(slots), value)
 	g.Jmp(more)
 	g.Bind(inRegisters)
-	link := g.popArguments()
+	link := g.popArguments(1)
 	if profiled {
 		g.profileType(macro.Arg(0))
 	}

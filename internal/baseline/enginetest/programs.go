@@ -16,6 +16,7 @@ var callees = []Source{
 	static("toBoolean", "(I)Z", "iload_0 | ireturn"),
 	static("toChar", "(I)C", "iload_0 | ireturn"),
 	static("second", "(ILT;)LT;", "aload_1 | areturn"),
+	static("fourth", "(IIILT;)LT;", "aload_3 | areturn"),
 	static("many", "(IIIIIJILT;)I", "iload_0 | iload 4 | isub | lload 5 | l2i | imul | iload 7 | isub | aload 8 | instanceof T | iadd | ireturn"),
 	static("fib", "(I)I", `iload_0 | iconst_2 | if_icmpge more | iload_0 | ireturn
 		more: iload_0 | iconst_1 | isub | invokestatic T fib (I)I | iload_0 | iconst_2 | isub | invokestatic T fib (I)I | iadd | ireturn`),
@@ -93,6 +94,7 @@ var programs = []struct {
 	{code: "sipush 255 | invokestatic T lockedByte (I)B | ireturn", want: -1},
 	{code: "bipush 6 | invokestatic T toBoolean (I)Z | iconst_m1 | invokestatic T toChar (I)C | iadd | ireturn", want: 65535},
 	{code: "iload_0 | invokestatic T second (I)LT; | instanceof T | ireturn", want: 1},
+	{code: "iload_0 | dup | dup | invokestatic T fourth (III)LT; | instanceof T | ireturn", want: 1},
 	{code: "iload_1 | " + four + "ldc2_w 7 | iload_0 | new T | invokestatic T many (IIIIIJILT;)I | ireturn", want: -2},
 	{code: four + "iload_0 | ldc2_w 7 | iload_1 | invokestatic T many (IIIIIJI)I | ireturn", want: -18},
 	{code: "aconst_null | invokevirtual T get ()I | ireturn", end: abi.ThrowNull},
