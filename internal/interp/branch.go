@@ -15,7 +15,7 @@ const distance = x.RDX
 
 func (g *generator) branchTemplates() {
 	for op := range bytecode.Op(bytecode.OpCount) {
-		if op.Has(bytecode.Branches) && op.Info().Pops != "" {
+		if isKept(op) && op.Has(bytecode.Branches) && op.Info().Pops != "" {
 			g.define(op, narrow, func() { g.conditional(op) })
 		}
 	}

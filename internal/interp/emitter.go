@@ -23,6 +23,7 @@ func (g *generator) semanticTemplates() {
 			g.finish(info.Length)
 		}
 		switch {
+		case !isKept(op):
 		case op <= bytecode.Dconst1, op == bytecode.New:
 			g.defineThrice(op, body)
 		case op >= bytecode.Iaload && op <= bytecode.Saload, op >= bytecode.Iastore && op <= bytecode.Sastore,

@@ -128,7 +128,7 @@ func (g *generator) leave() {
 }
 
 func (g *generator) returnTemplates() {
-	for op := bytecode.Ireturn; op < bytecode.Return; op++ {
+	for op := bytecode.Ireturn; op <= bytecode.Lreturn; op++ {
 		g.define(op, stateOf(op.Kind()), g.leave)
 	}
 	g.define(bytecode.Return, inFrame, g.leave)

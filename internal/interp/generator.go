@@ -42,11 +42,18 @@ const (
 	addressBytes = 8
 )
 
+// template emits an instruction that starts in a state.
+type template struct {
+	state state
+	body  func()
+}
+
 type generator struct {
 	baseline.Assembler
 	config    Config
 	tables    mem.Low // of addresses, by state and opcode
 	templates [stateCount][opcodeCount]x.Label
+	bodies    [opcodeCount]template
 	points    entryPoints[x.Label]
 
 	// Code that templates share.
@@ -54,10 +61,11 @@ type generator struct {
 	relink                           [stateCount]x.Label
 
 	// The template being written. top moves only at its end, so a slow path finds the operands where they were.
-	entered state // on entry
-	state   state // now
-	popped  int32 // bytes taken from the frame
-	free    []x.Reg
+	entered   state // on entry
+	state     state // now
+	popped    int32 // bytes taken from the frame
+	free      []x.Reg
+	following template // the second of a fused pair
 }
 
 // Generate writes the interpreter into the code cache. It runs once, after macro.InstallStubs.
@@ -74,6 +82,7 @@ func Generate(config Config) {
 	g.branchTemplates()
 	g.invokeTemplates()
 	g.returnTemplates()
+	g.fusedTemplates()
 
 	start := g.Install(code.Interpreter, "interpreter").Start
 	address := func(l x.Label) mem.Addr {
@@ -102,6 +111,7 @@ const templateAlignment = 32
 
 // define writes the template of an opcode whose body starts in state s, with a way in from each other state.
 func (g *generator) define(op bytecode.Op, s state, body func()) {
+	g.bodies[op] = template{s, body}
 	start := g.NewLabel()
 	g.Align(templateAlignment)
 	if s == inFrame {
@@ -110,8 +120,7 @@ func (g *generator) define(op bytecode.Op, s state, body func()) {
 		g.spill(narrow)
 	} else {
 		g.templates[inFrame][op] = g.Here()
-		g.Mov(x.W64, cached, x.At(top, -s.bytes()))
-		g.Sub(x.W64, top, x.Imm(s.bytes()))
+		g.fill(s)
 	}
 	g.Bind(start)
 	g.templates[s][op] = start
@@ -121,6 +130,7 @@ func (g *generator) define(op bytecode.Op, s state, body func()) {
 
 // defineThrice is define for a short body that starts inFrame. A copy for each state predicts better.
 func (g *generator) defineThrice(op bytecode.Op, body func()) {
+	g.bodies[op] = template{inFrame, body}
 	for s := range stateCount {
 		g.Align(templateAlignment)
 		g.templates[s][op] = g.Here()
@@ -152,6 +162,11 @@ func (g *generator) spill(s state) {
 	}
 }
 
+func (g *generator) fill(s state) {
+	g.Mov(x.W64, cached, x.At(top, -s.bytes()))
+	g.Sub(x.W64, top, x.Imm(s.bytes()))
+}
+
 // settle moves top past the popped operands, and keeps the flags.
 func (g *generator) settle() {
 	if g.popped != 0 {
@@ -163,10 +178,13 @@ func (g *generator) settle() {
 // finish ends a template by going on to the instruction length bytes further.
 func (g *generator) finish(length int) {
 	g.settle()
-	g.Movzx(x.W8, next, x.At(pc, int32(length)))
-	if length != 0 {
+	if g.following.body != nil {
 		g.Add(x.W64, pc, x.Imm(int32(length)))
+		g.continueWith(g.following)
+		return
 	}
+	g.Movzx(x.W8, next, x.At(pc, int32(length)))
+	g.Add(x.W64, pc, x.Imm(int32(length)))
 	g.jumpToTemplate(g.state)
 }
 

@@ -70,12 +70,21 @@ func fieldVariant(k classfile.Kind) int {
 }
 
 func (g *generator) linkTemplates() {
-	variants := kindTable(fieldVariant)
+	forStores := kindTable(fieldVariant)
+	forLoads := kindTable(func(k classfile.Kind) int { // a reference loads as an int does
+		if k == classfile.Reference {
+			k = classfile.Int
+		}
+		return fieldVariant(k)
+	})
 	for op := bytecode.Getstatic; op <= bytecode.Putfield; op++ {
-		first := getStatic + (op-bytecode.Getstatic)*bytecode.Op(len(fieldKinds))
+		first, table := getStatic+(op-bytecode.Getstatic)*bytecode.Op(len(fieldKinds)), forStores
+		if op == bytecode.Getstatic || op == bytecode.Getfield {
+			table = forLoads
+		}
 		g.define(op, inFrame, func() {
 			g.usableLink(g.findLink())
-			g.lookUpKind(next, variants)
+			g.lookUpKind(next, table)
 			g.Add(x.W32, next, x.Imm(int32(first)))
 			g.quicken()
 		})
@@ -90,7 +99,6 @@ func (g *generator) linkTemplates() {
 			g.define(first+bytecode.Op(i), s, func() { g.accessField(op, k) })
 		}
 	}
-	g.defineThrice(thisField, g.loadFieldOfThis)
 
 	g.define(bytecode.Ldc, inFrame, func() { g.loadConstant(x.W8) })
 	g.define(bytecode.LdcW, inFrame, func() { g.loadConstant(x.W16) })
@@ -105,22 +113,6 @@ func (g *generator) linkTemplates() {
 func (g *generator) accessField(op bytecode.Op, k classfile.Kind) {
 	semantics.Emit(emitter{g}, bytecode.Instruction{Op: op}, k)
 	g.finish(op.Info().Length)
-}
-
-// loadFieldOfThis saves the dispatch between aload_0 and a getfield of the commonest kinds.
-func (g *generator) loadFieldOfThis() {
-	g.loadLocal(bytecode.Aload0, baseline.Slot(0))
-	g.Movzx(x.W8, next, operand(1))
-	g.Inc(x.W64, pc)
-	for _, k := range []classfile.Kind{classfile.Reference, classfile.Int} {
-		other := g.NewLabel()
-		g.Cmp(x.W32, next, x.Imm(int32(getField)+int32(fieldVariant(k))))
-		g.JccShort(x.NotEqual, other)
-		g.begin(narrow)
-		g.accessField(bytecode.Getfield, k)
-		g.Bind(other)
-	}
-	g.jumpToTemplate(narrow)
 }
 
 func (g *generator) loadConstant(index x.Width) {

@@ -19,6 +19,7 @@ func (g *generator) localTemplates() {
 			return localAt(x.RDX)
 		}
 		switch {
+		case !isKept(op):
 		case info.Normal >= bytecode.Iload && info.Normal <= bytecode.Aload:
 			g.defineThrice(op, func() { g.loadLocal(op, local()); g.finish(info.Length) })
 		case info.Normal >= bytecode.Istore && info.Normal <= bytecode.Astore:

@@ -30,5 +30,5 @@ const (
 	returnBoolean     = callsEnd + iota
 	returnGeneral     // unlocks and narrows as the method requires
 	returnRegistering // ends Object.<init>
-	thisField         // an aload_0 that a getfield follows
+	firstUnused
 )

@@ -30,17 +30,22 @@ func Prepare(m *meta.Method, original []byte) {
 			private[bci+1] = byte(*link - 1)
 		}
 	}
-	for bci := 0; bci < len(original); bci += bytecode.Length(original, bci) {
-		switch op := bytecode.Op(original[bci]); {
+	for bci, following := 0, 0; bci < len(original); bci = following {
+		op := bytecode.Op(original[bci])
+		following = bci + bytecode.Length(original, bci)
+		second := bytecode.Nop
+		if following < len(original) {
+			second = bytecode.Op(original[following])
+		}
+		private[bci] = byte(opcodeFor(op, second))
+		switch {
 		case op.Has(bytecode.Links) && op != bytecode.Ldc:
 			binary.LittleEndian.PutUint16(private[bci+1:], links)
 			links++
 		case op.Info().Format == bytecode.FormatOffset, op == bytecode.Sipush:
 			private[bci+1], private[bci+2] = original[bci+2], original[bci+1]
 		case op.Has(bytecode.Returns):
-			private[bci] = byte(returnFor(m, op))
-		case op == bytecode.Aload0 && bci+1 < len(original) && bytecode.Op(original[bci+1]) == bytecode.Getfield:
-			private[bci] = byte(thisField)
+			private[bci] = byte(returnFor(m, standIn(op)))
 		}
 	}
 	m.Links = mem.Meta.Allocate(int(links) * int(baseline.LinkBytes))

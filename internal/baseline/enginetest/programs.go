@@ -51,6 +51,7 @@ var programs = []struct {
 	{code: "dconst_1 | dup2 | dadd | fconst_2 | f2d | dmul | dstore_2 | dload_2 | d2i | sipush -300 | iadd | ireturn", want: -296},
 	{code: "ldc2_w 12884901895 | bipush 32 | lushr | l2i | ldc 100000 | iadd | ldc_w 20 | iadd | ldc text | instanceof T | iadd | ireturn", want: 100024},
 	{code: "iconst_0 | loop: iload_0 | iadd | iinc 1 -1 | iload_1 | ifne loop | ireturn", want: 15},
+	{code: "goto last | back: iload_0 | ireturn | last: goto back", want: 3},
 	{code: "jsr sub | jsr_w sub | goto_w end | sub: astore_2 | iinc 0 2 | ret 2 | end: iload_0 | ireturn", want: 7},
 	{code: "iload_1 | tableswitch a 3 a 4 a 5 b 6 a 7 a 8 a | a: iconst_0 | ireturn | b: iconst_1 | ireturn", want: 1},
 	{code: "iconst_2 | iload_0 | tableswitch b 4 a 5 a 6 a 7 a 8 a | a: iconst_0 | ireturn | b: ireturn", want: 2},
