@@ -85,7 +85,7 @@ func (c *Class) Module() *Module { return c.Package.Module() }
 // String is the name as Class.getName gives it, in modified UTF-8.
 func (c *Class) String() string {
 	name := classfile.ExternalName(c.Name)
-	if inner := c.Innermost(); inner.IsHidden() {
+	if inner := c.Innermost(); inner.Meta != nil && inner.IsHidden() { // a class that is being defined has no Meta
 		base, isArray := strings.CutSuffix(name, ";")
 		if name = fmt.Sprintf("%s/0x%016x", base, inner.ID()); isArray {
 			name += ";"

@@ -104,12 +104,11 @@ func (t *Thread) loadSupertypes(c *Class, hidden bool) {
 		t.defining = append(t.defining, key)
 		defer func() { t.defining = t.defining[:len(t.defining)-1] }()
 	}
-	name := classfile.ExternalName(c.Name)
 	c.Interfaces = make([]*Class, len(c.File.Interfaces))
 	for i, interfaceName := range c.File.Interfaces {
 		super := t.LoadClass(c.Loader, interfaceName)
 		if c.Interfaces[i] = super; !super.IsInterface() {
-			t.Throwf(IncompatibleClassChangeError, "class %s can not implement %s, because it is not an interface (%s)", name, super, super.whereabouts())
+			t.Throwf(IncompatibleClassChangeError, "class %s can not implement %s, because it is not an interface (%s)", c, super, super.whereabouts())
 		}
 	}
 	if c.File.SuperName == "" {
@@ -118,9 +117,9 @@ func (t *Thread) loadSupertypes(c *Class, hidden bool) {
 	c.Super = t.LoadClass(c.Loader, c.File.SuperName)
 	switch {
 	case c.Super.IsInterface():
-		t.Throwf(IncompatibleClassChangeError, "class %s has interface %s as super class", name, c.Super)
+		t.Throwf(IncompatibleClassChangeError, "class %s has interface %s as super class", c, c.Super)
 	case c.Super.Flags.IsFinal():
-		t.Throwf(IncompatibleClassChangeError, "class %s cannot inherit from final class %s", name, c.Super)
+		t.Throwf(IncompatibleClassChangeError, "class %s cannot inherit from final class %s", c, c.Super)
 	}
 	t.checkMayExtend(c, c.Super, "superclass")
 	for _, super := range c.Interfaces {
@@ -129,19 +128,20 @@ func (t *Thread) loadSupertypes(c *Class, hidden bool) {
 }
 
 func (t *Thread) checkMayExtend(c, super *Class, role string) {
-	name := classfile.ExternalName(c.Name)
-	if permitted := super.File.PermittedSubclasses(); permitted != nil {
-		listed := slices.ContainsFunc(permitted, func(i int) bool { return super.File.Pool.ClassName(i) == c.Name })
-		if !listed || c.Module() != super.Module() || !c.Flags.IsPublic() && c.Package != super.Package {
-			verb := "inherit from sealed class"
-			if super.IsInterface() {
-				verb = "implement sealed interface"
-			}
-			t.Throwf(IncompatibleClassChangeError, "class %s cannot %s %s", name, verb, super)
-		}
+	switch permitted := super.File.PermittedSubclasses(); {
+	case permitted == nil:
+	case c.Module() != super.Module():
+		t.Throwf(IncompatibleClassChangeError, "Failed same module check: sealed class %s is not in the module of subclass %s (%s)", super, c, Whereabouts(super, c))
+	case !c.Flags.IsPublic() && c.Package != super.Package:
+		t.Throwf(IncompatibleClassChangeError, "Failed same package check: non-public subclass %s is not in the package of sealed class %s", c, super)
+	case !slices.ContainsFunc(permitted, func(i int) bool { return super.File.Pool.ClassName(i) == c.Name }):
+		t.Throwf(IncompatibleClassChangeError, "Failed listed permitted subclass check: class %s is not a permitted subclass of %s", c, super)
 	}
 	if !super.Flags.IsPublic() && c.Package != super.Package {
-		t.Throwf(IllegalAccessError, "class %s cannot access its %s %s", name, role, super)
+		if super.Flags.IsAbstract() && !super.IsInterface() {
+			role = "abstract " + role
+		}
+		t.Throwf(IllegalAccessError, "class %s cannot access its %s %s (%s)", c, role, super, Whereabouts(c, super))
 	}
 	if reason := moduleObstacle(c, super); reason != "" {
 		t.Throwf(IllegalAccessError, "%s access check failed: %s", role, reason)

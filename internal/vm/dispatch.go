@@ -1,8 +1,10 @@
 package vm
 
 import (
+	"fmt"
 	"slices"
 
+	"dewar/internal/bytecode"
 	"dewar/internal/classfile"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
@@ -137,10 +139,21 @@ func (t *Thread) SelectOrThrow(c *Class, resolved *Method) *Method {
 			t.checkNoConflict(c, resolved.Name, resolved.Descriptor)
 		}
 	}
-	t.Throwf(AbstractMethodError, "Receiver class %s does not define or inherit an implementation of the resolved method 'abstract %s %s(%s)' of %s %s.",
-		c, classfile.SourceType(classfile.ReturnType(resolved.Descriptor)), resolved.Name, classfile.SourceArgs(resolved.Descriptor),
-		resolved.Class.kindWord(), resolved.Class)
+	detail := ""
+	if m := c.Select(resolved); m != nil && m != resolved {
+		detail = fmt.Sprintf(" Selected method is '%s%s'.", m.abstractWord(), m)
+	}
+	t.Throwf(AbstractMethodError, "Receiver class %s does not define or inherit an implementation of the resolved method '%s%s %s(%s)' of %s %s.%s",
+		c, resolved.abstractWord(), classfile.SourceType(classfile.ReturnType(resolved.Descriptor)), resolved.Name,
+		classfile.SourceArgs(resolved.Descriptor), resolved.Class.kindWord(), resolved.Class, detail)
 	return nil
+}
+
+func (m *Method) abstractWord() string {
+	if m.Flags.IsAbstract() {
+		return "abstract "
+	}
+	return ""
 }
 
 func (t *Thread) throwLacksInterface(c, lacking *Class) {
@@ -155,11 +168,22 @@ func (t *Thread) checkNoConflict(c *Class, name, descriptor string) {
 
 // selectAtFirstCall replaces a selector in the table of the receiver's class.
 func (t *Thread) selectAtFirstCall(c *Class, resolved *Method) *Method {
+	// Only invokeinterface insists on a public method, so the table must go on asking.
+	if m := c.inheritedInstanceMethod(resolved); m != nil && !m.Flags.IsPublic() && t.isAtInvokevirtual() {
+		return m
+	}
 	m := t.SelectOrThrow(c, resolved)
 	t.constrainSignature(resolved.Descriptor, m.Class.Loader, resolved.Class.Loader, m)
 	methods := c.Meta.FindSecondary(resolved.Class.Meta).Methods
 	mem.Slice[meta.MethodID](methods.Addr(), len(resolved.Class.Methods))[resolved.Meta.Index] = m.ID()
 	return m
+}
+
+func (t *Thread) isAtInvokevirtual() bool {
+	for p := range t.Stack {
+		return p.Method.HasCode() && bytecode.Op(p.Method.Code().Bytes[p.BCI]) == bytecode.Invokevirtual
+	}
+	return false
 }
 
 func (c *Class) inheritedInstanceMethod(like *Method) *Method {

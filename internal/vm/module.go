@@ -212,5 +212,5 @@ func moduleObstacle(from, to *Class) string {
 	if !reads {
 		reason = fmt.Sprintf("%s does not read %s", user, owner)
 	}
-	return fmt.Sprintf("class %s (in %s) cannot access class %s (in %s) because %s", classfile.ExternalName(from.Name), user, to, owner, reason)
+	return fmt.Sprintf("class %s (in %s) cannot access class %s (in %s) because %s", from, user, to, owner, reason)
 }

@@ -45,6 +45,7 @@ func (t *Thread) prepare(m *Method, args []Value) {
 		extensions.Compiler.Prepared(t, m)
 	}
 	if m.Meta.Entry == firstCallStub {
+		t.exits[len(t.exits)-1].native = m // for the trace of an UnsatisfiedLinkError
 		m.Meta.Entry = extensions.Foreign.Bind(t, m)
 	}
 }

@@ -12,7 +12,7 @@ const scoped = "Ljdk/internal/misc/ScopedMemoryAccess$Scoped;"
 // closeScope runs after a shared arena is marked as closed and before its memory is freed. An access that starts now
 // sees the mark, so it is enough to wait until each thread has been seen outside every access.
 func closeScope(t *vm.Thread, _ []vm.Value) vm.Value {
-	for waiting := t.Threads(); ; t.Blocking(vm.Yield) {
+	for waiting := t.AllThreads(); ; t.Blocking(vm.Yield) {
 		t.StopTheWorld(func() {
 			waiting = slices.DeleteFunc(waiting, func(h object.Handle) bool { return !isAccessing(vm.ThreadOf(h)) })
 		})

@@ -102,7 +102,7 @@ func newMultiArray(t *vm.Thread, args []vm.Value) vm.Value {
 		lengths = append(lengths, int(length))
 	}
 	if len(lengths) == 0 || len(lengths) > classfile.MaxDimensions {
-		t.Throw(vm.IllegalArgumentException, "Wrong number of dimensions")
+		t.Throw(vm.IllegalArgumentException, "")
 	}
 	return vm.Object(t.NewMultiArray(checkedArrayOf(t, element, lengths), lengths))
 }

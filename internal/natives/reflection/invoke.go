@@ -18,7 +18,7 @@ func invoke(t *vm.Thread, args []vm.Value) vm.Value {
 	if !m.Flags.IsStatic() {
 		t.CheckNotNull(args[1].Handle())
 		if !m.Class.IsInstance(args[1].Handle()) {
-			t.Throwf(vm.IllegalArgumentException, "object of type %s is not an instance of %s", vm.ClassOf(args[1].Handle()), m.Class)
+			t.Throw(vm.IllegalArgumentException, "object is not an instance of declaring class")
 		}
 		call, values = t.CallVirtual, append(values, args[1])
 	}
@@ -53,7 +53,7 @@ func appendArguments(t *vm.Thread, values []vm.Value, m *vm.Method, array object
 		count = array.Ref().Length()
 	}
 	if count != len(types) {
-		t.Throwf(vm.IllegalArgumentException, "wrong number of arguments: %d expected: %d", count, len(types))
+		t.Throw(vm.IllegalArgumentException, "wrong number of arguments")
 	}
 	for i, wanted := range types {
 		argument := t.Element(array, i)

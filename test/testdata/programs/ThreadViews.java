@@ -1,0 +1,51 @@
+import java.lang.management.*;
+import java.util.concurrent.CountDownLatch;
+
+/** What thread listings and dumps show. */
+public class ThreadViews {
+    static class Outer {}
+    static class Middle {}
+
+    static synchronized void hold(CountDownLatch held, CountDownLatch done) throws InterruptedException {
+        synchronized (new Outer()) {
+            synchronized (ThreadViews.class) {
+                held.getCount();
+            }
+            try {
+                throw new IllegalStateException();
+            } catch (IllegalStateException e) {
+                holdMore(held, done);
+            }
+        }
+    }
+
+    static void holdMore(CountDownLatch held, CountDownLatch done) throws InterruptedException {
+        synchronized (new Middle()) {
+            held.countDown();
+            done.await();
+        }
+    }
+
+    public static void main(String[] args) throws Exception {
+        for (Thread.Builder builder : new Thread.Builder[] {Thread.ofPlatform(), Thread.ofVirtual()}) {
+            CountDownLatch held = new CountDownLatch(1), done = new CountDownLatch(1);
+            Thread thread = builder.start(() -> {
+                try {
+                    hold(held, done);
+                } catch (InterruptedException e) {
+                    throw new AssertionError(e);
+                }
+            });
+            held.await();
+            System.out.println("listed: " + Thread.getAllStackTraces().containsKey(thread));
+            if (!thread.isVirtual()) {
+                ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(new long[] {thread.threadId()}, true, false)[0];
+                for (MonitorInfo monitor : info.getLockedMonitors()) {
+                    System.out.println(monitor.getClassName() + " in " + monitor.getLockedStackFrame().getMethodName());
+                }
+            }
+            done.countDown();
+            thread.join();
+        }
+    }
+}
