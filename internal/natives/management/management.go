@@ -29,6 +29,8 @@ func Lookup(m *vm.Method) vm.Native {
 		return poolNative(m.Name)
 	case managerClass, "sun/management/GarbageCollectorImpl", collectorClass, builderClass:
 		return collectorNative(m.Name)
+	case dumpClass:
+		return dumpThread
 	case flagClass:
 		return flagNative(m.Name)
 	}

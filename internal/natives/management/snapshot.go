@@ -45,6 +45,7 @@ type threadState struct {
 	awaited, awaitedOwner   object.Handle
 	stack                   []vm.Position
 	monitors, synchronizers []object.Handle
+	depths                  []int32 // of the frame that locked each monitor
 }
 
 type snapshot struct {
@@ -103,10 +104,11 @@ func (s snapshot) stateOf(h object.Handle, thread *vm.Thread, d detail) *threadS
 		}
 	}
 	if d.monitors {
-		for monitor := range thread.Monitors {
-			state.monitors = append(state.monitors, t.NewHandle(monitor))
+		for _, held := range thread.MonitorsByFrame() {
+			if held.Depth < len(state.stack) {
+				state.monitors, state.depths = append(state.monitors, t.NewHandle(held.Object)), append(state.depths, int32(held.Depth))
+			}
 		}
-		slices.Reverse(state.monitors)
 	}
 	return state
 }
@@ -147,9 +149,7 @@ func (s snapshot) describe(ids []int64) []object.Handle {
 func (s snapshot) info(state *threadState) object.Handle {
 	t := s.t
 	depths := t.NewArray(vm.PrimitiveClass(classfile.Int), len(state.monitors))
-	for i := range state.monitors {
-		object.Elements[int32](depths.Ref())[i] = undefined // the lock stack does not record frames
-	}
+	copy(object.Elements[int32](depths.Ref()), state.depths)
 	untimed := vm.Long(undefined)
 	return newInfo.New(t, vm.Object(state.thread), vm.Int(state.status), vm.Object(state.awaited), vm.Object(state.awaitedOwner),
 		vm.Long(state.blocks), untimed, vm.Long(state.waits), untimed, vm.Object(lang.NewStackTrace(t, state.stack)),

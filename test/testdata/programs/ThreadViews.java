@@ -1,4 +1,7 @@
+import com.sun.management.HotSpotDiagnosticMXBean;
+import com.sun.management.HotSpotDiagnosticMXBean.ThreadDumpFormat;
 import java.lang.management.*;
+import java.nio.file.*;
 import java.util.concurrent.CountDownLatch;
 
 /** What thread listings and dumps show. */
@@ -43,6 +46,11 @@ public class ThreadViews {
                 for (MonitorInfo monitor : info.getLockedMonitors()) {
                     System.out.println(monitor.getClassName() + " in " + monitor.getLockedStackFrame().getMethodName());
                 }
+                Path dump = Files.createTempDirectory("dump").resolve("threads.json");
+                ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).dumpThreads(dump.toString(), ThreadDumpFormat.JSON);
+                System.out.println("dumped: " + Files.readString(dump).contains("ThreadViews$Middle@"));
+                Files.delete(dump);
+                Files.delete(dump.getParent());
             }
             done.countDown();
             thread.join();
