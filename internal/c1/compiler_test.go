@@ -21,7 +21,9 @@ func (vm toyVM) Method(id meta.MethodID) (*classfile.Method, intrinsic.Intrinsic
 	return vm.Methods[id.Get().Index].File, intrinsic.Intrinsic{}
 }
 
-func (vm toyVM) Link(id meta.MethodID, bci int) meta.Link {
+func (vm toyVM) Link(id meta.MethodID, bci int) meta.Link { return linkOf(vm, id, bci) }
+
+func linkOf(vm c1.VM, id meta.MethodID, bci int) meta.Link {
 	file, _ := vm.Method(id)
 	return id.Get().LinkAt(bci, bytecode.Op(file.Code().Bytes[bci]) == bytecode.Ldc).Snapshot()
 }

@@ -74,7 +74,7 @@ func (c *Compiler) lockMethod() {
 
 // countInvocation keeps the arguments in their registers: the slow path loads them again.
 func (c *Compiler) countInvocation() {
-	a, counted, arguments := &c.a, c.a.NewLabel(), c.facts.cached
+	a, counted, arguments := &c.a, c.a.NewLabel(), c.cached
 	a.Count(c.methodField(baseline.MethodInvocations), scratch, c.outOfLine(func() { a.Request(abi.InvocationLimit) }, func() {
 		for slot := range abi.RegisterArgs {
 			if arguments&only(macro.Arg(slot)) != 0 {
