@@ -22,10 +22,9 @@ var (
 	vmFlag = flag.String("vm", "", "test this `executable` instead of building dewar")
 	keep   = flag.String("keep", "", "build in this `folder` and leave it in place")
 	update = flag.Bool("update", false, "rewrite the .out files from HotSpot's interpreter")
-)
 
-// hangLimit only ends a run that would never finish.
-const hangLimit = 3 * time.Minute
+	hangLimit = flag.Duration("hang", 2*time.Minute, "end a run that has not finished after this `time`")
+)
 
 // A mode is a set of flags that must not change what a program prints.
 type mode struct{ name, flags string }
@@ -127,7 +126,7 @@ type outcome struct {
 // run runs a VM in an empty folder.
 func run(t *testing.T, vm, flags string, args ...string) outcome {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), hangLimit)
+	ctx, cancel := context.WithTimeout(t.Context(), *hangLimit)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, vm, append(strings.Fields(flags), args...)...)

@@ -18,7 +18,7 @@ func TestLauncher(t *testing.T) {
 	must(t, os.Symlink(dewar(t), filepath.Join(bin, "dewar")))
 	testscript.Run(t, testscript.Params{
 		Dir:      "testdata/launcher",
-		Deadline: time.Now().Add(3 * hangLimit),
+		Deadline: time.Now().Add(3 * *hangLimit),
 		Cmds:     map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, environment(env.WorkDir)...)

@@ -34,7 +34,6 @@ type command struct {
 	describedModule string
 	showVersion     string // the option that asked, which decides the stream
 	showSettings    string
-	showResolution  bool
 	dryRun          bool
 	hasClassPath    bool
 }
@@ -184,7 +183,7 @@ func (c *command) takeSwitch(a *argument, queue *argumentQueue) error {
 	case "-showversion", "--show-version":
 		c.showVersion = a.text
 	case "--show-module-resolution":
-		c.showResolution = true
+		c.define("jdk.module.showModuleResolution", "true")
 	case "--disable-@files":
 		queue.filesIgnored = true
 	case "-Xdiag":

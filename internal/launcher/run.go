@@ -22,17 +22,16 @@ const (
 )
 
 var (
-	checkAndLoadMain    = vm.KnownMethod{Class: helperClass, Name: "checkAndLoadMain", Descriptor: "(ZILjava/lang/String;)Ljava/lang/Class;"}
-	makePlatformString  = vm.KnownMethod{Class: helperClass, Name: "makePlatformString", Descriptor: "(Z[B)Ljava/lang/String;"}
-	showSettings        = vm.KnownMethod{Class: helperClass, Name: "showSettings", Descriptor: "(ZLjava/lang/String;JJJ)V"}
-	showResolvedModules = vm.KnownMethod{Class: helperClass, Name: "showResolvedModules", Descriptor: "()V"}
-	listModules         = vm.KnownMethod{Class: helperClass, Name: "listModules", Descriptor: "()V"}
-	describeModule      = vm.KnownMethod{Class: helperClass, Name: "describeModule", Descriptor: "(Ljava/lang/String;)V"}
-	isStaticMain        = vm.KnownField{Class: helperClass, Name: "isStaticMain"}
-	noArgMain           = vm.KnownField{Class: helperClass, Name: "noArgMain"}
-	printVersion        = vm.KnownMethod{Class: versionClass, Name: "print", Descriptor: "(Z)V"}
-	productName         = vm.KnownField{Class: versionClass, Name: "launcher_name"}
-	runtimeVersion      = vm.KnownField{Class: versionClass, Name: "java_runtime_version"}
+	checkAndLoadMain   = vm.KnownMethod{Class: helperClass, Name: "checkAndLoadMain", Descriptor: "(ZILjava/lang/String;)Ljava/lang/Class;"}
+	makePlatformString = vm.KnownMethod{Class: helperClass, Name: "makePlatformString", Descriptor: "(Z[B)Ljava/lang/String;"}
+	showSettings       = vm.KnownMethod{Class: helperClass, Name: "showSettings", Descriptor: "(ZLjava/lang/String;JJJ)V"}
+	listModules        = vm.KnownMethod{Class: helperClass, Name: "listModules", Descriptor: "()V"}
+	describeModule     = vm.KnownMethod{Class: helperClass, Name: "describeModule", Descriptor: "(Ljava/lang/String;)V"}
+	isStaticMain       = vm.KnownField{Class: helperClass, Name: "isStaticMain"}
+	noArgMain          = vm.KnownField{Class: helperClass, Name: "noArgMain"}
+	printVersion       = vm.KnownMethod{Class: versionClass, Name: "print", Descriptor: "(Z)V"}
+	productName        = vm.KnownField{Class: versionClass, Name: "launcher_name"}
+	runtimeVersion     = vm.KnownField{Class: versionClass, Name: "java_runtime_version"}
 )
 
 // runVM returns only if the VM could not be created. Otherwise the VM ends the process.
@@ -47,9 +46,6 @@ func (c *command) run(t *vm.Thread) (exitCode int) {
 		o := vm.Options
 		showSettings.Call(t, vm.Bool(true), platformString(t, c.showSettings),
 			vm.Long(int64(o.InitialHeapBytes)), vm.Long(int64(o.MaxHeapBytes)), vm.Long(int64(o.StackBytes)))
-	}
-	if c.showResolution {
-		showResolvedModules.Call(t)
 	}
 	if c.query != "" {
 		c.answerQuery(t)
