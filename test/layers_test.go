@@ -51,7 +51,7 @@ func TestImportsFollowTheLayers(t *testing.T) {
 			t.Errorf("%s is missing from the table of packages in docs/architecture.md", name)
 			return err
 		}
-		if slices.Contains(pkg.Imports, "C") && rows.of(name) != rows["host"] {
+		if slices.Contains(pkg.Imports, "C") && !strings.HasPrefix(name+"/", "host/") {
 			t.Errorf("%s uses cgo, which belongs in host", name)
 		}
 		for _, imported := range pkg.Imports {
