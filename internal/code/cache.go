@@ -41,8 +41,10 @@ func Install(c *Compiled) *Installed {
 	copy(installed.Bytes, c.Bytes)
 	start := uint32(installed.Start)
 	for _, r := range c.Relocations {
-		value := r.Target
+		value := r.Target + uint32(r.Addend)
 		switch r.Kind {
+		case RelocCard:
+			value = mem.CardsStart + value>>mem.CardShift
 		case RelocStubCall:
 			value -= start + r.Offset + 4
 		case RelocSelf:

@@ -47,6 +47,7 @@ type Entry struct{ BCI, PC uint32 }
 type Relocation struct {
 	Offset uint32
 	Kind   RelocationKind
+	Addend int32  // reaches a field of the target
 	Target uint32 // the address in this run
 }
 
@@ -64,5 +65,5 @@ const (
 	RelocProfile // a profile cell
 	RelocStatic  // a static field
 	RelocRoot    // a root slot that holds an object constant
-	RelocCard    // the card of a static field
+	RelocCard    // the card of the static field at Target
 )

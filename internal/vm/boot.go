@@ -76,6 +76,7 @@ func setUp() (err error) {
 	for _, patch := range Options.PatchModules {
 		bootPatches[patch.Module] = classpath.New(patch.Paths)
 	}
+	keyedClasses.byKey = make(map[Key]*Class, 1024)
 	constraints = map[classKey]*constraint{}
 	interned.byText, interned.purgeAt = make(map[string]internedString, 2048), 1<<14
 	monitors.byObject = map[object.Ref]queues{}

@@ -19,6 +19,10 @@ type Class struct {
 	Flags classfile.Flags
 	Kind  classfile.Kind // Reference, unless it is a primitive type
 
+	// Content names the class file. Key names the class: in this run only it has that key,
+	// and a class that has it in another run has the same layout, methods and supertypes.
+	Content, Key Key
+
 	Loader     *Loader
 	Package    *Package // of the innermost element, for an array
 	Super      *Class   // Object for interfaces and arrays
@@ -32,6 +36,7 @@ type Class struct {
 	depth       int       // the number of superclasses, or the like for arrays
 	fieldsEnd   uint32    // first free offset in an instance
 	fieldGap    uint32    // a free aligned 4 bytes below fieldsEnd, or zero
+	twins       uint32    // later classes that would have had the same Key
 	selectors   []meta.MethodID
 
 	pool     []atomic.Pointer[constant]

@@ -54,6 +54,8 @@ func (t *Thread) DefineClass(d Definition) *Class {
 	c.buildSupertypes(c.Super, c.Interfaces, !c.IsInterface())
 	c.Meta.Shape, c.Meta.Flags = c.shape(), c.metaFlags(d.Hidden)
 	t.createMirror(c, d.ProtectionDomain, d.ClassData)
+	c.Content = ContentKey(d.Bytes, d.trusted)
+	c.assignKey(d.NestHost)
 
 	if d.Hidden {
 		c.nestHost.Store(c)

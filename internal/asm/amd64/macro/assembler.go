@@ -59,7 +59,7 @@ func (a *Assembler) Finish(c *code.Compiled) {
 			kind = code.RelocStub
 		}
 		field := c.Bytes[r.Offset:]
-		c.Relocations[i] = code.Relocation{Offset: r.Offset, Kind: kind, Target: r.Symbol.Value + binary.LittleEndian.Uint32(field)}
+		c.Relocations[i] = code.Relocation{Offset: r.Offset, Kind: kind, Target: r.Symbol.Value, Addend: int32(binary.LittleEndian.Uint32(field))}
 		clear(field[:4])
 	}
 }

@@ -29,7 +29,7 @@ func (a *Assembler) RefWritten(slot x.Operand, tmp x.Reg) {
 func (a *Assembler) StoreStaticRef(addr uint32, value x.Operand) {
 	a.Mov(x.W32, a.Memory(code.RelocStatic, addr), value)
 	if value != x.Imm(0) {
-		a.Mov(x.W8, a.Memory(code.RelocCard, mem.CardsStart+addr>>mem.CardShift), x.Imm(mem.CardDirty))
+		a.Mov(x.W8, a.Memory(code.RelocCard, addr), x.Imm(mem.CardDirty))
 	}
 }
 

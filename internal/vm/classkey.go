@@ -1,0 +1,71 @@
+package vm
+
+import (
+	"crypto/sha256"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+)
+
+// Key names something in a way that holds in other runs.
+type Key [16]byte
+
+// ContentKey names the bytes of a class file. Those of the JDK's image are trusted not to be made to collide,
+// and get a faster hash than SHA-256.
+func ContentKey(data []byte, fromImage bool) Key {
+	if fromImage {
+		return xxh3.Hash128(data).Bytes()
+	}
+	sum := sha256.Sum256(data)
+	return Key(sum[:len(Key{})])
+}
+
+var keyedClasses struct {
+	sync.RWMutex
+	byKey map[Key]*Class
+}
+
+// ClassByKey returns the class with a Class.Key, or nil.
+func ClassByKey(key Key) *Class {
+	keyedClasses.RLock()
+	defer keyedClasses.RUnlock()
+	return keyedClasses.byKey[key]
+}
+
+// assignKey derives c.Key from the content, the loader's role, the supertypes and a hidden class's name and host.
+// Classes that agree in all of these are told apart by the order of their definition.
+func (c *Class) assignKey(host *Class) {
+	var buffer [128]byte
+	text := append(append(buffer[:0], c.Content[:]...), c.Loader.role(), byte(c.Meta.Flags))
+	if c.Super != nil {
+		text = append(text, c.Super.Key[:]...)
+	}
+	for _, super := range c.Interfaces {
+		text = append(text, super.Key[:]...)
+	}
+	if host != nil {
+		text = append(text, host.Key[:]...)
+	}
+	if c.Name != c.File.Name {
+		text = append(text, c.Name...)
+	}
+	key := ContentKey(text, c.Loader == BootLoader)
+
+	keyedClasses.Lock()
+	defer keyedClasses.Unlock()
+	if first := keyedClasses.byKey[key]; first != nil {
+		first.twins++
+		key = ContentKey(append(key[:], byte(first.twins), byte(first.twins>>8), byte(first.twins>>16), byte(first.twins>>24)), false)
+	}
+	c.Key, keyedClasses.byKey[key] = key, c
+}
+
+func (l *Loader) role() byte {
+	switch {
+	case l == BootLoader:
+		return 'B'
+	case l.privileged:
+		return 'P'
+	}
+	return 'U'
+}
