@@ -49,7 +49,7 @@ func (c call) local(ref object.Ref) vm.Value {
 // fenceLocals keeps DeleteLocalRef from trimming the handles that exist now.
 func fenceLocals(t *vm.Thread) { t.NewHandle(vm.ObjectClass.Mirror().Ref()) }
 
-func isGlobal(h object.Handle) bool { return h < mem.CodeStart }
+func isGlobal(h object.Handle) bool { return h < mem.CodeStart || vm.Heap.IsWeak(h) }
 
 // bookkeeping runs the functions that work on the handle stack or the pending exception themselves.
 func (c call) bookkeeping(f function) (result vm.Value, handled bool) {

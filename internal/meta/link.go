@@ -59,7 +59,10 @@ const (
 
 // Publish fills in the link so that a racing reader sees the state change last.
 func (l *Link) Publish(from Link) {
-	l.Target, l.Extra, l.Guard = from.Target, from.Extra, from.Guard
+	l.Target, l.Extra = from.Target, from.Extra
+	if from.Guard != 0 { // a reader that has just seen Guarded still needs the old guard
+		l.Guard = from.Guard
+	}
 	atomic.StoreUint32(l.tail(), *from.tail())
 }
 

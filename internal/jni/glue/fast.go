@@ -285,12 +285,14 @@ func (f *Fast) NewLocalRef(place *mem.Addr) {
 }
 
 // DeleteLocalRef clears the handle, and takes cleared handles off the top of the stack.
-// Global handles, which lie below the code area, are left alone.
+// The stack follows the abi.Thread; handles from elsewhere are left alone.
 func (f *Fast) DeleteLocalRef(place *mem.Addr) {
 	f.running(place, func(a *assembler) {
 		done := a.NewLabel()
-		a.Cmp(x.W64, arg1, x.Imm(mem.CodeStart))
+		a.Cmp(x.W64, arg1, env)
 		a.JccShort(x.Below, done)
+		a.Cmp(x.W64, arg1, x.At(env, threadHandleTop))
+		a.JccShort(x.AboveEqual, done)
 		a.Mov(x.W32, x.At(arg1, 0), x.Imm(0))
 		a.Mov(x.W64, tmp1, x.At(env, threadHandleTop))
 		trim := a.Here()

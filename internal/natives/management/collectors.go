@@ -16,7 +16,7 @@ const (
 var (
 	newGCInfo = vm.KnownMethod{
 		Class: "com/sun/management/GcInfo", Name: "<init>",
-		Descriptor: "(JJJ[L" + usageClass + ";[L" + usageClass + ";[Ljava/lang/Object;L" + builderClass + ";)V",
+		Descriptor: "(L" + builderClass + ";JJJ[L" + usageClass + ";[L" + usageClass + ";[Ljava/lang/Object;)V",
 	}
 	infoBuilder = vm.KnownMethod{Class: collectorClass, Name: "getGcInfoBuilder", Descriptor: "()L" + builderClass + ";"}
 	notify      = vm.KnownMethod{
@@ -75,8 +75,8 @@ func lastInfo(t *vm.Thread, pauses gc.Pauses, builder vm.Value) vm.Value {
 	}
 	last := pauses.Last
 	start := last.Start.Sub(vm.Started)
-	return vm.Object(newGCInfo.New(t, vm.Value(pauses.Count), vm.Long(start.Milliseconds()), vm.Long((start + last.Took).Milliseconds()),
-		usages(last.Before), usages(last.After), vm.Object(t.NewArray(vm.ObjectClass, 0)), builder))
+	return vm.Object(newGCInfo.New(t, builder, vm.Value(pauses.Count), vm.Long(start.Milliseconds()), vm.Long((start + last.Took).Milliseconds()),
+		usages(last.Before), usages(last.After), vm.Object(t.NewArray(vm.ObjectClass, 0))))
 }
 
 // announceCollections tells listeners of each collector's latest pause. Slow listeners miss some.
