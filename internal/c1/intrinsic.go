@@ -12,7 +12,7 @@ import (
 
 // expandIntrinsic emits an operation in place of a call, if it is a short one.
 func (c *Compiler) expandIntrinsic(l meta.Link, known intrinsic.Intrinsic, descriptor string, base int) bool {
-	if !stubs.CanInline(known.Op) {
+	if !stubs.CanInline(known.Op) || known.Op.IsUnsafeAccess() && c.file.Class().Name == intrinsic.PublicUnsafe {
 		return false
 	}
 	var kinds [abi.RegisterArgs + 2]classfile.Kind

@@ -92,6 +92,8 @@ const (
 	AllocateInstance // unsafe, mirror -> object
 	NewArray         // mirror of the element type, length -> array
 	GetLength        // any object -> its length as an array
+	GetElement       // any object, index -> its element as an array, boxed
+	SetElement       // any object, index, boxed value
 	ReferenceGet     // reference -> referent; never to be merged with another load of it
 	RefersTo         // reference, object -> boolean
 	ReferenceClear   // reference

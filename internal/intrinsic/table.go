@@ -192,6 +192,8 @@ var classes = [...]struct {
 	{"java/lang/reflect/Array", []row{
 		{"newArray", "(" + mirror + "I)" + object, NewArray, 0},
 		{"getLength", "(" + object + ")I", GetLength, 0},
+		{"get", "(" + object + "I)" + object, GetElement, 0},
+		{"set", "(" + object + "I" + object + ")V", SetElement, 0},
 	}},
 	{"java/lang/invoke/MethodHandle", []row{
 		{"invokeBasic", polymorphic, InvokeBasic, 0},

@@ -6,6 +6,11 @@ import (
 	"dewar/internal/classfile"
 )
 
+// PublicUnsafe is the class through which libraries reach Unsafe. The base of a static field is null, but many of them
+// pass the field's Class instead, which other VMs accept. The stubs ignore such a base; a compiler that expands an
+// access within this class must first rule it out.
+const PublicUnsafe = "sun/misc/Unsafe"
+
 // Unsafe has some two hundred accessors, each named by a verb, a type and an order: getAndAdd Int Release.
 
 var unsafeVerbs = [...]struct {

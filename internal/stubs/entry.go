@@ -80,6 +80,10 @@ func (s *stub) generate() bool {
 		s.allocateInstance()
 	case intrinsic.NewArray:
 		s.newArray()
+	case intrinsic.GetElement:
+		s.getElement()
+	case intrinsic.SetElement:
+		s.setElement()
 	case intrinsic.HoldsLock:
 		s.holdsLock()
 	case intrinsic.Notify:
@@ -131,6 +135,9 @@ func (s *stub) generate() bool {
 	default:
 		if !CanInline(s.Op) {
 			return false
+		}
+		if s.Op.IsUnsafeAccess() {
+			s.dropClassBase()
 		}
 		s.inlined()
 	}

@@ -5,6 +5,7 @@ import (
 	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/classfile"
 	"dewar/internal/intrinsic"
+	"dewar/internal/mem"
 )
 
 // On x86 every load acquires and every store releases, so only a volatile store costs more than a plain one.
@@ -42,6 +43,24 @@ func inlineUnsafe(a *macro.Assembler, in intrinsic.Intrinsic, r Registers) {
 	if in.Kind == classfile.Reference {
 		a.RefWritten(place, r.Tmp[0])
 	}
+}
+
+// dropClassBase makes the base null if the offset is a static field's: see intrinsic.PublicUnsafe.
+// Only an array can be so large that such an offset is within it.
+func (s *stub) dropClassBase() {
+	done := s.NewLabel()
+	s.Cmp(x.W64, arg2, x.Imm(mem.RootsStart))
+	s.Jcc(x.AboveEqual, s.OutOfLine(func() {
+		drop := s.NewLabel()
+		s.jumpIfZero(arg1, done)
+		s.LoadClass(x.R10, arg1)
+		checkArray(&s.Assembler, x.R10, x.RAX, drop)
+		s.Jmp(done)
+		s.Bind(drop)
+		s.Xor(x.W32, arg1, arg1)
+		s.Jmp(done)
+	}))
+	s.Bind(done)
 }
 
 // copyMemory is (unsafe, source base, long offset, target base, long offset, long bytes).

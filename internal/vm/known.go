@@ -2,6 +2,7 @@ package vm
 
 import (
 	"fmt"
+	"strings"
 	"sync/atomic"
 
 	"dewar/internal/classfile"
@@ -98,35 +99,42 @@ func (k *KnownMethod) New(t *Thread, args ...Value) object.Handle {
 	return t.Construct(k.Get(t), args...)
 }
 
-// boxNames lists the wrapper class of each of primitiveKinds.
-var boxNames = [...]string{
-	"java/lang/Boolean", "java/lang/Byte", "java/lang/Character", "java/lang/Short",
-	"java/lang/Integer", "java/lang/Long", "java/lang/Float", "java/lang/Double",
+// boxes lists the field of the wrapper class of each of primitiveKinds.
+var boxes = [...]KnownField{
+	{Class: "java/lang/Boolean", Name: "value"},
+	{Class: "java/lang/Byte", Name: "value"},
+	{Class: "java/lang/Character", Name: "value"},
+	{Class: "java/lang/Short", Name: "value"},
+	{Class: "java/lang/Integer", Name: "value"},
+	{Class: "java/lang/Long", Name: "value"},
+	{Class: "java/lang/Float", Name: "value"},
+	{Class: "java/lang/Double", Name: "value"},
 }
 
 // Box wraps a primitive in a new object. A reference comes back as it is, and void as null.
 func (t *Thread) Box(kind classfile.Kind, v Value) object.Handle {
-	for i, name := range boxNames {
-		if primitiveKinds[i] == byte(kind) {
-			c := t.LoadClass(BootLoader, name)
-			box := t.NewObject(c)
-			c.DeclaredField("value", "").Set(box, v)
-			return box
-		}
-	}
-	if kind == classfile.Void {
+	switch kind {
+	case classfile.Void:
 		return 0
+	case classfile.Reference:
+		return v.Handle()
 	}
-	return v.Handle()
+	value := &boxes[strings.IndexByte(primitiveKinds, byte(kind))]
+	if value.field.Load() == nil {
+		t.LoadClass(BootLoader, value.Class)
+	}
+	box := t.NewObject(value.Field().Class)
+	value.Set(box, v)
+	return box
 }
 
 // Unbox returns the primitive in a wrapper and its kind. Anything else comes back as a Reference.
 func (t *Thread) Unbox(h object.Handle) (Value, classfile.Kind) {
 	if !h.IsNull() {
-		c := ClassOf(h)
-		for i, name := range boxNames {
-			if c.Name == name {
-				return c.DeclaredField("value", "").Get(t, h), classfile.Kind(primitiveKinds[i])
+		name := ClassOf(h).Name
+		for i := range boxes {
+			if value := &boxes[i]; value.Class == name {
+				return value.Get(t, h), classfile.Kind(primitiveKinds[i])
 			}
 		}
 	}

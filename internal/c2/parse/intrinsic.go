@@ -30,7 +30,9 @@ func (p *parser) expand(callee *method, args []*ir.Value) (outcomes []outcome, e
 	case in.Op == intrinsic.IsAssignableFrom:
 		return p.isAssignable(args[0], args[1]), true
 	case in.Op.IsUnsafeAccess():
-		result, expanded = p.unsafeAccess(in, args[1], args[2], args[3:]), true
+		if expanded = p.ruleOutClassBase(args[1], args[2]); expanded {
+			result = p.unsafeAccess(in, args[1], args[2], args[3:])
+		}
 	case in.Op.IsPure():
 		result, expanded = p.arithmetic(in, args), true
 	case in.Op >= intrinsic.AddExact && in.Op <= intrinsic.CheckIndex:

@@ -6,13 +6,31 @@ import (
 	"dewar/internal/c2/fold"
 	"dewar/internal/c2/ir"
 	"dewar/internal/classfile"
+	"dewar/internal/code"
 	"dewar/internal/intrinsic"
+	"dewar/internal/mem"
 )
 
 var unsafeOps = [...]ir.Op{
 	intrinsic.UnsafeGet: ir.Load, intrinsic.UnsafePut: ir.Store,
 	intrinsic.UnsafeCompareAndSet: ir.CompareAndSet, intrinsic.UnsafeCompareExchange: ir.CompareExchange,
 	intrinsic.UnsafeGetAndAdd: ir.GetAndAdd, intrinsic.UnsafeGetAndSet: ir.GetAndSet,
+}
+
+// ruleOutClassBase reports whether the address is sure to be the base plus the offset: see intrinsic.PublicUnsafe.
+func (p *parser) ruleOutClassBase(base, offset *ir.Value) bool {
+	const staticsStart, staticsBytes = mem.RootsStart, mem.CodeStart - mem.RootsStart
+	switch class := p.TypeOf(base).Class; {
+	case p.ClassName != intrinsic.PublicUnsafe || class != 0 && class.Get().IsArray():
+		return true
+	case offset.Op == ir.Const:
+		return uint64(offset.Aux-staticsStart) >= staticsBytes
+	case p.hasTrapped(code.TrapIntrinsic):
+		return false
+	}
+	beyondStart := p.WithConst(ir.Add, offset, -staticsStart)
+	p.check(fold.Is(p.F.Const(ir.Long, staticsBytes-1), ir.Below, beyondStart), code.TrapIntrinsic)
+	return true
 }
 
 func (p *parser) unsafeAccess(in intrinsic.Intrinsic, base, offset *ir.Value, operands []*ir.Value) *ir.Value {

@@ -2,11 +2,11 @@ package lang
 
 import (
 	"math"
-	"os"
 	"slices"
-	"strconv"
 	"sync"
+	"syscall"
 	"time"
+	"unsafe"
 
 	"dewar/internal/classfile"
 	"dewar/internal/host"
@@ -84,7 +84,8 @@ func threadNative(name string) vm.Native {
 		return action(func(t *vm.Thread, args []vm.Value) {
 			if vm.ThreadOf(args[0].Handle()) == t {
 				// The name is only a courtesy to tools such as top.
-				_ = os.WriteFile("/proc/self/task/"+strconv.Itoa(t.OSThread)+"/comm", []byte(classfile.ToUTF8(vm.GoString(args[1].Handle()))), 0)
+				name := []byte(classfile.ToUTF8(vm.GoString(args[1].Handle())) + "\x00")
+				_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, syscall.PR_SET_NAME, uintptr(unsafe.Pointer(&name[0])), 0)
 			}
 		})
 	case "setPriority0", "clearInterruptEvent", "ensureMaterializedForStackWalk":

@@ -83,6 +83,13 @@ public class CoreReflection {
             }
             System.out.println(c + " " + row);
         }
+        show("references", () -> {
+            Comparable<?>[] a = {"a", "b", "c"};
+            Array.set(a, 1, null);
+            Array.set(a, 2, 5);
+            return Arrays.asList(Array.get(a, 0), a[1], Array.get(a, 2));
+        });
+        show("reference index", () -> Array.get(new String[1], -1));
         show("widening get", () -> List.of(Array.getDouble(new byte[] {-3}, 0), Array.getInt(new char[] {0xffff}, 0)));
         show("widening set", () -> { float[] a = {0}; Array.setByte(a, 0, (byte) -3); return a[0]; });
         show("narrowing", () -> Array.getInt(new long[1], 0));
