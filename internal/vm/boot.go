@@ -70,7 +70,7 @@ func setUp() (err error) {
 	installStubs()
 
 	BootLoader = newLoader("'bootstrap'", 1024)
-	BootLoader.privileged = true
+	BootLoader.BuiltIn = Boot
 	javaBase = &Module{Name: "java.base", Loader: BootLoader, source: "jrt:/java.base"}
 	bootAppendPath, bootPatches = classpath.New(Options.BootClassPathAppend), map[string]*classpath.Path{}
 	for _, patch := range Options.PatchModules {

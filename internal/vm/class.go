@@ -127,6 +127,18 @@ func (c *Class) DeclaredField(name, descriptor string) *Field {
 	return nil
 }
 
+// FieldAt returns the field that c declares or inherits with an Offset, or nil.
+func (c *Class) FieldAt(offset uint32) *Field {
+	for ; c != nil; c = c.Super {
+		for i := range c.Fields {
+			if f := &c.Fields[i]; f.Offset == offset {
+				return f
+			}
+		}
+	}
+	return nil
+}
+
 // DeclaredMethod returns a method that c itself declares, or nil.
 func (c *Class) DeclaredMethod(name, descriptor string) *Method {
 	key := signatureKey(name, descriptor)

@@ -36,7 +36,7 @@ func ClassByKey(key Key) *Class {
 // Classes that agree in all of these are told apart by the order of their definition.
 func (c *Class) assignKey(host *Class) {
 	var buffer [128]byte
-	text := append(append(buffer[:0], c.Content[:]...), c.Loader.role(), byte(c.Meta.Flags))
+	text := append(append(buffer[:0], c.Content[:]...), byte(c.Loader.BuiltIn), byte(c.Meta.Flags))
 	if c.Super != nil {
 		text = append(text, c.Super.Key[:]...)
 	}
@@ -58,14 +58,4 @@ func (c *Class) assignKey(host *Class) {
 		key = ContentKey(append(key[:], byte(first.twins), byte(first.twins>>8), byte(first.twins>>16), byte(first.twins>>24)), false)
 	}
 	c.Key, keyedClasses.byKey[key] = key, c
-}
-
-func (l *Loader) role() byte {
-	switch {
-	case l == BootLoader:
-		return 'B'
-	case l.privileged:
-		return 'P'
-	}
-	return 'U'
 }

@@ -81,7 +81,7 @@ func (t *Thread) parse(d *Definition) *classfile.Class {
 	if d.Name != "" && d.Name != file.Name && !d.Hidden {
 		t.Throwf(NoClassDefFoundError, "%s (wrong name: %s)", d.Name, file.Name)
 	}
-	if !d.Loader.privileged && strings.HasPrefix(file.Name, "java/") {
+	if !d.Loader.IsPrivileged() && strings.HasPrefix(file.Name, "java/") {
 		t.Throw("java/lang/SecurityException", "Prohibited package name: "+classfile.ExternalName(classfile.PackageName(file.Name)))
 	}
 	return file

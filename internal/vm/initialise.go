@@ -53,7 +53,9 @@ func (t *Thread) Initialise(c *Class) {
 		t.setConstantValues(c)
 		if !c.IsInterface() && c.Super != nil {
 			t.Initialise(c.Super)
-			t.initialiseInterfacesWithBodies(c)
+			for super := range c.interfacesWithBodies {
+				t.Initialise(super)
+			}
 		}
 		if m := c.DeclaredMethod(classfile.InitializerName, "()V"); m != nil && m.Flags.IsStatic() {
 			ownFault = true
@@ -119,15 +121,22 @@ func (t *Thread) describeFailure(exception object.Handle) object.Handle {
 	return summary
 }
 
-func (t *Thread) initialiseInterfacesWithBodies(c *Class) {
+// interfacesWithBodies yields the superinterfaces that initialising a class initialises first, in that order.
+func (c *Class) interfacesWithBodies(yield func(*Class) bool) {
 	for _, super := range c.Interfaces {
-		t.initialiseInterfacesWithBodies(super)
-		if !super.IsInitialised() && slices.ContainsFunc(super.File.Methods, func(m classfile.Method) bool {
-			return !m.Flags.Has(classfile.AccAbstract | classfile.AccStatic)
-		}) {
-			t.Initialise(super)
+		for inherited := range super.interfacesWithBodies {
+			if !yield(inherited) {
+				return
+			}
+		}
+		if !super.IsInitialised() && slices.ContainsFunc(super.File.Methods, hasInstanceBody) && !yield(super) {
+			return
 		}
 	}
+}
+
+func hasInstanceBody(m classfile.Method) bool {
+	return !m.Flags.Has(classfile.AccAbstract | classfile.AccStatic)
 }
 
 func (t *Thread) setConstantValues(c *Class) {

@@ -17,10 +17,10 @@ type Loader struct {
 	Unnamed *Module
 	// NameAndID is how error messages name the loader: 'app'.
 	NameAndID string
+	BuiltIn   BuiltInLoader
 
-	privileged bool
-	classes    map[string]*Class // defined or initiated; guarded by dictionary
-	packages   map[string]*Package
+	classes  map[string]*Class // defined or initiated; guarded by dictionary
+	packages map[string]*Package
 }
 
 // dictionary guards every loader's maps, the modules and the loader constraints.
@@ -62,7 +62,14 @@ func (t *Thread) LoaderOf(h object.Handle) *Loader {
 	if *injectedIndex(h) == 0 {
 		l := newLoader(nameAndID, 0)
 		l.Object = Heap.NewGlobal(h.Ref())
-		l.privileged = ClassOf(h).Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader" && ClassOf(h).Loader == BootLoader
+		if c := ClassOf(h); c.Loader == BootLoader {
+			switch c.Name {
+			case "jdk/internal/loader/ClassLoaders$PlatformClassLoader":
+				l.BuiltIn = Platform
+			case "jdk/internal/loader/ClassLoaders$AppClassLoader":
+				l.BuiltIn = Application
+			}
+		}
 		l.Unnamed.bind(unnamed)
 		*injectedIndex(h) = loaderTable.add(l)
 	}
@@ -70,7 +77,7 @@ func (t *Thread) LoaderOf(h object.Handle) *Loader {
 }
 
 // IsPrivileged reports whether l is the boot or the platform loader.
-func (l *Loader) IsPrivileged() bool { return l.privileged }
+func (l *Loader) IsPrivileged() bool { return l.BuiltIn == Boot || l.BuiltIn == Platform }
 
 // Find returns the class that l has been recorded as loading under a name, or nil. It loads nothing.
 func (l *Loader) Find(name string) *Class {

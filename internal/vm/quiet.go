@@ -1,0 +1,70 @@
+package vm
+
+import (
+	"dewar/internal/classfile"
+	"dewar/internal/host"
+	"dewar/internal/meta"
+)
+
+// BuiltInLoader names one of the JDK's own three loaders, whose work a program cannot observe.
+type BuiltInLoader uint32
+
+// The built-in loaders.
+const (
+	NotBuiltIn BuiltInLoader = iota
+	Boot
+	Platform
+	Application
+)
+
+// LoadQuietly returns the class that a built-in loader defines under a name, loading it ahead of the program
+// if that needs no Java code. Otherwise it returns nil. An internal thread may call it.
+func (t *Thread) LoadQuietly(loader BuiltInLoader, name string) (c *Class) {
+	if loader == Boot && booted && bootModuleOf(classfile.PackageName(name)) != nil && len(bootPatches) == 0 {
+		t.Try(func() { c = t.FindClass(BootLoader, name) })
+	}
+	return c
+}
+
+// LinkQuietly links a class if that needs no Java code, and reports whether it is linked. An internal thread may call it.
+func (t *Thread) LinkQuietly(c *Class) bool {
+	if c.State() == meta.Loaded && c.Loader == BootLoader && !Options.VerifyLocal {
+		t.Link(c)
+	}
+	return c.State() != meta.Loaded
+}
+
+// InitialiseQuietly initialises a class if nothing can tell when that happens, because neither it nor any supertype
+// has an initialiser left to run. It reports whether the class is initialised. An internal thread may call it.
+func (t *Thread) InitialiseQuietly(c *Class) bool {
+	if !c.IsInitialised() && c.hasNothingToRun() && t.LinkQuietly(c) {
+		t.Initialise(c)
+	}
+	return c.IsInitialised()
+}
+
+func (c *Class) hasNothingToRun() bool {
+	if c.IsInitialised() {
+		return true
+	}
+	if c.State() > meta.Linked || c.DeclaredMethod(classfile.InitializerName, "()V") != nil {
+		return false
+	}
+	for super := range c.interfacesWithBodies {
+		if !super.hasNothingToRun() {
+			return false
+		}
+	}
+	return c.Super == nil || c.Super.hasNothingToRun()
+}
+
+// StartInternal runs a function on a new thread that Java cannot see. It may use the heap, but must run no Java code,
+// and so must not throw.
+func StartInternal(run func(t *Thread)) error {
+	return host.StartThread(stackBytes(0), func(stack host.Stack) {
+		if t, err := beginThread(stack); err == nil {
+			t.Try(func() { run(t) })
+			t.Exclusive(t.retire)
+		}
+	})
+}
