@@ -82,3 +82,17 @@ func (c *Class) joinHierarchy() {
 		super.subtypes = append(super.subtypes, c)
 	}
 }
+
+// Supertypes yields c and each class and interface that it may be assigned to, once.
+func (c *Class) Supertypes(yield func(*Class) bool) {
+	for _, id := range c.Meta.Display {
+		if id != 0 && !yield(ClassByID(id)) {
+			return
+		}
+	}
+	for _, s := range c.secondaries {
+		if !yield(s) {
+			return
+		}
+	}
+}

@@ -75,6 +75,14 @@ func (v Value) bits(kind classfile.Kind) uint64 {
 
 // Load reads a value of a kind from a field or an array element.
 func (t *Thread) Load(kind classfile.Kind, at mem.Addr) Value {
+	if kind == classfile.Reference {
+		return t.fromBits(kind, uint64(atomic.LoadUint32(mem.At[uint32](at))))
+	}
+	return LoadPrimitive(kind, at)
+}
+
+// LoadPrimitive is Load for a kind that needs no handle.
+func LoadPrimitive(kind classfile.Kind, at mem.Addr) Value {
 	switch kind {
 	case classfile.Boolean:
 		return Value(*mem.At[uint8](at))
@@ -86,8 +94,10 @@ func (t *Thread) Load(kind classfile.Kind, at mem.Addr) Value {
 		return Int(int32(*mem.At[int16](at)))
 	case classfile.Long, classfile.Double:
 		return Value(atomic.LoadUint64(mem.At[uint64](at)))
+	case classfile.Float:
+		return Value(atomic.LoadUint32(mem.At[uint32](at)))
 	}
-	return t.fromBits(kind, uint64(atomic.LoadUint32(mem.At[uint32](at))))
+	return Int(atomic.LoadInt32(mem.At[int32](at)))
 }
 
 // Store writes a value of a kind to a field or an array element.

@@ -82,7 +82,7 @@ type Classes interface {
 	// FindClass returns the class that from's loader has for a name in internal form, an array's included, or zero if
 	// it has not loaded one. A zero from means the boot loader.
 	FindClass(from meta.ClassID, name string) meta.ClassID
-	// ArrayOf returns the class of arrays of a class or primitive type, making it if need be; zero if there can be none.
+	// ArrayOf returns the class of arrays of a class or primitive type, or zero if the VM has not made it yet.
 	ArrayOf(element meta.ClassID) meta.ClassID
 	// IsFinal reports whether a class that is not an array is declared final.
 	IsFinal(class meta.ClassID) bool

@@ -1,0 +1,113 @@
+// Package facts holds what compiled code relies on, and finds the code that a change in the VM breaks.
+//
+// A Record is plain data. Each id in it names a class or a method, and each object is reached by a path from a root,
+// so it can be put into symbolic form and checked against another run. Within a run most facts stay true for ever;
+// only UniqueTargets and CallSites can fail, and Dependents watches those.
+package facts
+
+import (
+	"dewar/internal/classfile"
+	"dewar/internal/meta"
+	"dewar/internal/object"
+	"dewar/internal/vm"
+)
+
+// Record is every answer of the VM that one compilation relied on.
+type Record struct {
+	// Bodies are the methods whose bytecode or intrinsic meaning went into the code.
+	Bodies      []meta.MethodID
+	Links       []Link
+	Names       []Name
+	Initialised []meta.ClassID
+	// Selections hold for receivers of exactly their class, and UniqueTargets for all its loaded subtypes too.
+	Selections, UniqueTargets []Target
+
+	// Objects[i] is Object i+1.
+	Objects []Constant
+	// Reads are in order: the first that gives an object is its path, and a later one says that two paths meet.
+	Reads     []Read
+	CallSites []CallSite
+}
+
+// Link says what an instruction linked to.
+type Link struct {
+	Method meta.MethodID
+	BCI    int32
+	meta.Link
+}
+
+// Name says which class a name has for the loader of From, or for the boot loader if that is zero.
+type Name struct {
+	From, Class meta.ClassID
+}
+
+// Target says which method a call of Resolved selects.
+type Target struct {
+	Class              meta.ClassID
+	Resolved, Selected meta.MethodID
+}
+
+// Object numbers the heap objects of a Record from 1. Zero is null.
+type Object uint32
+
+// Constant is an object that the compiler looked at.
+type Constant struct {
+	Class meta.ClassID
+	// Root is the slot that holds the object. After the compilation it is zero unless the code needs it.
+	Root object.Handle
+}
+
+// Read says that a place holds a value: an Object if Kind is Reference, and otherwise raw bits.
+type Read struct {
+	Place
+	Kind  classfile.Kind
+	Value int64
+}
+
+// Place is where a constant was found.
+type Place struct {
+	Source Source
+	Class  meta.ClassID // of a Mirror or a Static
+	Base   Object       // of a Field
+	Offset uint32       // of a Field; the address of a Static or a LinkRoot
+}
+
+// Source is the kind of a Place.
+type Source uint8
+
+// The sources. All but Field start a path.
+const (
+	LinkRoot Source = iota // the constant or appendix of one of the Links
+	Mirror
+	Static
+	Field // or an array's element or length
+)
+
+// CallSite says that a java.lang.invoke.CallSite has a target, in the field at Offset.
+type CallSite struct {
+	Site, Target Object
+	Offset       uint32
+}
+
+// Handle returns the root slot of an object.
+func (r *Record) Handle(o Object) object.Handle {
+	if o == 0 {
+		return 0
+	}
+	return r.Objects[o-1].Root
+}
+
+// Holds reports whether the facts that can fail are still true. No object may move meanwhile.
+func (r *Record) Holds() bool {
+	for _, t := range r.UniqueTargets {
+		if m := UniqueTarget(vm.ClassByID(t.Class), vm.MethodByID(t.Resolved)); m == nil || m.ID() != t.Selected {
+			return false
+		}
+	}
+	for _, s := range r.CallSites {
+		if r.Handle(s.Site).Ref().Slot(s.Offset).Load() != r.Handle(s.Target).Ref() {
+			return false
+		}
+	}
+	return true
+}

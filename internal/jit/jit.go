@@ -1,0 +1,103 @@
+// Package jit moves methods between tiers: it applies package policy, runs the compilers in the background,
+// installs their code, and takes that code out of use when a guess or an assumption fails.
+//
+// One lock guards all of its state. Whoever holds it waits for nothing else, so a Java thread may take it while
+// Running. The world's lock (vm.WithHeap, StopTheWorld) comes before it.
+package jit
+
+import (
+	"sync"
+
+	"dewar/internal/code"
+	"dewar/internal/host"
+	"dewar/internal/jit/facts"
+	"dewar/internal/jit/policy"
+	"dewar/internal/options"
+	"dewar/internal/vm"
+)
+
+// JIT implements vm.Compiler.
+type JIT struct {
+	options *options.Options
+	policy  policy.Policy
+
+	mu                   sync.Mutex
+	baseline, optimising queue
+	dependents           facts.Dependents
+	tasks                int  // numbers them for the log
+	full                 bool // the code cache
+}
+
+// New returns the vm.Compiler that the options ask for, which is nil if they allow no compilation.
+func New(o *options.Options) vm.Compiler {
+	if o.Mode == options.Interpreted || o.TieredCompilation && o.TieredStopAtLevel == 0 {
+		return nil
+	}
+	j := &JIT{options: o, policy: policy.Policy{Thresholds: policy.Default, Highest: policy.Tier(o.TieredStopAtLevel)}}
+	if !o.TieredCompilation {
+		j.policy.Untiered, j.policy.Highest = true, policy.Optimised
+	}
+	if o.Mode == options.Compiled {
+		j.policy.Thresholds = policy.Eager
+	}
+	c1Threads, c2Threads := compilerThreads(o.CICompilerCount, host.Processors())
+	j.baseline.setUp(&j.mu, c1Threads, j.newBaselineCompiler)
+	j.optimising.setUp(&j.mu, c2Threads, j.newOptimisingCompiler)
+	return j
+}
+
+// Prepared implements vm.Compiler.
+func (j *JIT) Prepared(t *vm.Thread, m *vm.Method) {
+	j.watch(m)
+	if j.options.Mode == options.Compiled {
+		j.InvocationLimit(t, m)
+	}
+}
+
+// watch sets the first limits. A method has no record here until it reaches one.
+func (j *JIT) watch(m *vm.Method) { setLimits(m, j.policy.Warm) }
+
+// InvocationLimit implements vm.Compiler.
+func (j *JIT) InvocationLimit(t *vm.Thread, m *vm.Method) {
+	j.stress(t)
+	j.submit(t, func() *task { return j.review(j.recordOf(m)) })
+}
+
+// BackEdgeLimit implements vm.Compiler.
+func (j *JIT) BackEdgeLimit(t *vm.Thread, m *vm.Method, bci, tier int) (target *code.Installed) {
+	j.stress(t)
+	j.submit(t, func() *task {
+		record := j.recordOf(m)
+		call := j.review(record)
+		if !j.options.UseOnStackReplacement {
+			return call
+		}
+		target = record.codeForLoop(bci, policy.Tier(tier))
+		if call != nil || target != nil {
+			return call
+		}
+		return j.reviewLoop(record, bci)
+	})
+	return target
+}
+
+// submit makes a decision under the lock and has its task, if any, carried out.
+func (j *JIT) submit(t *vm.Thread, decide func() *task) {
+	var foreground *task
+	j.locked(func() {
+		if next := decide(); next != nil && j.options.BackgroundCompilation {
+			j.enqueue(next)
+		} else {
+			foreground = next
+		}
+	})
+	if foreground != nil {
+		t.Blocking(func() { j.runHere(foreground) })
+	}
+}
+
+func (j *JIT) locked(f func()) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	f()
+}

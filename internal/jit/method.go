@@ -1,0 +1,144 @@
+package jit
+
+import (
+	"dewar/internal/bytecode"
+	"dewar/internal/code"
+	"dewar/internal/jit/policy"
+	"dewar/internal/mem"
+	"dewar/internal/profile"
+	"dewar/internal/vm"
+)
+
+// method is the record of a method that has been warm, or has trapped.
+type method struct {
+	*vm.Method
+
+	baseline  [policy.Optimised]*code.Installed // by tier
+	optimised *code.Installed
+	loops     []*code.Installed // optimised code that is entered at a loop
+
+	// At most one compilation of each kind is under way.
+	compilingCall, compilingLoop bool
+
+	profileStart policy.Counts
+	// loopStart is the reading at which the policy last saw a new call. Back edges since then belong to one long call.
+	loopStart policy.Counts
+
+	traps          map[trap]int
+	recompilations int
+
+	trivial, noC1, noC2, noLoopC2 bool
+}
+
+type trap struct {
+	bci    int
+	reason code.TrapReason
+}
+
+func existingRecord(m *vm.Method) *method {
+	record, _ := m.Tiers.Load().(*method)
+	return record
+}
+
+func (j *JIT) recordOf(m *vm.Method) *method {
+	record := existingRecord(m)
+	if record == nil {
+		record = &method{
+			Method: m, trivial: isTrivial(m.Code().Bytes),
+			noC1: m.IsBuiltIn() || !j.options.C1Filter.Allows(m.Class.Name, m.Name),
+			noC2: m.IsBuiltIn() || !j.options.C2Filter.Allows(m.Class.Name, m.Name),
+		}
+		m.Tiers.Store(record)
+	}
+	return record
+}
+
+// isTrivial reports whether C2 has nothing to learn from a method's profile, nor to improve in its code.
+func isTrivial(body []byte) bool {
+	const mostBytes = 12
+	if len(body) > mostBytes {
+		return false
+	}
+	for bci := 0; bci < len(body); bci += bytecode.Length(body, bci) {
+		switch op := bytecode.Op(body[bci]); op {
+		case bytecode.Getfield, bytecode.Putfield, bytecode.Getstatic, bytecode.Putstatic, bytecode.Ldc, bytecode.LdcW, bytecode.Ldc2W:
+		default:
+			if op.Has(bytecode.Links) || op.Has(bytecode.Branches) || op == bytecode.Aastore {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (m *method) counts() policy.Counts {
+	return policy.Counts{Calls: m.Meta.Invocations, Loops: m.Meta.BackEdges}
+}
+
+// bestBaseline returns the C1 code that the method should run when it has no C2 code, or nil.
+func (m *method) bestBaseline() *code.Installed {
+	switch {
+	case m.baseline[policy.Plain] != nil && (m.trivial || m.noC2 || m.baseline[policy.Profiling] == nil && !m.noLoopC2):
+		return m.baseline[policy.Plain]
+	case m.baseline[policy.Profiling] != nil:
+		return m.baseline[policy.Profiling]
+	}
+	return m.baseline[policy.Counting]
+}
+
+// entry returns the code that calls should enter, or nil for the interpreter.
+func (m *method) entry() *code.Installed {
+	if m.optimised != nil {
+		return m.optimised
+	}
+	return m.bestBaseline()
+}
+
+func (m *method) tier() policy.Tier {
+	if c := m.entry(); c != nil {
+		return policy.Tier(c.Tier)
+	}
+	return policy.Interpreted
+}
+
+// codeForLoop returns better code for a frame of a tier that is at the head of a loop, or nil.
+func (m *method) codeForLoop(bci int, tier policy.Tier) *code.Installed {
+	for _, c := range m.loops {
+		if c.OSRBCI == bci {
+			return c
+		}
+	}
+	c := m.bestBaseline()
+	if m.noLoopC2 && m.baseline[policy.Plain] != nil {
+		c = m.baseline[policy.Plain]
+	}
+	if c == nil || policy.Tier(c.Tier) == tier {
+		return nil
+	}
+	return c
+}
+
+// startProfile makes the interpreter profile the method, as tier 3 code will.
+func (m *method) startProfile() {
+	if m.Meta.Profile == 0 {
+		m.Meta.Profile, m.profileStart = mem.Low(profile.New(m.Code().Bytes)), m.counts()
+	}
+}
+
+// setLimits has the method ask again when it may have done so much more work. Loops always ask from time to time,
+// since a frame can be in older code than the method's entry.
+func setLimits(m *vm.Method, wait uint64) {
+	meta := m.Meta
+	// A count that reached NoLimit would ask at every step.
+	const tooHigh = 1 << 31
+	if meta.Invocations >= tooHigh {
+		meta.Invocations = tooHigh / 2
+	}
+	if meta.BackEdges >= tooHigh {
+		meta.BackEdges = tooHigh / 2
+	}
+	meta.InvocationLimit, meta.BackEdgeLimit = vm.NoLimit, meta.BackEdges+policy.LoopPeriod
+	if wait != policy.Never {
+		meta.InvocationLimit = meta.Invocations + uint32(wait)
+	}
+}

@@ -1,0 +1,64 @@
+package jit
+
+import (
+	"dewar/internal/code"
+	"dewar/internal/jit/policy"
+)
+
+// review asks the policy about a method and sets its limits. It returns the compilation that is due, or nil.
+func (j *JIT) review(m *method) *task {
+	if m.compilingCall || j.full {
+		setLimits(m.Method, policy.Never)
+		return nil
+	}
+	now, counts := m.tier(), m.counts()
+	next, wait := j.policy.Next(policy.Method{
+		Tier: now, Total: counts, Profiled: counts.Since(m.profileStart), Recompilations: m.recompilations,
+		Trivial: m.trivial, NoC1: m.noC1, NoC2: m.noC2,
+	}, j.optimising.backlog())
+	if next == policy.Profiling || j.interpreterProfiles(m) {
+		m.startProfile()
+	}
+	// A method that is in its first call may never have another.
+	if next == policy.Optimised && counts.Calls < 2 && j.options.UseOnStackReplacement && j.policy.Warm != 0 {
+		next, wait = now, 1
+	}
+	if next == now {
+		setLimits(m.Method, wait)
+		return nil
+	}
+	setLimits(m.Method, policy.Never)
+	return j.newTask(m, next, code.NoOSR)
+}
+
+// interpreterProfiles reports whether a warm method can get its profile in no other way.
+func (j *JIT) interpreterProfiles(m *method) bool {
+	return (m.noC1 || j.policy.Untiered) && j.mayOptimise(m) && m.counts().Work() >= j.policy.Warm
+}
+
+func (j *JIT) mayOptimise(m *method) bool { return j.policy.Highest == policy.Optimised && !m.noC2 }
+
+// reviewLoop returns the compilation that is due for a frame at the head of a loop, or nil.
+func (j *JIT) reviewLoop(m *method, bci int) *task {
+	counts := m.counts()
+	if counts.Calls != m.loopStart.Calls || counts.Loops < m.loopStart.Loops {
+		m.loopStart = counts
+	}
+	if m.compilingLoop || j.full || !j.mayOptimise(m) || counts.Since(m.loopStart).Loops < j.policy.LongLoop {
+		return nil
+	}
+	switch {
+	case m.noLoopC2 && (m.noC1 || j.policy.Untiered || m.baseline[policy.Plain] != nil):
+		return nil
+	case m.noLoopC2:
+		return j.newTask(m, policy.Plain, bci)
+	case m.Meta.Profile == 0 && !m.compilingCall && m.baseline[policy.Counting] != nil && m.baseline[policy.Profiling] == nil:
+		m.startProfile()
+		m.loopStart = counts
+		return j.newTask(m, policy.Profiling, code.NoOSR)
+	}
+	return j.newTask(m, policy.Optimised, bci)
+}
+
+// lookAgain makes the method's next call or back edge ask the policy.
+func (m *method) lookAgain() { m.Meta.InvocationLimit, m.Meta.BackEdgeLimit = 0, 0 }
