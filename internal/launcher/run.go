@@ -7,6 +7,7 @@ import (
 
 	"dewar/internal/classfile"
 	"dewar/internal/jdk"
+	"dewar/internal/jit"
 	"dewar/internal/jni"
 	"dewar/internal/natives"
 	"dewar/internal/natives/invoke"
@@ -36,7 +37,7 @@ var (
 
 // runVM returns only if the VM could not be created. Otherwise the VM ends the process.
 func runVM(c *command, o *options.Options, j *jdk.JDK) error {
-	extensions := vm.Extensions{Natives: natives.Lookup, Dynamic: invoke.Linker{}, Foreign: jni.New()}
+	extensions := vm.Extensions{Natives: natives.Lookup, Dynamic: invoke.Linker{}, Foreign: jni.New(), Compiler: jit.New(o)}
 	return vm.Run(o, j, extensions, c.run)
 }
 

@@ -63,6 +63,11 @@ func (v *Optimising) FieldAt(class meta.ClassID, offset uint32) (query.Field, bo
 	return query.Field{}, false
 }
 
+// FieldNamed implements query.Classes.
+func (v *Optimising) FieldNamed(class meta.ClassID, name string) query.Field {
+	return describeField(vm.ClassByID(class).DeclaredField(name, ""))
+}
+
 func describeField(f *vm.Field) query.Field {
 	return query.Field{
 		Holder: f.Class.ID(), Offset: f.Offset, Descriptor: f.Descriptor, Flags: f.Flags,

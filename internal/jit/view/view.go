@@ -44,7 +44,7 @@ func NewOptimising(p Policy) *Optimising {
 	return &Optimising{policy: p, methods: map[meta.MethodID]*query.Method{}, links: map[instruction]meta.Link{}}
 }
 
-// Finish ends a compilation. It calls install, unless that is nil, with the facts; install reports whether
+// Finish ends a compilation. It calls install with the facts; install reports whether
 // the code went into use and so needs its object constants.
 func (v *Optimising) Finish(install func(*facts.Record) bool) {
 	r := &v.record
@@ -53,7 +53,7 @@ func (v *Optimising) Finish(install func(*facts.Record) bool) {
 		Initialised: slices.Clone(r.Initialised), Selections: slices.Clone(r.Selections), UniqueTargets: slices.Clone(r.UniqueTargets),
 		Objects: slices.Clone(r.Objects), Reads: slices.Clone(r.Reads), CallSites: slices.Clone(r.CallSites),
 	}
-	v.releaseObjects(kept, install != nil && install(kept))
+	v.releaseObjects(kept, install(kept))
 	*r = facts.Record{
 		Bodies: r.Bodies[:0], Links: r.Links[:0], Names: r.Names[:0],
 		Initialised: r.Initialised[:0], Selections: r.Selections[:0], UniqueTargets: r.UniqueTargets[:0],
