@@ -10,5 +10,6 @@ require (
 
 require (
 	github.com/klauspost/cpuid/v2 v2.4.2 // indirect
+	golang.org/x/arch v0.33.0 // indirect
 	golang.org/x/tools v0.26.0 // indirect
 )

@@ -4,35 +4,28 @@ import (
 	"errors"
 	"fmt"
 
-	"dewar/internal/code"
+	"dewar/internal/c1"
+	"dewar/internal/c2"
 	"dewar/internal/jit/facts"
 	"dewar/internal/jit/view"
 )
 
 func (j *JIT) newBaselineCompiler() compiler {
+	c, v := new(c1.Compiler), view.NewBaseline(adviser{j})
 	return func(t *task) {
-		compiled, err := j.attempt(func() (*code.Compiled, error) { return nil, errors.New("C1 is not connected yet") })
-		j.finish(t, compiled, nil, err)
+		compiled, err := c.Compile(v, t.method.ID(), int(t.tier))
+		j.finish(t, compiled, v.Finish(), err)
 	}
 }
 
 func (j *JIT) newOptimisingCompiler() compiler {
-	v := view.NewOptimising(adviser{j})
+	c, v := c2.NewCompiler(j.options), view.NewOptimising(adviser{j})
 	return func(t *task) {
-		compiled, err := j.attempt(func() (*code.Compiled, error) { return nil, errors.New("C2 is not connected yet") })
+		compiled, err := c.Compile(v, t.method.ID(), t.loop)
+		// A program can go on without the code, but whoever asked for verification wants to hear of the fault.
+		if bailout, ok := errors.AsType[*c2.Bailout](err); ok && bailout.Stack != nil && j.options.VerifyIR {
+			panic(fmt.Sprintf("compiling %s: %v\n%s", t.method.name(), err, bailout.Stack))
+		}
 		v.Finish(func(record *facts.Record) bool { return j.finish(t, compiled, record, err) })
 	}
-}
-
-// attempt turns a compiler's panic into an error, since the program can go on without the code.
-// With -XX:+VerifyIR the fault is what is wanted.
-func (j *JIT) attempt(compile func() (*code.Compiled, error)) (compiled *code.Compiled, err error) {
-	if !j.options.VerifyIR {
-		defer func() {
-			if fault := recover(); fault != nil {
-				compiled, err = nil, fmt.Errorf("internal error: %v", fault)
-			}
-		}()
-	}
-	return compile()
 }

@@ -16,7 +16,7 @@ import (
 type owner struct {
 	id     int // of its task
 	method *method
-	facts  *facts.Record // nil for C1 code, which assumes nothing that can fail
+	facts  *facts.Record
 }
 
 // stubReserveBytes of the code cache are left for the stubs and wrappers that a program cannot run without.
@@ -42,7 +42,7 @@ func (j *JIT) finish(t *task, compiled *code.Compiled, record *facts.Record, err
 		*t.busy() = false
 		t.method.lookAgain()
 	}
-	if record != nil && len(record.CallSites) != 0 {
+	if len(record.CallSites) != 0 {
 		vm.WithHeap(conclude)
 	} else {
 		conclude()
@@ -60,7 +60,7 @@ func (j *JIT) install(t *task, compiled *code.Compiled, record *facts.Record) (*
 	if uint64(mem.Code.Used()+len(compiled.Bytes)) > limit {
 		return nil, errCacheFull
 	}
-	if record != nil && !record.Holds() {
+	if !record.Holds() {
 		return nil, errOutdated
 	}
 	m := t.method
@@ -75,9 +75,7 @@ func (j *JIT) install(t *task, compiled *code.Compiled, record *facts.Record) (*
 	default:
 		m.loops, m.loopStart = append(m.loops, c), m.counts()
 	}
-	if record != nil {
-		j.dependents.Add(c, record)
-	}
+	j.dependents.Add(c, record)
 	m.SetCode(m.entry())
 	return c, nil
 }

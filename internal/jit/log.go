@@ -1,10 +1,12 @@
 package jit
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
 
+	"dewar/internal/c2"
 	"dewar/internal/classfile"
 	"dewar/internal/code"
 	"dewar/internal/jit/policy"
@@ -34,6 +36,9 @@ func (j *JIT) logOutcome(t *task, c *code.Installed, err error) {
 		remark := ""
 		if err != nil {
 			remark = "COMPILE SKIPPED: " + err.Error()
+		}
+		if bailout, ok := errors.AsType[*c2.Bailout](err); ok && bailout.Stack != nil {
+			remark += "\n" + string(bailout.Stack)
 		}
 		logLine(t.id, t.method, t.tier, t.loop, remark)
 	}

@@ -1,9 +1,10 @@
 package jit
 
 import (
-	"dewar/internal/bytecode"
+	"dewar/internal/c1"
 	"dewar/internal/code"
 	"dewar/internal/jit/policy"
+	"dewar/internal/jit/view"
 	"dewar/internal/mem"
 	"dewar/internal/profile"
 	"dewar/internal/vm"
@@ -44,31 +45,13 @@ func (j *JIT) recordOf(m *vm.Method) *method {
 	record := existingRecord(m)
 	if record == nil {
 		record = &method{
-			Method: m, trivial: isTrivial(m.Code().Bytes),
+			Method: m, trivial: c1.IsTrivial(view.NewBaseline(adviser{j}), m.ID()),
 			noC1: m.IsBuiltIn() || !j.options.C1Filter.Allows(m.Class.Name, m.Name),
 			noC2: m.IsBuiltIn() || !j.options.C2Filter.Allows(m.Class.Name, m.Name),
 		}
 		m.Tiers.Store(record)
 	}
 	return record
-}
-
-// isTrivial reports whether C2 has nothing to learn from a method's profile, nor to improve in its code.
-func isTrivial(body []byte) bool {
-	const mostBytes = 12
-	if len(body) > mostBytes {
-		return false
-	}
-	for bci := 0; bci < len(body); bci += bytecode.Length(body, bci) {
-		switch op := bytecode.Op(body[bci]); op {
-		case bytecode.Getfield, bytecode.Putfield, bytecode.Getstatic, bytecode.Putstatic, bytecode.Ldc, bytecode.LdcW, bytecode.Ldc2W:
-		default:
-			if op.Has(bytecode.Links) || op.Has(bytecode.Branches) || op == bytecode.Aastore {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 func (m *method) counts() policy.Counts {

@@ -3,7 +3,6 @@ package jit
 import (
 	"testing"
 
-	"dewar/internal/bytecode"
 	"dewar/internal/code"
 	"dewar/internal/meta"
 	"dewar/internal/vm"
@@ -44,14 +43,5 @@ func TestCompilerThreads(t *testing.T) {
 		if c1, c2 := compilerThreads(c.asked, c.processors); c1 != c.c1 || c2 != c.c2 {
 			t.Errorf("%+v: got %d and %d", c, c1, c2)
 		}
-	}
-}
-
-func TestTrivialMethods(t *testing.T) {
-	getter := []byte{byte(bytecode.Aload0), byte(bytecode.Getfield), 0, 1, byte(bytecode.Ireturn)}
-	wrapper := []byte{byte(bytecode.Aload0), byte(bytecode.Invokevirtual), 0, 1, byte(bytecode.Ireturn)}
-	spin := []byte{byte(bytecode.Goto), 0, 0}
-	if !isTrivial(getter) || isTrivial(wrapper) || isTrivial(spin) {
-		t.Errorf("getter %v, wrapper %v, endless loop %v", isTrivial(getter), isTrivial(wrapper), isTrivial(spin))
 	}
 }

@@ -74,8 +74,8 @@ func (v *Optimising) Method(id meta.MethodID) *query.Method {
 	if described == nil {
 		m := vm.MethodByID(id)
 		described = describe(m)
-		if m.Class.State() == meta.Loaded {
-			described.File = nil // not verified yet
+		if !isVerified(m) {
+			described.File = nil
 			return described
 		}
 		v.methods[id] = described
@@ -99,6 +99,8 @@ func describe(m *vm.Method) *query.Method {
 	}
 	return described
 }
+
+func isVerified(m *vm.Method) bool { return m.Class.State() != meta.Loaded }
 
 func intrinsicOf(m *vm.Method) intrinsic.Intrinsic {
 	if m.Class.Loader != vm.BootLoader || m.Class.IsHidden() {
