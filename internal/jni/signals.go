@@ -12,12 +12,12 @@ var dispatchSignal = vm.KnownMethod{Class: "jdk/internal/misc/Signal", Name: "di
 const dispatcherStackBytes = 512 << 10
 
 func (j *Interface) registerSignal(signal syscall.Signal, d host.Disposition) vm.Value {
-	if d < host.Default || d > host.Dispatch {
+	if d < host.Default || d > host.Dispatch || isReserved(signal) {
 		return vm.Long(int64(host.Refused))
 	}
 	var err error
 	if d == host.Dispatch {
-		j.listening.Do(func() { err = host.StartThread(dispatcherStackBytes, dispatchSignals) })
+		j.listening.Do(func() { err = startDispatcher() })
 	}
 	if err != nil {
 		return vm.Long(int64(host.Refused))
@@ -25,10 +25,30 @@ func (j *Interface) registerSignal(signal syscall.Signal, d host.Disposition) vm
 	return vm.Long(int64(host.SetDisposition(signal, d)))
 }
 
+// isReserved reports whether Java code may not handle a signal: -Xrs leaves the shutdown signals alone, and frees SIGQUIT.
+func isReserved(signal syscall.Signal) bool {
+	if vm.Options.ReduceSignalUsage {
+		return signal == syscall.SIGHUP || signal == syscall.SIGINT || signal == syscall.SIGTERM
+	}
+	return signal == syscall.SIGQUIT
+}
+
+func startDispatcher() error {
+	err := host.StartThread(dispatcherStackBytes, dispatchSignals)
+	if err == nil && isReserved(syscall.SIGQUIT) {
+		host.SetDisposition(syscall.SIGQUIT, host.Dispatch)
+	}
+	return err
+}
+
 // dispatchSignals is a Java thread only while it has a signal to deliver, which spares start-up the cost of one.
 func dispatchSignals(stack host.Stack) {
 	for {
 		signal := host.NextSignal()
+		if signal == syscall.SIGQUIT && isReserved(signal) {
+			go vm.PrintThreads()
+			continue
+		}
 		t := vm.Attach(stack, "Signal Dispatcher", vm.SystemThreadGroup, true)
 		if t == nil { // the heap is full: the signal must still be able to end the process
 			host.SetDisposition(signal, host.Default)

@@ -4,11 +4,8 @@ import (
 	"math"
 	"slices"
 	"sync"
-	"syscall"
 	"time"
-	"unsafe"
 
-	"dewar/internal/classfile"
 	"dewar/internal/host"
 	"dewar/internal/mem"
 	"dewar/internal/object"
@@ -83,9 +80,7 @@ func threadNative(name string) vm.Native {
 	case "setNativeName":
 		return action(func(t *vm.Thread, args []vm.Value) {
 			if vm.ThreadOf(args[0].Handle()) == t {
-				// The name is only a courtesy to tools such as top.
-				name := []byte(classfile.ToUTF8(vm.GoString(args[1].Handle())) + "\x00")
-				_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, syscall.PR_SET_NAME, uintptr(unsafe.Pointer(&name[0])), 0)
+				vm.NameOSThread(vm.GoString(args[1].Handle()))
 			}
 		})
 	case "setPriority0", "clearInterruptEvent", "ensureMaterializedForStackWalk":

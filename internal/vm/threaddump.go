@@ -1,0 +1,124 @@
+package vm
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+	"unsafe"
+
+	"dewar/internal/classfile"
+	"dewar/internal/object"
+)
+
+var (
+	threadID          = KnownField{Class: threadClassName, Name: "tid"}
+	threadParkBlocker = KnownField{Class: threadClassName, Name: "parkBlocker"}
+)
+
+// PrintThreads writes the stack and locks of every thread to the standard output, in the form that tools for
+// thread dumps read. It runs no Java code, so it works when the heap is full. The caller is no Java thread.
+func PrintThreads() {
+	const patience = 500 * time.Millisecond
+	stuck := time.AfterFunc(patience, func() {
+		stacks := make([]byte, 1<<20)
+		printError("The Java threads are slow to stop. The runtime is here:\n%s\n", stacks[:runtime.Stack(stacks, true)])
+	})
+	var dump strings.Builder
+	fmt.Fprintf(&dump, "%s\nFull thread dump dewar (%s %s):\n\n", time.Now().Format(time.DateTime), JDK.RuntimeVersion, Options.Mode)
+	(*Thread)(nil).StopTheWorld(func() {
+		stuck.Stop()
+		for _, t := range world.threads {
+			if t.ABI.Carrier != 0 {
+				t.dumpTo(&dump)
+			}
+		}
+	})
+	_, _ = os.Stdout.WriteString(classfile.ToUTF8(dump.String()))
+}
+
+func (t *Thread) dumpTo(dump *strings.Builder) {
+	thread, daemon, status := t.ABI.Carrier, "", statusRunnable
+	if t.daemon {
+		daemon = "daemon "
+	}
+	if holder := threadHolder.Slot(thread).Load(); holder != 0 {
+		status = *object.Field[threadStatus](holder, holderStatus.Field().Offset)
+	}
+	fmt.Fprintf(dump, "\"%s\" #%d %snid=%d\n   java.lang.Thread.State: %s\n",
+		t.Name(), *object.Field[int64](thread, threadID.Field().Offset), daemon, t.OSThread, status)
+
+	monitors, depth := t.MonitorsByFrame(), 0
+	for p := range t.Stack {
+		if p.Method.IsHidden() {
+			continue
+		}
+		if fmt.Fprintf(dump, "\tat %s\n", p.asElement()); depth == 0 {
+			t.dumpObstacle(dump, status)
+		}
+		for ; len(monitors) != 0 && monitors[0].Depth <= depth; monitors = monitors[1:] {
+			dumpObject(dump, "locked", monitors[0].Object)
+		}
+		depth++
+	}
+	dump.WriteByte('\n')
+}
+
+func (t *Thread) dumpObstacle(dump *strings.Builder, status threadStatus) {
+	switch status {
+	case statusBlocked:
+		dumpObject(dump, "waiting to lock", t.ParkedOn())
+	case statusParked, statusTimedParked:
+		dumpObject(dump, "parking to wait for ", threadParkBlocker.Slot(t.ABI.Carrier).Load())
+	default:
+		dumpObject(dump, "waiting on", t.ParkedOn())
+	}
+}
+
+func dumpObject(dump *strings.Builder, relation string, r object.Ref) {
+	if r != 0 {
+		fmt.Fprintf(dump, "\t- %s <0x%016x> (a %s)\n", relation, r.Addr(), ClassByID(r.ClassID()))
+	}
+}
+
+// asElement spells a position as a stack trace does.
+func (p Position) asElement() string {
+	source := p.Method.Class.File.SourceFile()
+	switch line := p.Line(); {
+	case p.Method.Flags.IsNative():
+		source = "Native Method"
+	case source == "":
+		source = "Unknown Source"
+	case line >= 0:
+		source = fmt.Sprintf("%s:%d", source, line)
+	}
+	return fmt.Sprintf("%s.%s(%s)", p.Method.Class, p.Method.Name, source)
+}
+
+func (s threadStatus) String() string {
+	switch s {
+	case statusBlocked:
+		return "BLOCKED (on object monitor)"
+	case statusSleeping:
+		return "TIMED_WAITING (sleeping)"
+	case statusWaiting:
+		return "WAITING (on object monitor)"
+	case statusTimedWaiting:
+		return "TIMED_WAITING (on object monitor)"
+	case statusParked:
+		return "WAITING (parking)"
+	case statusTimedParked:
+		return "TIMED_WAITING (parking)"
+	case statusTerminated:
+		return "TERMINATED"
+	}
+	return "RUNNABLE"
+}
+
+// NameOSThread gives the calling OS thread a name, for tools such as top.
+func NameOSThread(name string) {
+	text := []byte(classfile.ToUTF8(name) + "\x00")
+	_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, syscall.PR_SET_NAME, uintptr(unsafe.Pointer(&text[0])), 0)
+}
