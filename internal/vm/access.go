@@ -45,7 +45,7 @@ func (t *Thread) mayAccess(from, named, owner *Class, flags classfile.Flags) boo
 		return true
 	case flags.IsPrivate():
 		if t == nil {
-			return from.nestHost.Load() != nil && from.nestHost.Load() == owner.nestHost.Load()
+			return from.knownNestHost() != nil && from.knownNestHost() == owner.knownNestHost()
 		}
 		return t.NestHost(from) == t.NestHost(owner)
 	case from.Package == owner.Package:
@@ -69,21 +69,36 @@ func (t *Thread) throwInaccessible(from, owner *Class, flags classfile.Flags, me
 
 // NestHost returns the host of c's nest: c itself if the one it claims does not accept it (JVMS 5.4.4).
 func (t *Thread) NestHost(c *Class) *Class {
+	if host := c.knownNestHost(); host != nil {
+		return host
+	}
+	var claimed *Class
+	exception := t.Try(func() { claimed = t.ResolveClass(c, c.File.NestHost()) })
+	if virtualMachineError.Get(t).IsInstance(exception) {
+		t.Rethrow(exception)
+	}
+	return c.settleNestHost(claimed)
+}
+
+// knownNestHost is NestHost if that needs no loading, and otherwise nil.
+func (c *Class) knownNestHost() *Class {
 	if host := c.nestHost.Load(); host != nil {
 		return host
 	}
-	host := c
-	if c.File != nil && c.File.NestHost() != 0 {
-		var claimed *Class
-		exception := t.Try(func() { claimed = t.ResolveClass(c, c.File.NestHost()) })
-		if virtualMachineError.Get(t).IsInstance(exception) {
-			t.Rethrow(exception)
-		}
-		if claimed != nil && claimed.Package == c.Package && claimed.File != nil &&
-			slices.ContainsFunc(claimed.File.NestMembers(), func(i int) bool { return claimed.File.Pool.ClassName(i) == c.Name }) {
-			host = claimed
-		}
+	if c.File == nil || c.File.NestHost() == 0 {
+		return c.settleNestHost(nil)
 	}
-	c.nestHost.CompareAndSwap(nil, host)
+	if claimed := c.ResolvedClass(c.File.NestHost()); claimed != nil {
+		return c.settleNestHost(claimed)
+	}
+	return nil
+}
+
+func (c *Class) settleNestHost(claimed *Class) *Class {
+	if claimed == nil || claimed.Package != c.Package || claimed.File == nil ||
+		!slices.ContainsFunc(claimed.File.NestMembers(), func(i int) bool { return claimed.File.Pool.ClassName(i) == c.Name }) {
+		claimed = c
+	}
+	c.nestHost.CompareAndSwap(nil, claimed)
 	return c.nestHost.Load()
 }

@@ -93,9 +93,15 @@ func constrainedNames(descriptor string) iter.Seq[string] {
 	}
 }
 
-func needsNoConstraint(descriptor string) bool {
-	for range constrainedNames(descriptor) {
-		return false
+// needsNoConstraint reports whether two loaders are sure to agree on each class in a descriptor.
+func needsNoConstraint(descriptor string, a, b *Loader) bool {
+	if a == b {
+		return true
+	}
+	for name := range constrainedNames(descriptor) {
+		if c := a.Find(name); c == nil || c != b.Find(name) {
+			return false
+		}
 	}
 	return true
 }

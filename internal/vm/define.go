@@ -77,7 +77,7 @@ func (t *Thread) parse(d *Definition) *classfile.Class {
 	file, err := classfile.Parse(d.Bytes, classfile.Options{
 		Name: d.Name, Trusted: trusted && !Options.VerifyLocal, EnablePreview: Options.EnablePreview || d.trusted,
 	})
-	t.throwIfFormatError(err)
+	t.throwIfError(err)
 	if d.Name != "" && d.Name != file.Name && !d.Hidden {
 		t.Throwf(NoClassDefFoundError, "%s (wrong name: %s)", d.Name, file.Name)
 	}
@@ -87,7 +87,7 @@ func (t *Thread) parse(d *Definition) *classfile.Class {
 	return file
 }
 
-func (t *Thread) throwIfFormatError(err error) {
+func (t *Thread) throwIfError(err error) {
 	if err == nil {
 		return
 	}

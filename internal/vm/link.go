@@ -18,7 +18,7 @@ func (t *Thread) Link(c *Class) {
 		t.Link(super)
 	}
 	if c.Loader == BootLoader && Options.VerifyLocal || c.Loader != BootLoader && Options.VerifyRemote {
-		t.throwIfFormatError(verify.Class(c.File, verifierView{t, c}))
+		t.throwIfError(verify.Class(c.File, verifierView{t, c}))
 	}
 	t.constrainOverrides(c)
 

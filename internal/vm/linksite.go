@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"fmt"
 	"sync"
 
 	"dewar/internal/bytecode"
@@ -22,7 +23,7 @@ func (t *Thread) linkInstruction(m *Method, bci int) {
 	switch c := m.Class; in.Op {
 	case bytecode.Getfield, bytecode.Putfield, bytecode.Getstatic, bytecode.Putstatic:
 		f := t.ResolveField(c, in.Index)
-		t.checkFieldUse(m, in.Op, f)
+		t.throwIfError(fieldUseProblem(m, in.Op, f))
 		link, guard = fieldLink(f)
 	case bytecode.Invokedynamic:
 		t.linkCallSite(c, in.Index, place)
@@ -66,7 +67,11 @@ func fieldLink(f *Field) (meta.Link, *Class) {
 	return link, nil
 }
 
-func (t *Thread) checkFieldUse(m *Method, op bytecode.Op, f *Field) {
+// fieldUseProblem returns the error of an instruction in m that may not use a field as it does, or nil.
+func fieldUseProblem(m *Method, op bytecode.Op, f *Field) error {
+	problem := func(class, format string, args ...any) error {
+		return &classfile.Error{Class: class, Message: fmt.Sprintf(format, args...)}
+	}
 	wanted, initialiser := "non-static", classfile.ConstructorName
 	wantsStatic := op == bytecode.Getstatic || op == bytecode.Putstatic
 	if wantsStatic {
@@ -74,13 +79,14 @@ func (t *Thread) checkFieldUse(m *Method, op bytecode.Op, f *Field) {
 	}
 	switch {
 	case f.Flags.IsStatic() != wantsStatic:
-		t.Throwf(IncompatibleClassChangeError, "Expected %s field %s", wanted, f)
+		return problem(IncompatibleClassChangeError, "Expected %s field %s", wanted, f)
 	case !f.Flags.IsFinal() || op == bytecode.Getfield || op == bytecode.Getstatic:
 	case f.Class != m.Class:
-		t.Throwf(IllegalAccessError, "Update to %s final field %s attempted from a different class (%s) than the field's declaring class", wanted, f, m.Class)
+		return problem(IllegalAccessError, "Update to %s final field %s attempted from a different class (%s) than the field's declaring class", wanted, f, m.Class)
 	case m.Name != initialiser && m.Class.File.Major >= classfile.Java9:
-		t.Throwf(IllegalAccessError, "Update to %s final field %s attempted from a different method (%s) than the initializer method %s ", wanted, f, m.Name, initialiser)
+		return problem(IllegalAccessError, "Update to %s final field %s attempted from a different method (%s) than the initializer method %s ", wanted, f, m.Name, initialiser)
 	}
+	return nil
 }
 
 func (t *Thread) linkCall(c *Class, in bytecode.Instruction) (meta.Link, *Class) {
@@ -91,12 +97,16 @@ func (t *Thread) linkCall(c *Class, in bytecode.Instruction) (meta.Link, *Class)
 		m = t.SelectSpecial(c, entry.class, m)
 	}
 	if entry.adapter != nil {
-		link := adapterLink(c.File.Pool.Descriptor(in.Index), entry.adapter, entry.value)
-		link.Mode = meta.CallDirect
-		link.ArgSlots++
-		return link, nil
+		return polymorphicLink(c, in.Index, entry), nil
 	}
 	return callLink(in.Op, m)
+}
+
+func polymorphicLink(c *Class, index int, entry *constant) meta.Link {
+	link := adapterLink(c.File.Pool.Descriptor(index), entry.adapter, entry.value)
+	link.Mode = meta.CallDirect
+	link.ArgSlots++
+	return link
 }
 
 // callLink also returns the class that the call initialises.

@@ -6,6 +6,27 @@ import (
 	"dewar/internal/meta"
 )
 
+// LinkAhead is PeekLink that also does whatever else a program cannot tell from linking later.
+// It returns the class that must be initialised first, if that is what keeps the link Unlinked.
+func (t *Thread) LinkAhead(m *Method, bci int) (meta.Link, *Class) {
+	if link := m.PeekLink(bci); link.State != meta.Unlinked {
+		return link, nil
+	}
+	in, pool := bytecode.Decode(m.Code().Bytes, bci), &m.Class.File.Pool
+	switch pool.Tag(in.Index) {
+	case classfile.TagString:
+		m.LinkAt(bci).Publish(guarded(t.linkConstant(m.Class, in.Index), nil))
+	case classfile.TagClass:
+		if element := m.Class.ResolvedClass(in.Index); element != nil && in.Op == bytecode.Anewarray {
+			t.ArrayOf(element)
+		}
+	}
+	if _, guard, ok := m.linkQuietly(in); ok && guard != nil && !t.InitialiseQuietly(guard) {
+		return meta.Link{}, guard
+	}
+	return m.PeekLink(bci), nil
+}
+
 // PeekLink is for compilers: it returns the link of an instruction of a prepared method. If the instruction has not run,
 // it links it where that is sure to succeed and needs no Java code. Any goroutine may call it.
 func (m *Method) PeekLink(bci int) meta.Link {
@@ -32,14 +53,16 @@ func (m *Method) linkQuietly(in bytecode.Instruction) (link meta.Link, guard *Cl
 	switch in.Op {
 	case bytecode.Getfield, bytecode.Putfield, bytecode.Getstatic, bytecode.Putstatic:
 		f := c.PeekField(in.Index)
-		isStatic, isPut := in.Op == bytecode.Getstatic || in.Op == bytecode.Putstatic, in.Op == bytecode.Putfield || in.Op == bytecode.Putstatic
-		if ok = f != nil && f.Flags.IsStatic() == isStatic && (!isPut || !f.Flags.IsFinal()); ok {
+		if ok = f != nil && fieldUseProblem(m, in.Op, f) == nil; ok {
 			link, guard = fieldLink(f)
 		}
 	case bytecode.Invokevirtual, bytecode.Invokeinterface, bytecode.Invokespecial, bytecode.Invokestatic:
 		callee := c.PeekMethod(in.Index)
+		if entry := c.pool[in.Index].Load(); entry != nil && entry.adapter != nil && in.Op == bytecode.Invokevirtual {
+			return polymorphicLink(c, in.Index, entry), nil, true
+		}
 		ok = callee != nil && !callee.IsPolymorphic() && callee.Flags.IsStatic() == (in.Op == bytecode.Invokestatic) &&
-			(in.Op != bytecode.Invokespecial || !callee.isDispatched())
+			(in.Op != bytecode.Invokespecial || !callee.isDispatched() || c.selectsAsResolved(in.Index, callee))
 		if ok {
 			link, guard = callLink(in.Op, callee)
 		}
@@ -59,6 +82,11 @@ func (m *Method) linkQuietly(in bytecode.Instruction) (link meta.Link, guard *Cl
 		}
 	}
 	return link, guard, ok
+}
+
+// selectsAsResolved reports whether an invokespecial is the usual call of a superclass's method.
+func (c *Class) selectsAsResolved(index int, resolved *Method) bool {
+	return !resolved.Flags.IsAbstract() && !resolved.Class.IsInterface() && c.ResolvedClass(c.File.Pool.MemberRef(index).ClassIndex) == c.Super
 }
 
 func (c *Class) peekConstant(index int) (link meta.Link, guard *Class, ok bool) {
@@ -81,6 +109,7 @@ func (c *Class) PeekField(index int) *Field {
 	ref := c.File.Pool.MemberRef(index)
 	named := c.ResolvedClass(ref.ClassIndex)
 	if f := named.FindField(ref.Name, ref.Descriptor); f != nil && c.surelyMayUse(named, f.Class, &f.Member) {
+		c.pool[index].CompareAndSwap(nil, &constant{class: named, field: f})
 		return f
 	}
 	return nil
@@ -97,6 +126,9 @@ func (c *Class) PeekMethod(index int) *Method {
 		return nil
 	}
 	if m := named.FindMethod(ref.Name, ref.Descriptor); m != nil && c.surelyMayUse(named, m.Class, &m.Member) {
+		if !m.IsPolymorphic() {
+			c.pool[index].CompareAndSwap(nil, &constant{class: named, method: m})
+		}
 		return m
 	}
 	return nil
@@ -104,5 +136,5 @@ func (c *Class) PeekMethod(index int) *Method {
 
 func (c *Class) surelyMayUse(named, owner *Class, member *classfile.Member) bool {
 	var noThread *Thread
-	return noThread.mayAccess(c, named, owner, member.Flags) && (c.Loader == owner.Loader || needsNoConstraint(member.Descriptor))
+	return noThread.mayAccess(c, named, owner, member.Flags) && needsNoConstraint(member.Descriptor, c.Loader, owner.Loader)
 }
