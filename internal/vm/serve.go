@@ -1,12 +1,10 @@
 package vm
 
 import (
-	"fmt"
 	"syscall"
 
 	"dewar/internal/abi"
 	"dewar/internal/classfile"
-	"dewar/internal/code"
 	"dewar/internal/host"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
@@ -180,6 +178,9 @@ func (t *Thread) answerCall(ctx *abi.Context) *abi.Context {
 	id := meta.MethodID(ctx.Regs[abi.MethodReg])
 	m, sp := MethodByID(id), ctx.SP()-abi.SlotBytes
 	args := t.takeArgs(ctx, m)
+	if t.faulted {
+		t.throwDeferredFault()
+	}
 	switch ctx.Request {
 	case abi.GoMethod:
 		ctx.Regs[abi.ResultReg] = t.callGo(m, args).bits(classfile.Kind(m.Meta.Result))
@@ -219,19 +220,4 @@ func (t *Thread) callGo(m *Method, args []Value) Value {
 		defer func() { t.release(locked.Ref()) }()
 	}
 	return m.native(t, args)
-}
-
-func (t *Thread) answerFault(ctx *abi.Context, signal syscall.Signal, address mem.Addr) *abi.Context {
-	c := code.At(ctx.PC)
-	if c != nil && c.Kind == code.Optimised && signal == syscall.SIGSEGV {
-		if site := c.SiteAt(ctx.PC); site != nil && site.Kind == code.NullFault {
-			return t.deoptimise()
-		}
-	}
-	if c != nil && c.Kind == code.Stub && signal == syscall.SIGBUS && code.At(callerOfStub(ctx).pc) != nil {
-		t.exits[len(t.exits)-1] = callerOfStub(ctx)
-		t.Throw(InternalError, "a fault occurred in an unsafe memory access operation")
-	}
-	t.crash(fmt.Sprintf("%v at address %#x, in %s\nregisters: %x", signal, address, describePC(ctx.PC-1), ctx.Regs), false)
-	return nil
 }

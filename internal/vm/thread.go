@@ -37,6 +37,7 @@ type Thread struct {
 
 	defining    []classKey // classes whose supertypes are being loaded
 	outOfMemory bool       // making an OutOfMemoryError
+	faulted     bool       // see deferFault
 	traceBuffer []PackedPosition
 	slotBuffer  []flow.Slot
 	crossings   [abi.RequestCount]uint64
@@ -91,6 +92,7 @@ func newThread() (*Thread, error) {
 	}
 	t.Foreign, t.stack, t.daemon = nil, host.Stack{}, true
 	t.OSThread, t.Blocks, t.Waits = 0, 0, 0
+	t.faulted = false
 	t.permit.clear()
 	world.threads = append(world.threads, t)
 	return t, nil

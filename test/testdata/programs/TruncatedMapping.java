@@ -1,0 +1,34 @@
+import static java.nio.file.StandardOpenOption.*;
+
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+
+/** Touching a mapped file beyond its end throws, then or soon after, in compiled code too. */
+public class TruncatedMapping {
+    static double touch(ByteBuffer buffer, int kind) {
+        return switch (kind) {
+            case 0 -> buffer.get(9000);
+            case 1 -> buffer.getDouble(9000);
+            case 2 -> buffer.putLong(9000, 1).position();
+            default -> buffer.putDouble(9000, 1).position();
+        };
+    }
+
+    public static void main(String[] args) throws Exception {
+        try (FileChannel file = FileChannel.open(Files.createTempFile("mapped", ""), READ, WRITE, DELETE_ON_CLOSE)) {
+            ByteBuffer buffer = file.map(FileChannel.MapMode.READ_WRITE, 0, 1 << 14);
+            for (int i = 0; i < 20_000; i++) touch(buffer, i % 4);
+            file.truncate(0);
+            for (int kind = 0; kind < 4; kind++) {
+                try {
+                    touch(buffer, kind);
+                    Thread.sleep(1);
+                    System.out.println("no error");
+                } catch (InternalError e) {
+                    System.out.println(e);
+                }
+            }
+        }
+    }
+}
