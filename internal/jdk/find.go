@@ -28,6 +28,15 @@ func (j *JDK) LibraryDir() string { return filepath.Join(j.Home, "lib") }
 // ImagePath is the file that OpenImage reads.
 func (j *JDK) ImagePath() string { return filepath.Join(j.Home, "lib", "modules") }
 
+// Build tells JDKs apart well enough to choose a warm cache, whose records are still checked by content.
+func (j *JDK) Build() string {
+	var size int64
+	if info, err := os.Stat(j.ImagePath()); err == nil {
+		size = info.Size()
+	}
+	return j.RuntimeVersion + " (" + strconv.FormatInt(size, 10) + " bytes of modules)"
+}
+
 // Tool is the path of one of the JDK's commands, such as "javac".
 func (j *JDK) Tool(name string) string { return filepath.Join(j.Home, "bin", name) }
 

@@ -14,11 +14,13 @@ import (
 	"dewar/internal/jit/policy"
 	"dewar/internal/options"
 	"dewar/internal/vm"
+	"dewar/internal/warm/store"
 )
 
 // JIT implements vm.Compiler.
 type JIT struct {
 	options *options.Options
+	cache   *store.Store // nil when off
 	policy  policy.Policy
 
 	mu                   sync.Mutex
@@ -29,11 +31,11 @@ type JIT struct {
 }
 
 // New returns the vm.Compiler that the options ask for, which is nil if they allow no compilation.
-func New(o *options.Options) vm.Compiler {
+func New(o *options.Options, cache *store.Store) vm.Compiler {
 	if o.Mode == options.Interpreted || o.TieredCompilation && o.TieredStopAtLevel == 0 {
 		return nil
 	}
-	j := &JIT{options: o, policy: policy.Policy{Thresholds: policy.Default, Highest: policy.Tier(o.TieredStopAtLevel)}}
+	j := &JIT{options: o, cache: cache, policy: policy.Policy{Thresholds: policy.Default, Highest: policy.Tier(o.TieredStopAtLevel)}}
 	if !o.TieredCompilation {
 		j.policy.Untiered, j.policy.Highest = true, policy.Optimised
 	}

@@ -22,6 +22,12 @@ const exitFailure = 1
 
 // Main runs a command line, without the command's name, and returns the exit code.
 func Main(args []string) int {
+	if len(args) > 0 && args[0] == "cache" {
+		if err := cacheCommand(args[1:], os.Stdout); err != nil {
+			return fail(err)
+		}
+		return 0
+	}
 	if value, ok := os.LookupEnv(launcherVariable); ok {
 		say(os.Stderr, "NOTE: Picked up "+launcherVariable+": "+value)
 	}

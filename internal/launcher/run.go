@@ -37,7 +37,12 @@ var (
 
 // runVM returns only if the VM could not be created. Otherwise the VM ends the process.
 func runVM(c *command, o *options.Options, j *jdk.JDK) error {
-	extensions := vm.Extensions{Natives: natives.Lookup, Dynamic: invoke.Linker{}, Foreign: jni.New(), Compiler: jit.New(o)}
+	cache, err := openCache(c, o, j)
+	if err != nil {
+		return err
+	}
+	vm.Cache = cache
+	extensions := vm.Extensions{Natives: natives.Lookup, Dynamic: invoke.Linker{}, Foreign: jni.New(), Compiler: jit.New(o, cache)}
 	return vm.Run(o, j, extensions, c.run)
 }
 

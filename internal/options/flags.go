@@ -62,6 +62,11 @@ var flags = []flag{
 	{"PerfMap", func(o *Options) any { return &o.PerfMap }, "name generated code for perf, in /tmp/perf-<pid>.map"},
 	{"PrintCrossings", func(o *Options) any { return &o.PrintCrossings }, "at exit, count the calls from generated code into the runtime"},
 
+	{"AOTMode", func(o *Options) any { return &o.AOTMode }, "auto; on makes an unusable AOTCache an error; off uses no cache at all"},
+	{"AOTCache", func(o *Options) any { return &o.AOTCache }, "file to start warm from, in place of the automatic cache"},
+	{"AOTCacheOutput", func(o *Options) any { return &o.AOTCacheOutput }, "file to write such a cache to, at exit"},
+	{"WarmCacheSize", func(o *Options) any { return &o.WarmCacheBytes }, "limit of the automatic cache; 0 is 1 GiB"},
+
 	{"StressGC", func(o *Options) any { return &o.StressGC }, "collect at every Nth chance"},
 	{"StressDeopt", func(o *Options) any { return &o.StressDeopt }, "deoptimise at every chance"},
 	{"VerifyHeap", func(o *Options) any { return &o.VerifyHeap }, "check the heap around each collection"},
@@ -80,7 +85,7 @@ const hotSpotTuning = ` UnlockDiagnosticVMOptions UnlockExperimentalVMOptions
  MetaspaceSize MaxMetaspaceSize CompressedClassSpaceSize InitialCodeCacheSize SegmentedCodeCache UseCodeCacheFlushing
  UseCompressedOops UseCompressedClassPointers UseCompactObjectHeaders StringTableSize
  UsePerfData PerfDisableSharedMem DisableAttachMechanism EnableDynamicAgentLoading DebugNonSafepoints
- SharedArchiveFile AutoCreateSharedArchive MaxInlineLevel MaxInlineSize FreqInlineSize MaxFDLimit `
+ AOTClassLinking SharedArchiveFile AutoCreateSharedArchive MaxInlineLevel MaxInlineSize FreqInlineSize MaxFDLimit `
 
 // hotSpotReports names flags that ask for output that dewar does not write. They are accepted with a warning.
 const hotSpotReports = ` HeapDumpOnOutOfMemoryError HeapDumpPath ErrorFile OnError OnOutOfMemoryError

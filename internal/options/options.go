@@ -56,6 +56,10 @@ type Options struct {
 	DumpIR, PrintAssembly MethodPattern
 	DisablePasses         Names
 
+	AOTMode                  string
+	AOTCache, AOTCacheOutput string
+	WarmCacheBytes           uint64
+
 	StressGC    int // collect at every Nth chance; zero is off
 	StressDeopt bool
 	VerifyHeap  bool
@@ -63,6 +67,13 @@ type Options struct {
 
 	ignoreUnrecognized bool
 }
+
+// The values of AOTMode.
+const (
+	AOTAuto = "auto"
+	AOTOn   = "on"
+	AOTOff  = "off"
+)
 
 // Mode says when methods are compiled.
 type Mode uint8
@@ -90,6 +101,7 @@ type ModulePatch struct {
 // Default returns the options of an empty command line.
 func Default() *Options {
 	return &Options{
+		AOTMode:                     AOTAuto,
 		VerifyRemote:                true,
 		MaxRAMPercentage:            25,
 		StackBytes:                  1 << 20,

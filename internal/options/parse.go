@@ -201,7 +201,20 @@ func setSize(field *uint64, value string, least uint64, complaint string) error 
 }
 
 // finish checks the options against each other and sets what follows from them.
+func (o *Options) checkAOT() error {
+	switch {
+	case o.AOTMode != AOTAuto && o.AOTMode != AOTOn && o.AOTMode != AOTOff:
+		return errors.New("Unrecognized value " + o.AOTMode + " for AOTMode. Must be auto, on or off; -XX:AOTCacheOutput=<file> records and creates a cache in one step")
+	case o.AOTCache != "" && o.AOTCacheOutput != "":
+		return InconsistentError("Only one of AOTCache or AOTCacheOutput can be specified")
+	}
+	return nil
+}
+
 func (o *Options) finish() error {
+	if err := o.checkAOT(); err != nil {
+		return err
+	}
 	if o.StackBytes == 0 {
 		o.StackBytes = Default().StackBytes
 	}

@@ -1,7 +1,7 @@
 #include "textflag.h"
 
-// func extendedFeatures() uint32
-TEXT ·extendedFeatures(SB), NOSPLIT, $0-4
+// func CPUFeatures() uint32
+TEXT ·CPUFeatures(SB), NOSPLIT, $0-4
 	MOVL $7, AX
 	XORL CX, CX
 	CPUID

@@ -31,7 +31,7 @@ func TestChecksums(t *testing.T) {
 }
 
 func TestSHA(t *testing.T) {
-	if extendedFeatures()&featureSHA == 0 {
+	if CPUFeatures()&featureSHA == 0 {
 		t.Skip("the processor has no SHA instructions")
 	}
 	onMachine(t, func(m *machine) {

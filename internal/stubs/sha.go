@@ -8,8 +8,8 @@ import (
 	"dewar/internal/intrinsic"
 )
 
-// extendedFeatures is ebx of CPUID leaf 7. The libraries that read it do so at start-up, and a hypervisor makes that slow.
-func extendedFeatures() uint32
+// CPUFeatures is ebx of CPUID leaf 7. The libraries that read it do so at start-up, and a hypervisor makes that slow.
+func CPUFeatures() uint32
 
 const featureSHA = 1 << 29
 
@@ -22,7 +22,7 @@ const (
 
 // sha is (digest, bytes, offset): it adds one block, whose range the caller has checked, to the digest's state (FIPS 180-4).
 func (s *stub) sha() bool {
-	if extendedFeatures()&featureSHA == 0 {
+	if CPUFeatures()&featureSHA == 0 {
 		return false
 	}
 	s.Mov(x.W32, shaState, macro.Field(arg0, int32(s.FieldOffset(s.Class, "state"))))

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"os"
 
 	"dewar/internal/host"
@@ -24,10 +25,14 @@ func (t *Thread) otherUsers() (exist bool) {
 	return exist
 }
 
-// Exit ends the process at once.
+// Exit saves the warm cache and ends the process.
 func Exit(status int) {
 	if Options.PrintCrossings {
 		printCrossings()
+	}
+	if err := Cache.Close(); err != nil && Cache.WritesAOT() {
+		_, _ = os.Stderr.WriteString("Error: the AOT cache was not written: " + err.Error() + "\n")
+		status = cmp.Or(status, 1)
 	}
 	os.Exit(status)
 }

@@ -21,7 +21,11 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/object"
 	"dewar/internal/options"
+	"dewar/internal/warm/store"
 )
+
+// Cache is the warm cache, or nil. It is set before Run.
+var Cache *store.Store
 
 // What Run sets up.
 var (

@@ -1,0 +1,142 @@
+package launcher
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"dewar/internal/warm/store"
+)
+
+const cacheUsage = `Usage: dewar cache [list]             show each entry with its size, age and hit rate
+       dewar cache explain [<program>]  say what the last run reused, what it could not, and why
+       dewar cache clean [<program>]    remove all entries, or those of one program
+
+<program> is any part of a name that "list" shows. To run a class named cache, put an option before it.
+`
+
+// cacheEntry is a file of the automatic cache. A shared or unreadable one has only a name in its report.
+type cacheEntry struct {
+	store.Entry
+	report *store.Report
+}
+
+// cacheCommand is "dewar cache".
+func cacheCommand(args []string, out io.Writer) error {
+	verb, program := "list", ""
+	if len(args) > 0 {
+		verb, program = args[0], strings.Join(args[1:], " ")
+	}
+	directory := store.DefaultDirectory()
+	entries := readCache(directory, program)
+	switch {
+	case verb == "--help" || verb == "-h" || verb == "help":
+		_, err := io.WriteString(out, cacheUsage)
+		return err
+	case verb != "list" && verb != "explain" && verb != "clean":
+		return errors.New("dewar cache has no command " + verb + "\n" + strings.TrimSpace(cacheUsage))
+	case directory == "":
+		return errors.New("there is no warm cache, because neither XDG_CACHE_HOME nor HOME names a folder")
+	case len(entries) == 0 && program != "":
+		return errors.New("no program in " + directory + " matches " + program)
+	case len(entries) == 0:
+		say(out, "The warm cache in "+directory+" is empty.")
+		return nil
+	case verb == "explain":
+		return explainCache(entries, out)
+	case verb == "clean":
+		return cleanCache(entries, out)
+	}
+	return listCache(entries, out)
+}
+
+func readCache(directory, program string) (entries []cacheEntry) {
+	for _, e := range store.List(directory) {
+		report := &store.Report{Program: "(class library)"}
+		if !e.IsShared() {
+			var err error
+			if report, err = e.Report(); err != nil {
+				report = &store.Report{Program: "(unreadable: " + err.Error() + ")"}
+			}
+		}
+		if strings.Contains(report.Program, program) {
+			entries = append(entries, cacheEntry{e, report})
+		}
+	}
+	return entries
+}
+
+func listCache(entries []cacheEntry, out io.Writer) error {
+	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
+	say(table, "PROGRAM\tSIZE\tLAST USED\tHIT RATE")
+	for _, e := range entries {
+		rate := "-"
+		if len(e.report.Counts) > 0 {
+			rate = fmt.Sprintf("%d%%", e.report.HitPercent())
+		}
+		say(table, strings.Join([]string{e.report.Program, sizeText(e.Bytes), ageText(e.Used), rate}, "\t"))
+	}
+	say(table, "\n"+totalText(entries)+" in "+filepath.Dir(entries[0].Path))
+	return table.Flush()
+}
+
+func explainCache(entries []cacheEntry, out io.Writer) error {
+	r := slices.MaxFunc(entries, func(a, b cacheEntry) int { return a.report.Time.Compare(b.report.Time) }).report
+	if r.Time.IsZero() {
+		return errors.New("no run has left a report")
+	}
+	say(out, r.Program+" on JDK "+r.JDK+", "+ageText(r.Time)+":")
+	for _, c := range r.Counts {
+		if c.Hits+c.Misses > 0 {
+			say(out, fmt.Sprintf("  %s: %d of %d reused", c.Topic, c.Hits, c.Hits+c.Misses))
+		}
+		for _, reason := range c.Reasons {
+			say(out, "    "+reason)
+		}
+	}
+	return nil
+}
+
+func cleanCache(entries []cacheEntry, out io.Writer) error {
+	for _, e := range entries {
+		if err := e.Remove(); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+	}
+	say(out, "Removed "+totalText(entries)+".")
+	return nil
+}
+
+func totalText(entries []cacheEntry) string {
+	var total int64
+	for _, e := range entries {
+		total += e.Bytes
+	}
+	return sizeText(total)
+}
+
+func sizeText(bytes int64) string {
+	if bytes < 1<<20 {
+		return fmt.Sprintf("%d KiB", (bytes+1023)>>10)
+	}
+	return fmt.Sprintf("%.1f MiB", float64(bytes)/(1<<20))
+}
+
+func ageText(then time.Time) string {
+	switch age := time.Since(then); {
+	case age < time.Minute:
+		return "just now"
+	case age < 2*time.Hour:
+		return fmt.Sprintf("%.0f min ago", age.Minutes())
+	case age < 48*time.Hour:
+		return fmt.Sprintf("%.0f hours ago", age.Hours())
+	default:
+		return fmt.Sprintf("%.0f days ago", age.Hours()/24)
+	}
+}
