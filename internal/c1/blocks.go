@@ -19,8 +19,10 @@ type block struct {
 	awaited int // edges into it that have not been compiled yet
 	// label is the block proper; a backward branch goes to backEdge, which counts and polls first.
 	label, backEdge x.Label
-	isEntry         bool // the runtime or a ret comes here, knowing no facts
-	compiled        bool
+	// counter is the profile count of the one branch that leads here, if the block is to update it.
+	counter  x.Operand
+	isEntry  bool // the runtime or a ret comes here, knowing no facts
+	compiled bool
 }
 
 const unreached = -1
@@ -128,6 +130,9 @@ func (c *Compiler) startBlock(b *block) {
 		c.emitBackEdge(b)
 	}
 	c.a.Bind(b.label)
+	if b.counter != 0 {
+		c.a.Inc(x.W32, b.counter)
+	}
 	if b.isEntry {
 		c.entries = append(c.entries, code.Entry{BCI: uint32(b.bci), PC: uint32(c.a.Offset())})
 	}
@@ -140,7 +145,7 @@ func (c *Compiler) emitBackEdge(b *block) {
 	a.Bind(b.backEdge)
 	if c.tier >= Counting {
 		counted := a.NewLabel()
-		a.Count(c.methodField(baseline.MethodBackEdges), scratch, c.requesting(abi.BackEdgeLimit, counted))
+		a.Count(x.Deref(a.Method(c.id), baseline.MethodBackEdges), scratch, c.requesting(abi.BackEdgeLimit, counted))
 		a.Bind(counted)
 	}
 	a.Poll(c.requesting(abi.Safepoint, b.label))

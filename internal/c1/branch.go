@@ -127,9 +127,15 @@ func (c *Compiler) compareAndBranch(compare bytecode.Instruction) int {
 
 // branch jumps on the flags. If unordered is x.Parity, that flag means "not equal".
 func (c *Compiler) branch(target int, taken, unordered x.Cond) {
-	a, destination := &c.a, c.edge(target)
-	if c.profile == 0 && unordered != x.Parity {
+	a, b := &c.a, c.blockAt(target)
+	isOnlyWayIn := b.awaited == 1 && b.depth == unreached && !b.isEntry
+	destination := c.edge(target)
+	if unordered != x.Parity && (c.profile == 0 || isOnlyWayIn) {
+		if c.profile != 0 {
+			b.counter = x.Deref(c.cell(), baseline.CellTaken)
+		}
 		a.Jcc(taken, destination)
+		c.count(baseline.CellNotTaken)
 		return
 	}
 	yes, no := a.NewLabel(), a.NewLabel()

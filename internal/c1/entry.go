@@ -11,8 +11,6 @@ import (
 	"dewar/internal/semantics"
 )
 
-func (c *Compiler) methodField(offset int32) x.Operand { return x.Deref(c.a.Method(c.id), offset) }
-
 func (c *Compiler) isSynchronized() bool { return c.method.Flags&meta.Synchronized != 0 }
 
 // eachArgument visits the compiled method's arguments, the receiver first.
@@ -75,7 +73,7 @@ func (c *Compiler) lockMethod() {
 // countInvocation keeps the arguments in their registers: the slow path loads them again.
 func (c *Compiler) countInvocation() {
 	a, counted, arguments := &c.a, c.a.NewLabel(), c.cached
-	a.Count(c.methodField(baseline.MethodInvocations), scratch, c.outOfLine(func() { a.Request(abi.InvocationLimit) }, func() {
+	a.Count(x.At(macro.Callee, baseline.MethodInvocations), scratch, c.outOfLine(func() { a.Request(abi.InvocationLimit) }, func() {
 		for slot := range abi.RegisterArgs {
 			if arguments&only(macro.Arg(slot)) != 0 {
 				a.Mov(x.W64, macro.Arg(slot), baseline.Slot(slot))

@@ -156,7 +156,8 @@ func CheckProfiling(t *testing.T, engine Engine) {
 		even: aconst_null | goto test
 		other: new T | dup | invokevirtual T get ()I | pop
 		test: instanceof T | pop | iload_0 | newarray 10 | instanceof T | pop
-		iinc 0 -1 | iload_0 | ifgt loop | iload_1 | ireturn`)}, callees...)...)
+		iload_0 | iconst_3 | if_icmplt low | goto next | low: nop
+		next: iinc 0 -1 | iload_0 | ifgt loop | iload_1 | ireturn`)}, callees...)...)
 	main := m.Methods[0]
 	code := main.File.Code().Bytes
 	main.Profile, main.InvocationLimit, main.BackEdgeLimit = mem.Low(profile.New(code)), 1, 4
@@ -175,14 +176,14 @@ func CheckProfiling(t *testing.T, engine Engine) {
 		switch in.Op {
 		case bytecode.Tableswitch:
 			seen = append(seen, p.Case(in.BCI, profile.DefaultCase), p.Case(in.BCI, 0))
-		case bytecode.Ifgt:
+		case bytecode.Ifgt, bytecode.IfIcmplt:
 			seen = append(seen, p.Branch(in.BCI))
 		case bytecode.Invokevirtual, bytecode.Instanceof:
 			types := p.Types(in.BCI)
 			seen = append(seen, types.Rows[0].Class == main.Class, types.Total(), types.Null != 0)
 		}
 	}
-	const want = "[1 6 4 3 true 4 false true 4 true false 7 false {6 1}]"
+	const want = "[1 6 4 3 true 4 false true 4 true false 7 false {2 5} {6 1}]"
 	if got := fmt.Sprint(seen); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
