@@ -77,7 +77,10 @@ func (v *Value) Written() AliasSet {
 }
 
 // IsPinned reports whether the value must stay where it is, even if nothing uses it.
-func (v *Value) IsPinned() bool { return v.Op.Has(Pinned) || v.Access.Ordered }
+func (v *Value) IsPinned() bool {
+	const smallArray = 64 // any other length may make the allocation throw
+	return v.Op.Has(Pinned) || v.Access.Ordered || v.Op == NewArray && (v.Args[1].Op != Const || uint64(v.Args[1].Aux) > smallArray)
+}
 
 // Index returns the index of an access, or nil.
 func (v *Value) Index() *Value {

@@ -6,13 +6,6 @@ import (
 	"dewar/internal/c2/ir"
 )
 
-// smallArray is the length up to which an allocation is taken to have no effect of its own.
-const smallArray = 64
-
-func isSmallArray(v *ir.Value) bool {
-	return v.Args[1].Op == ir.Const && v.Args[1].Aux >= 0 && v.Args[1].Aux <= smallArray
-}
-
 // DeadCode removes the values that nothing needs.
 func DeadCode(f *ir.Func) (changed bool) {
 	live, seen := make([]bool, f.ValueCount()), make([]bool, f.StateCount())
@@ -32,7 +25,7 @@ func DeadCode(f *ir.Func) (changed bool) {
 	}
 	for _, b := range f.Blocks {
 		for v := range b.All() {
-			if v.IsPinned() || v.Op == ir.NewArray && !isSmallArray(v) {
+			if v.IsPinned() {
 				need(v)
 			}
 		}

@@ -64,7 +64,7 @@ func ReplaceScalars(f *ir.Func) (changed bool) {
 }
 
 func isCandidate(v *ir.Value) bool {
-	return (v.Op == ir.New || v.Op == ir.NewArray && isSmallArray(v)) && v.Args[0].Class() != 0 && v.Args[0].Class().Get().Shape < meta.SoftReference
+	return (v.Op == ir.New || v.Op == ir.NewArray) && !v.IsPinned() && v.Args[0].Class() != 0 && v.Args[0].Class().Get().Shape < meta.SoftReference
 }
 
 func (r *replacer) findScalars() (found bool) {

@@ -77,6 +77,15 @@ public class Optimisations {
         return null;
     }
 
+    static String unusedArray(int n, boolean rare) {
+        try {
+            int[] unused = new int[n % 7 - Boolean.compare(rare, false) * 9];
+        } catch (NegativeArraySizeException e) {
+            return e.getMessage();
+        }
+        return null;
+    }
+
     static String nestedLoops() {
         long total = 0;
         outer:
@@ -97,7 +106,7 @@ public class Optimisations {
     public static void main(String[] args) {
         Case[] cases = {
             Optimisations::unallocated, Optimisations::unallocatedInHandler, Optimisations::pastTheEnd, Optimisations::emptyLoop,
-            Optimisations::testedInLoop, Optimisations::otherReceiver, Optimisations::copies,
+            Optimisations::testedInLoop, Optimisations::otherReceiver, Optimisations::copies, Optimisations::unusedArray,
         };
         for (Case c : cases) {
             for (int round = 0; round < 2; round++) {
