@@ -41,11 +41,3 @@ func waitWithoutP(word *uint32, value uint32, limit *syscall.Timespec) {
 func FutexWake(word *uint32, count int) {
 	_, _, _ = syscall.RawSyscall(syscall.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWakePrivate, uintptr(min(count, 1<<30)))
 }
-
-// Go keeps these two open to other packages; see go.dev/issue/67401.
-
-//go:linkname entersyscallblock runtime.entersyscallblock
-func entersyscallblock()
-
-//go:linkname exitsyscall runtime.exitsyscall
-func exitsyscall()

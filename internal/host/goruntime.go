@@ -2,10 +2,10 @@ package host
 
 // Go's scheduler and collector are tuned here for a process whose threads mostly run outside Go.
 //
-// A thread that is in Java code keeps its P (Go's permit to run) until Go's monitor takes it back, up to 10 ms later,
-// and a thread that finds no free P waits that long to cross. So there is a P for each Java thread besides one for
+// A thread that is in Java code keeps its P (Go's permit to run) until Go's monitor takes it back,
+// and a thread that finds no free P waits for that. So there is a P for each Java thread besides one for
 // each processor. Go's collector slows down with many Ps, so their number is capped, and past the cap a thread
-// gives up its P when it blocks.
+// gives up its P whenever it leaves Go. monitor.c says why the monitor is slowed down.
 
 import (
 	"math"
@@ -14,6 +14,7 @@ import (
 	"runtime/metrics"
 	"sync"
 	"sync/atomic"
+	_ "unsafe" // for linkname
 )
 
 const (
@@ -67,3 +68,14 @@ func addThreads(delta int32) {
 }
 
 func shortOfPs() bool { return scheduler.threads.Load() > scheduler.threadPs.Load() }
+
+// Go keeps these open to other packages; see go.dev/issue/67401. No Go function may be called between entry and exit.
+
+//go:linkname entersyscall runtime.entersyscall
+func entersyscall()
+
+//go:linkname entersyscallblock runtime.entersyscallblock
+func entersyscallblock()
+
+//go:linkname exitsyscall runtime.exitsyscall
+func exitsyscall()

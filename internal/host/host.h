@@ -23,20 +23,19 @@
 
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 
-// Where the host stack was left; zero while Go runs, and on threads that Go does not know.
+// Where the goroutine's stack was left; zero while Go runs, and on threads that Go does not know.
 extern THREAD_LOCAL uintptr_t dewar_host_sp;
 // The abi.Thread, or JNIEnv, that was last resumed on this thread.
 extern THREAD_LOCAL uintptr_t dewar_env;
 
 // switch_amd64.S
-uintptr_t dewar_switch(uintptr_t context);
+void dewar_switch(void);
 void dewar_leave(void);
 void dewar_returned(void);
 void dewar_faulted(void);
 void dewar_foreign_stubs(void);
 
 // thread.c
-uintptr_t dewar_resume(uintptr_t env, uintptr_t context, uintptr_t saved_errno);
 int dewar_start_thread(uintptr_t stack_bytes, uintptr_t token);
 
 // signal.c

@@ -37,8 +37,9 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
 	const uintptr_t near = 4096;
 	int overflow = address - (sp - near) < 2 * near;
 	if (pc < code_start || pc >= code_end || overflow) {
-		// This fault is fatal and the stack may be full, so the context goes where Go's part has room to spare.
-		sp = dewar_host_sp - HOST_STACK_BYTES / 2;
+		// This fault is fatal and the stack may be full, so the context goes elsewhere.
+		static uintptr_t last_words[4096];
+		sp = (uintptr_t)(&last_words + 1) - near;
 	}
 	fault[0] = signal;
 	fault[1] = address;

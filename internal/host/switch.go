@@ -3,7 +3,7 @@
 // A thread's pthread stack is shared between Go and Java:
 //
 //	high   the C library's thread block
-//	       host stack: Go's scheduler, and the cgo call that Resume makes
+//	       host stack: Go's scheduler, and cgo calls
 //	Top    Java frames, contexts and foreign C frames
 //	Low    guard pages
 package host
@@ -14,6 +14,7 @@ package host
 import "C"
 
 import (
+	"cmp"
 	"unsafe"
 
 	"dewar/internal/abi"
@@ -28,24 +29,55 @@ var (
 	_ [C.CONTEXT_PC]byte      = [unsafe.Offsetof(abi.Context{}.PC)]byte{}
 )
 
-// Resume restores every register from a context, abi.ThreadReg included, and runs until the next request.
-// It keeps no state, so a context may be built and resumed below others that are suspended.
-// Neither t nor the context may be in Go's memory.
+// switchCode is laid out as a Go function value expects: it points to the address of the code.
+var switchCode = &struct{ entry unsafe.Pointer }{C.dewar_switch}
+
+// Run restores every register from a context, abi.ThreadReg included, and runs until a request. It then goes on with
+// the context that serve returns, until the request is Returned. It returns that context, or nil once serve does.
+// It keeps no state, so serve may build a context below the suspended one and run that.
+// Neither t nor a context may be in Go's memory.
 //
 // After a Fault outside the code area, or one that overflowed the stack, the context is only good for a report.
-func Resume(t *abi.Thread, ctx *abi.Context) *abi.Context {
-	next := C.dewar_resume(C.uintptr_t(mem.Of(t)), C.uintptr_t(mem.Of(ctx)), C.uintptr_t(mem.Of(&t.Errno)))
-	ctx = mem.At[abi.Context](mem.Addr(next))
-	switch ctx.Request {
-	case C.EXIT_RETURNED:
-		ctx.Request = abi.Returned
-	case C.EXIT_FOREIGN:
-		ctx.Request = abi.ForeignCall
-	case C.EXIT_FAULT:
-		ctx.Request = abi.Fault
-		t.Operands = *mem.At[[2]uint64](mem.Addr(C.dewar_fault_address()))
+//
+// To Go's runtime the machine code is one long system call. Going through cgo instead costs twice as much.
+func Run(t *abi.Thread, ctx *abi.Context, serve func(*abi.Context) *abi.Context) *abi.Context {
+	enter := *(*func(context, thread, errno mem.Addr) mem.Addr)(unsafe.Pointer(&switchCode))
+	thread, errno, next := mem.Of(t), mem.Of(&t.Errno), mem.Of(ctx)
+	for next != 0 {
+		if shortOfPs() {
+			entersyscallblock()
+		} else {
+			entersyscall()
+		}
+		next = enter(next, thread, errno)
+		exitsyscall()
+
+		ctx = mem.At[abi.Context](next)
+		switch ctx.Request {
+		case C.EXIT_RETURNED:
+			ctx.Request = abi.Returned
+		case C.EXIT_FOREIGN:
+			ctx.Request = abi.ForeignCall
+		case C.EXIT_FAULT:
+			ctx.Request = abi.Fault
+			t.Operands = *mem.At[[2]uint64](mem.Addr(C.dewar_fault_address()))
+		}
+		if ctx.Request == abi.Returned {
+			return ctx
+		}
+		next = mem.Of(serve(ctx))
 	}
-	return ctx
+	return nil
+}
+
+// Resume is Run until the first request.
+func Resume(t *abi.Thread, ctx *abi.Context) *abi.Context {
+	var request *abi.Context
+	returned := Run(t, ctx, func(ctx *abi.Context) *abi.Context {
+		request = ctx
+		return nil
+	})
+	return cmp.Or(returned, request)
 }
 
 // RequestExit is where a request stub jumps, with the stack pointer at a complete abi.Context.

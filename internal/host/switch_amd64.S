@@ -1,5 +1,7 @@
-// The switch between a thread's host stack, where Go's cgo calls run, and its Java stack.
-// Each direction ends in a ret, which keeps the processor's return predictor in step with Go's frames.
+// The switch between a goroutine's stack and its thread's Java stack.
+//
+// The processor predicts returns from its own stack of calls. The switch leaves that stack in step with Java's frames
+// and Go's, at the price of one wrong prediction; each level of calls between it and the request loop would cost two more.
 
 #include "host.h"
 
@@ -34,14 +36,23 @@
 
 	.text
 
-// uintptr_t dewar_switch(uintptr_t context) returns the context of the next request.
+// Go calls this as one of its own functions: the context is in rax, the thread in rbx and its saved errno at rcx.
+// The next request's context is returned in rax, and only rbp, r14 and a zero xmm15 are kept.
 function dewar_switch
-	.irp r, rbx, rbp, r12, r13, r14, r15
-	push %\r
-	.endr
-	mov dewar_host_sp@gottpoff(%rip), %rax
-	mov %rsp, %fs:(%rax)
-	mov %rdi, %rsp
+	push %rbp
+	push %r14
+	push %rcx
+	mov dewar_host_sp@gottpoff(%rip), %rdx
+	mov %rsp, %fs:(%rdx)
+	mov dewar_env@gottpoff(%rip), %rdx
+	mov %rbx, %fs:(%rdx)
+	mov dewar_errno_offset(%rip), %rdx
+	mov (%rcx), %ecx
+	mov %ecx, %fs:(%rdx)
+	lea restore(%rip), %rcx
+	mov %rcx, -8(%rax)
+	lea -8(%rax), %rsp
+	ret // takes Go's call off the predictor's stack
 restore:
 	each_register load, load
 	add $CONTEXT_PC, %rsp
@@ -83,10 +94,15 @@ function dewar_leave
 	jz adopt
 	mov %rdx, %rsp
 	movq $0, %fs:(%rcx)
-	.irp r, r15, r14, r13, r12, rbp, rbx
-	pop %\r
-	.endr
-	ret
+	pop %rcx
+	mov dewar_errno_offset(%rip), %rdx
+	mov %fs:(%rdx), %edx
+	mov %edx, (%rcx)
+	pop %r14
+	pop %rbp
+	pxor %xmm15, %xmm15
+	pop %rcx
+	jmp *%rcx // leaves the call that made the request on the predictor's stack
 
 // No Go code awaits a request, so C created this thread. Its own stack becomes the Java stack, and Go
 // is called on a new one. Go comes back with the context to go on from when it is done with the thread.

@@ -1,11 +1,14 @@
 package host
 
 import (
+	"runtime"
 	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
 	"unsafe"
+
+	"golang.org/x/sys/unix"
 
 	"dewar/internal/abi"
 	"dewar/internal/mem"
@@ -193,8 +196,29 @@ func BenchmarkCrossing(b *testing.B) {
 	onThread(b, func(thread *abi.Thread, stack Stack) {
 		loop := machineCode(0xff, 0xd7, 0xeb, 0xfc) // call rdi; jmp back
 		ctx := CallC(stack.Top, loop, uint64(ForeignStub(1)))
-		for b.Loop() {
-			ctx = Resume(thread, ctx)
-		}
+		Run(thread, ctx, func(ctx *abi.Context) *abi.Context {
+			if !b.Loop() {
+				return nil
+			}
+			return ctx
+		})
 	})
+}
+
+// A Go release that started another thread before its monitor would make that one's sleeps late.
+func TestOnlyTheMonitorSleepsLate(t *testing.T) {
+	const threads, slowSlack = 16, 40_000_000
+	gate, slacks := make(chan struct{}), make(chan int)
+	defer close(gate)
+	for range threads {
+		go func() {
+			runtime.LockOSThread()
+			slack, _ := unix.PrctlRetInt(unix.PR_GET_TIMERSLACK, 0, 0, 0, 0)
+			slacks <- slack
+			<-gate
+		}()
+		if slack := <-slacks; slack == slowSlack {
+			t.Fatal("a goroutine runs on a thread with the monitor's slack")
+		}
+	}
 }

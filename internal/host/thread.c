@@ -1,4 +1,4 @@
-// Entering Java code, starting threads, and adopting the threads that C starts.
+// Starting threads, and adopting the threads that C starts.
 
 #define _GNU_SOURCE
 #include <errno.h>
@@ -15,14 +15,10 @@
 
 THREAD_LOCAL uintptr_t dewar_host_sp, dewar_env;
 
-uintptr_t dewar_resume(uintptr_t env, uintptr_t context, uintptr_t saved_errno) {
-	int *saved = (int *)saved_errno, *live = &errno;
-	dewar_env = env;
-	*live = *saved;
-	context = dewar_switch(context);
-	*saved = *live;
-	return context;
-}
+// Where errno is from the thread pointer, which is the same in every thread.
+intptr_t dewar_errno_offset;
+
+__attribute__((constructor)) static void find_errno(void) { dewar_errno_offset = (char *)&errno - (char *)__builtin_thread_pointer(); }
 
 static uintptr_t stack_bottom(void) {
 	pthread_attr_t attributes;

@@ -23,13 +23,12 @@ func (c call) getElements() vm.Value {
 }
 
 func (c call) releaseElements() {
-	const commit, abort = 1, 2
 	block, mode := c.addr(2), c.int(3)
-	if mode != abort {
+	if mode != glue.Abort {
 		elements := elementBytes(c.object(1).Ref())
 		copy(elements, mem.Slice[byte](block, len(elements)))
 	}
-	if mode != commit {
+	if mode != glue.Commit {
 		host.Free(block)
 	}
 }

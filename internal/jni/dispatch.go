@@ -2,7 +2,6 @@ package jni
 
 import (
 	"dewar/internal/classfile"
-	"dewar/internal/host"
 	"dewar/internal/natives/reflection"
 	"dewar/internal/object"
 	"dewar/internal/vm"
@@ -147,8 +146,6 @@ func (c call) valueFunction(f function) vm.Value {
 		return c.bufferField(&bufferAddress, 0)
 	case getDirectBufferCapacity:
 		return c.bufferField(&bufferCapacity, vm.Long(-1))
-	case releaseStringChars, releaseStringUTFChars, releaseStringCritical:
-		host.Free(c.addr(2))
 	default:
 		return c.stringFunction(f)
 	}

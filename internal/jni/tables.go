@@ -3,6 +3,7 @@ package jni
 import (
 	"unsafe"
 
+	"dewar/internal/classfile"
 	"dewar/internal/host"
 	"dewar/internal/jni/glue"
 	"dewar/internal/mem"
@@ -31,8 +32,13 @@ func (j *Interface) buildTables() {
 }
 
 func (j *Interface) addFastFunctions() {
-	var fast glue.Fast
-	table, memmove := j.functions, host.Builtin("memmove")
+	table := j.functions
+	fast := glue.Fast{
+		Memmove: host.Builtin("memmove"), Malloc: host.Builtin("malloc"), Free: host.Builtin("free"),
+		String: vm.StringClass.ID(), Bytes: vm.PrimitiveArrayClass(classfile.Byte).ID(),
+		StringValue: int32(vm.BootFieldOffset(vm.StringClass.Name, "value")),
+		StringCoder: int32(vm.BootFieldOffset(vm.StringClass.Name, "coder")),
+	}
 	for i := range fieldFamily {
 		kind := byte(fieldKind(i))
 		fast.GetField(&table[getFields+i], kind, false)
@@ -40,15 +46,24 @@ func (j *Interface) addFastFunctions() {
 		fast.GetField(&table[getStaticFields+i], kind, true)
 	}
 	for i := range arrayFamily {
-		fast.ArrayRegion(&table[getRegions+i], byte(elementKind(i)), false, memmove)
-		fast.ArrayRegion(&table[setRegions+i], byte(elementKind(i)), true, memmove)
+		kind := elementKind(i)
+		fast.ArrayRegion(&table[getRegions+i], byte(kind), false)
+		fast.ArrayRegion(&table[setRegions+i], byte(kind), true)
+		fast.NewArray(&table[newArrays+i], byte(kind), vm.PrimitiveArrayClass(kind).ID())
+		fast.GetElements(&table[getElements+i], byte(kind))
+		fast.ReleaseElements(&table[releaseElements+i], byte(kind))
 	}
+	for _, f := range [...]function{releaseStringChars, releaseStringUTFChars, releaseStringCritical} {
+		fast.ReleaseString(&table[f])
+	}
+	fast.GetStringUTFChars(&table[getStringUTFChars])
+	fast.NewStringUTF(&table[newStringUTF])
+	fast.SetObjectArrayElement(&table[setObjectArrayElement])
 	fast.GetArrayLength(&table[getArrayLength])
 	fast.GetObjectArrayElement(&table[getObjectArrayElement])
 	fast.GetPrimitiveArrayCritical(&table[getPrimitiveArrayCritical])
 	fast.ReleasePrimitiveArrayCritical(&table[releasePrimitiveArrayCritical])
-	fast.GetStringLength(&table[getStringLength],
-		vm.BootFieldOffset(vm.StringClass.Name, "value"), vm.BootFieldOffset(vm.StringClass.Name, "coder"))
+	fast.GetStringLength(&table[getStringLength])
 	fast.GetObjectClass(&table[getObjectClass])
 	fast.IsInstanceOf(&table[isInstanceOf])
 	fast.IsSameObject(&table[isSameObject])

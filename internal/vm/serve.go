@@ -18,12 +18,7 @@ func (t *Thread) run(ctx *abi.Context, inC bool) uint64 {
 	if inC {
 		t.setState(abi.Safe)
 	}
-	for ctx != nil {
-		if ctx = host.Resume(t.ABI, ctx); ctx.Request == abi.Returned {
-			break
-		}
-		ctx = t.serve(ctx)
-	}
+	ctx = host.Run(t.ABI, ctx, t.serve)
 	if inC {
 		t.becomeRunning()
 	}
@@ -89,12 +84,12 @@ func (t *Thread) serveForeign(ctx *abi.Context) {
 func (t *Thread) ServeAttached(ctx *abi.Context, detaches func(*abi.Context) bool) *abi.Context {
 	t.inCode = true
 	t.setState(abi.Safe)
-	for {
-		if ctx = host.Resume(t.ABI, ctx); ctx.Request == abi.ForeignCall && detaches(ctx) {
-			break
+	host.Run(t.ABI, ctx, func(request *abi.Context) *abi.Context {
+		if ctx = request; ctx.Request == abi.ForeignCall && detaches(ctx) {
+			return nil
 		}
-		ctx = t.serve(ctx)
-	}
+		return t.serve(ctx)
+	})
 	t.becomeRunning()
 	t.inCode, t.freeSP = false, mem.Of(ctx)
 	t.Detach(t.TakePending())

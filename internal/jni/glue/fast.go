@@ -1,7 +1,6 @@
 package glue
 
 import (
-	"math/bits"
 	"unsafe"
 
 	"dewar/internal/abi"
@@ -18,6 +17,12 @@ import (
 //
 // The low half of a jfieldID is the offset of an instance field or the address of a static one.
 type Fast struct {
+	// The C library's functions.
+	Memmove, Malloc, Free mem.Addr
+	// The class String, the offsets of its fields, and the class byte[].
+	String, Bytes            meta.ClassID
+	StringValue, StringCoder int32
+
 	a       assembler
 	entries []entry
 	// slow gives up on the function being built, from the Running state.
@@ -89,15 +94,34 @@ func (f *Fast) object(dst, handle x.Reg) {
 	f.a.Jcc(x.Zero, f.slow)
 }
 
+func (f *Fast) callC(function mem.Addr) {
+	f.a.MovConst(result, int64(function))
+	f.a.CallIndirect(result)
+}
+
+// needHandle loads the top of the handle stack into tmp1, and gives up if the stack is full.
+func (f *Fast) needHandle() {
+	f.a.Mov(x.W64, tmp1, x.At(env, threadHandleTop))
+	f.a.Lea(x.W64, tmp2, x.At(tmp1, SpareHandleBytes))
+	f.a.Cmp(x.W64, tmp2, x.At(env, threadHandleEnd))
+	f.a.Jcc(x.AboveEqual, f.slow)
+}
+
+// setIsCopy stores through the pointer in arg2, unless that is null.
+func (f *Fast) setIsCopy(value int32) {
+	unasked := f.a.NewLabel()
+	f.a.Test(x.W64, arg2, arg2)
+	f.a.JccShort(x.Zero, unasked)
+	f.a.Mov(x.W8, x.At(arg2, 0), x.Imm(value))
+	f.a.Bind(unasked)
+}
+
 // localResult replaces the reference in result by a new local handle.
 func (f *Fast) localResult() {
 	a, null := &f.a, f.a.NewLabel()
 	a.Test(x.W32, result, result)
 	a.JccShort(x.Zero, null)
-	a.Mov(x.W64, tmp1, x.At(env, threadHandleTop))
-	a.Lea(x.W64, tmp2, x.At(tmp1, SpareHandleBytes))
-	a.Cmp(x.W64, tmp2, x.At(env, threadHandleEnd))
-	a.Jcc(x.AboveEqual, f.slow)
+	f.needHandle()
 	a.Mov(x.W32, x.At(tmp1, 0), result)
 	a.Mov(x.W64, result, tmp1)
 	a.Add(x.W64, tmp1, x.Imm(object.RefBytes))
@@ -147,10 +171,10 @@ func (f *Fast) SetField(place *mem.Addr, kind byte, static bool) {
 }
 
 // ArrayRegion is Get<Type>ArrayRegion or Set<Type>ArrayRegion.
-func (f *Fast) ArrayRegion(place *mem.Addr, kind byte, set bool, memmove mem.Addr) {
+func (f *Fast) ArrayRegion(place *mem.Addr, kind byte, set bool) {
 	f.running(place, func(a *assembler) {
 		const array, start, count, buffer = result, tmp1, tmp2, arg4
-		shift := uint8(bits.TrailingZeros8(uint8(widthOf(kind))))
+		shift := shiftOf(kind)
 		f.object(array, arg1)
 		a.Mov(x.W32, start, arg2)
 		a.Mov(x.W32, count, arg3)
@@ -167,8 +191,7 @@ func (f *Fast) ArrayRegion(place *mem.Addr, kind byte, set bool, memmove mem.Add
 		a.Lea(x.W64, elements, a.Element(array, start, shift, array))
 		a.Mov(x.W64, other, buffer)
 		a.Lea(x.W64, x.RDX, x.Scaled(count, 1<<shift, 0))
-		a.MovConst(result, int64(memmove))
-		a.CallIndirect(result)
+		f.callC(f.Memmove)
 		a.Pop(env)
 	})
 }
@@ -188,20 +211,30 @@ func (f *Fast) GetObjectArrayElement(place *mem.Addr) {
 		a.Mov(x.W32, tmp1, arg2)
 		a.Cmp(x.W32, tmp1, macro.LengthOf(result))
 		a.Jcc(x.AboveEqual, f.slow)
-		a.Mov(x.W32, result, a.Element(result, tmp1, 2, result))
+		a.Mov(x.W32, result, a.Element(result, tmp1, shiftOf('L'), result))
 		f.localResult()
+	})
+}
+
+// SetObjectArrayElement leaves null, and anything that throws, to Go.
+func (f *Fast) SetObjectArrayElement(place *mem.Addr) {
+	f.running(place, func(a *assembler) {
+		const array, value = result, arg4
+		f.object(array, arg1)
+		f.object(value, arg3)
+		a.CheckArrayStore(array, value, tmp1, tmp2, tmp3, f.slow)
+		a.Mov(x.W32, tmp1, arg2)
+		a.Cmp(x.W32, tmp1, macro.LengthOf(array))
+		a.Jcc(x.AboveEqual, f.slow)
+		a.StoreRef(a.Element(array, tmp1, shiftOf('L'), array), value, tmp2)
 	})
 }
 
 // GetPrimitiveArrayCritical pins the array by holding off safepoints.
 func (f *Fast) GetPrimitiveArrayCritical(place *mem.Addr) {
 	f.running(place, func(a *assembler) {
-		unasked := a.NewLabel()
 		f.object(result, arg1)
-		a.Test(x.W64, arg2, arg2)
-		a.JccShort(x.Zero, unasked)
-		a.Mov(x.W8, x.At(arg2, 0), x.Imm(0))
-		a.Bind(unasked)
+		f.setIsCopy(0)
 		a.Inc(x.W32, x.At(env, threadCritical))
 		a.LoadClass(tmp1, result)
 		a.Mov(x.W32, tmp1, x.At(tmp1, macro.ClassInstanceBytes))
@@ -217,16 +250,6 @@ func (f *Fast) ReleasePrimitiveArrayCritical(place *mem.Addr) {
 	a.Dec(x.W32, x.At(env, threadCritical))
 	f.stopRunning()
 	a.Ret()
-}
-
-// GetStringLength needs the offsets of String's fields.
-func (f *Fast) GetStringLength(place *mem.Addr, value, coder uint32) {
-	f.running(place, func(a *assembler) {
-		f.object(result, arg1)
-		a.Movzx(x.W8, tmp1, macro.Field(result, int32(coder)))
-		a.Mov(x.W32, result, macro.Field(result, int32(value)))
-		a.Shiftx(x.SHR, x.W32, result, macro.LengthOf(result), tmp1)
-	})
 }
 
 // BufferField is GetDirectBufferAddress or GetDirectBufferCapacity: it reads a field of an instance of direct.

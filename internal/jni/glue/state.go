@@ -3,6 +3,7 @@
 package glue
 
 import (
+	"math/bits"
 	"unsafe"
 
 	"dewar/internal/abi"
@@ -69,5 +70,7 @@ func widthOf(kind byte) x.Width {
 	}
 	return x.W32
 }
+
+func shiftOf(kind byte) uint8 { return uint8(bits.TrailingZeros8(uint8(widthOf(kind)))) }
 
 func isFloat(kind byte) bool { return kind == 'F' || kind == 'D' }

@@ -59,6 +59,9 @@ NATIVE(jstring, arrays, jintArray ints, jdoubleArray doubles) {
     J(ReleaseIntArrayElements, ints, elements, JNI_COMMIT);
     elements[2] = 30;
     J(ReleaseIntArrayElements, ints, elements, JNI_ABORT);
+    jdouble *first = J(GetDoubleArrayElements, doubles, NULL);
+    first[0] += first[1];
+    J(ReleaseDoubleArrayElements, doubles, first, 0);
     J(GetIntArrayRegion, ints, 1, 2, middle);
     J(SetDoubleArrayRegion, doubles, 1, 1, (jdouble[]){8.5});
     jobjectArray filled = J(NewObjectArray, 3, J(GetObjectClass, ints), ints);

@@ -76,6 +76,7 @@ public class JniFunctions {
         show("latin", () -> strings("caf\u00e9 x"));
         show("wide", () -> strings("a\u20ac\0bc"));
         show("short", () -> strings("a"));
+        show("plain", () -> strings("plain text"));
         show("references", () -> references(base));
         show("many locals", () -> manyLocals(200_000));
         show("critical", () -> critical(new byte[] {1, 2, 3}, "ab\u20ac"));
