@@ -152,10 +152,17 @@ const (
 	CRC32C      // likewise
 	SHA1
 	SHA256
+	AESEncrypt
+	AESDecrypt
+	GHASH
 	BigMultiply
 	BigSquare
 	MontgomeryMultiply
 	MontgomerySquare
+
+	// Elementary is a function of Math, such as sin or pow, that may be off by an ulp. It has no effects,
+	// but every tier must call it, so that all give the same result.
+	Elementary
 
 	OpCount
 )

@@ -87,7 +87,7 @@ var classes = [...]struct {
 		{"ensureMaterializedForStackWalk", "(" + object + ")V", KeepAlive, 0},
 	}},
 	{"java/lang/Math", mathRows[:]},
-	{"java/lang/StrictMath", mathRows[:]},
+	{"java/lang/StrictMath", mathRows[elementaryRows:]},
 	{"java/lang/Integer", []row{
 		{"bitCount", "(I)I", BitCount, 'I'},
 		{"numberOfLeadingZeros", "(I)I", LeadingZeros, 'I'},
@@ -173,6 +173,11 @@ var classes = [...]struct {
 	}},
 	{"sun/security/provider/SHA", []row{{"implCompress0", "([BI)V", SHA1, 0}}},
 	{"sun/security/provider/SHA2", []row{{"implCompress0", "([BI)V", SHA256, 0}}},
+	{"com/sun/crypto/provider/AESCrypt", []row{
+		{"implEncryptBlock", "([BI[BI)V", AESEncrypt, 0},
+		{"implDecryptBlock", "([BI[BI)V", AESDecrypt, 0},
+	}},
+	{"com/sun/crypto/provider/GHASH", []row{{"processBlocks", "([BII[J[J)V", GHASH, 0}}},
 	{"java/math/BigInteger", []row{
 		{"implMultiplyToLen", "([II[II[I)[I", BigMultiply, 0},
 		{"implSquareToLen", "([II[II)[I", BigSquare, 0},
@@ -225,8 +230,12 @@ var classes = [...]struct {
 	}},
 }
 
-// mathRows are the methods on which Math and StrictMath agree.
+// Math and StrictMath agree on all of mathRows but the first few.
+const elementaryRows = 6
+
 var mathRows = [...]row{
+	{"sin", "(D)D", Elementary, 'D'}, {"cos", "(D)D", Elementary, 'D'}, {"tan", "(D)D", Elementary, 'D'},
+	{"exp", "(D)D", Elementary, 'D'}, {"log", "(D)D", Elementary, 'D'}, {"pow", "(DD)D", Elementary, 'D'},
 	{"sqrt", "(D)D", Sqrt, 'D'},
 	{"floor", "(D)D", Floor, 'D'},
 	{"ceil", "(D)D", Ceil, 'D'},

@@ -1,9 +1,10 @@
 #include "textflag.h"
 
-// func CPUFeatures() uint32
-TEXT ·CPUFeatures(SB), NOSPLIT, $0-4
-	MOVL $7, AX
+// func cpuid(leaf uint32) (ebx, ecx uint32)
+TEXT ·cpuid(SB), NOSPLIT, $0-16
+	MOVL leaf+0(FP), AX
 	XORL CX, CX
 	CPUID
-	MOVL BX, ret+0(FP)
+	MOVL BX, ebx+8(FP)
+	MOVL CX, ecx+12(FP)
 	RET

@@ -10,6 +10,7 @@ import (
 	"hash/crc32"
 	"testing"
 
+	"dewar/internal/intrinsic"
 	"dewar/internal/object"
 )
 
@@ -31,7 +32,7 @@ func TestChecksums(t *testing.T) {
 }
 
 func TestSHA(t *testing.T) {
-	if CPUFeatures()&featureSHA == 0 {
+	if !processorCanRun(intrinsic.SHA1) {
 		t.Skip("the processor has no SHA instructions")
 	}
 	onMachine(t, func(m *machine) {

@@ -32,7 +32,7 @@ type FieldOffsets func(class, field string) uint32
 // Entry generates the stub of a method and returns its address, or zero if the method has none.
 func Entry(r Request) mem.Addr {
 	in := intrinsic.Lookup(r.Class, r.Name, r.Descriptor)
-	if in.Op == intrinsic.None {
+	if in.Op == intrinsic.None || !processorCanRun(in.Op) {
 		return 0
 	}
 	s := &stub{Request: r, Intrinsic: in}
@@ -92,6 +92,8 @@ func (s *stub) generate() bool {
 		s.readClock("JVM_NanoTime")
 	case intrinsic.CurrentTimeMillis:
 		s.readClock("JVM_CurrentTimeMillis")
+	case intrinsic.Elementary:
+		return s.elementary()
 	case intrinsic.InvokeBasic:
 		s.invokeBasic()
 	case intrinsic.LinkToStatic, intrinsic.LinkToSpecial, intrinsic.LinkToVirtual, intrinsic.LinkToInterface:
@@ -127,7 +129,11 @@ func (s *stub) generate() bool {
 	case intrinsic.CRC32C:
 		s.crc32c()
 	case intrinsic.SHA1, intrinsic.SHA256:
-		return s.sha()
+		s.sha()
+	case intrinsic.AESEncrypt, intrinsic.AESDecrypt:
+		s.aes()
+	case intrinsic.GHASH:
+		s.ghash()
 	case intrinsic.BigMultiply, intrinsic.BigSquare:
 		s.bigMultiply()
 	case intrinsic.MontgomeryMultiply, intrinsic.MontgomerySquare:

@@ -8,11 +8,6 @@ import (
 	"dewar/internal/intrinsic"
 )
 
-// CPUFeatures is ebx of CPUID leaf 7. The libraries that read it do so at start-up, and a hypervisor makes that slow.
-func CPUFeatures() uint32
-
-const featureSHA = 1 << 29
-
 // The registers of a compression function. Its message schedule is the four vectors from shaWords on.
 const (
 	shaState, shaBlock = x.RDI, x.RSI
@@ -21,10 +16,7 @@ const (
 )
 
 // sha is (digest, bytes, offset): it adds one block, whose range the caller has checked, to the digest's state (FIPS 180-4).
-func (s *stub) sha() bool {
-	if CPUFeatures()&featureSHA == 0 {
-		return false
-	}
+func (s *stub) sha() {
 	s.Mov(x.W32, shaState, macro.Field(arg0, int32(s.FieldOffset(s.Class, "state"))))
 	s.Lea(x.W64, shaState, s.Element(shaState, x.Imm(0), 2, x.NoReg))
 	s.Mov(x.W32, arg2, arg2)
@@ -35,7 +27,14 @@ func (s *stub) sha() bool {
 		s.sha256()
 	}
 	s.Ret()
-	return true
+}
+
+// reversedBytes and bigEndianInts are orders for VPSHUFB.
+func (s *stub) reversedBytes() x.Operand {
+	return s.constant(0x0c0d0e0f, 0x08090a0b, 0x04050607, 0x00010203)
+}
+func (s *stub) bigEndianInts() x.Operand {
+	return s.constant(0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f)
 }
 
 // scheduled is the register of the i-th four words of the schedule.
@@ -49,7 +48,7 @@ func (s *stub) loadWords(i int) {
 func (s *stub) sha1() {
 	const abcd, e, before, firstABCD, firstE = x.X0, x.X1, x.X2, x.X9, x.X10
 	const reversed = 0b00_01_10_11
-	s.Vmovdqu(x.W128, shaByteOrder, s.constant(0x0c0d0e0f, 0x08090a0b, 0x04050607, 0x00010203))
+	s.Vmovdqu(x.W128, shaByteOrder, s.reversedBytes())
 	s.Vpshufd(x.W128, firstABCD, x.At(shaState, 0), reversed)
 	s.Fmov(x.W32, firstE, x.At(shaState, 16))
 	s.Vpshufd(x.W128, firstE, firstE, reversed)
@@ -84,7 +83,7 @@ func (s *stub) sha256() {
 	const input, abef, cdgh, tmp, constants = x.X0, x.X1, x.X2, x.X3, x.RAX
 	const swapPairs, highHalf = 0b10_11_00_01, 0b00_00_11_10
 	s.Lea(x.W64, constants, s.constant(sha256Constants()...))
-	s.Vmovdqu(x.W128, shaByteOrder, s.constant(0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f))
+	s.Vmovdqu(x.W128, shaByteOrder, s.bigEndianInts())
 	s.Vpshufd(x.W128, input, x.At(shaState, 0), swapPairs)
 	s.Vpshufd(x.W128, tmp, x.At(shaState, 16), swapPairs)
 	s.V(x.VPUNPCKLQDQ, x.W128, abef, tmp, input)

@@ -2,6 +2,14 @@ package amd64
 
 // Instructions for checksums and hashes. The SHA ones are an extension that x86-64-v3 does not promise.
 
+// The rounds of AES, for V. They too are an extension.
+const (
+	VAESENC = VectorOp(pre66|map0F38|0xdc) + iota
+	VAESENCLAST
+	VAESDEC
+	VAESDECLAST
+)
+
 // SHAOp is a step of SHA-1 or SHA-256 that updates its first operand.
 type SHAOp uint8
 

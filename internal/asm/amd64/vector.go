@@ -77,6 +77,7 @@ const (
 	VPSRLQ  VectorShift = 2<<8 | 0x73
 	VPSLLQ  VectorShift = 6<<8 | 0x73
 	VPSRLDQ VectorShift = 3<<8 | 0x73
+	VPSLLDQ VectorShift = 7<<8 | 0x73
 )
 
 func (op opcode) wide(w Width) opcode {

@@ -5,6 +5,8 @@ import java.nio.*;
 import java.security.MessageDigest;
 import java.util.*;
 import java.util.zip.*;
+import javax.crypto.Cipher;
+import javax.crypto.spec.*;
 
 /** The library's loops that the VM replaces, reached through the public methods that use them. */
 public class LibraryLoops {
@@ -60,6 +62,40 @@ public class LibraryLoops {
         note("Arrays.hashCode", Arrays.hashCode(bytes));
     }
 
+    static void cipher(int length) throws Exception {
+        byte[] key = new byte[16 + 8 * RANDOM.nextInt(3)], plain = new byte[length];
+        RANDOM.nextBytes(key);
+        RANDOM.nextBytes(plain);
+        for (String mode : List.of("AES/GCM/NoPadding", "AES/CBC/PKCS5Padding")) {
+            var start = mode.contains("GCM") ? new GCMParameterSpec(128, key, 0, 12) : new IvParameterSpec(key, 0, 16);
+            Cipher cipher = Cipher.getInstance(mode);
+            cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), start);
+            byte[] secret = cipher.doFinal(plain);
+            cipher.init(Cipher.DECRYPT_MODE, new SecretKeySpec(key, "AES"), start);
+            note(mode, secret);
+            note(mode, cipher.doFinal(secret));
+        }
+    }
+
+    /** Math may differ from StrictMath in the last bit, but not in a special case. */
+    static void elementary() {
+        double[] values = {0, -0.0, 1, -1, 2, -3, 0.5, 1e300, Double.MIN_VALUE, Double.NaN, 1 / 0.0, -1 / 0.0};
+        for (double x : values) {
+            near(Math.sin(x), StrictMath.sin(x));
+            near(Math.cos(x), StrictMath.cos(x));
+            near(Math.tan(x), StrictMath.tan(x));
+            near(Math.exp(x), StrictMath.exp(x));
+            near(Math.log(x), StrictMath.log(x));
+            for (double y : values) near(Math.pow(x, y), StrictMath.pow(x, y));
+        }
+    }
+
+    static void near(double got, double strict) {
+        boolean inexact = Double.isFinite(strict) && strict != 0;
+        if (Double.compare(got, strict) != 0 && !(inexact && Math.abs(got - strict) <= Math.ulp(strict)))
+            System.out.println(got + " is not " + strict);
+    }
+
     static void numbers(int bits) {
         BigInteger a = new BigInteger(bits, RANDOM), b = new BigInteger(1 + RANDOM.nextInt(bits), RANDOM);
         note("multiply", a.multiply(b).toByteArray());
@@ -72,7 +108,9 @@ public class LibraryLoops {
             for (String alphabet : List.of("abc", "ab\u00e9", "ab\u00e9\u6100", "\u6100\u0061\u6161")) strings(alphabet, length);
             bytes(length * 3);
             numbers(1 + length * 23);
+            if (length % 4 == 0) cipher(length);
         }
+        elementary();
         SUMS.forEach((what, sum) -> System.out.println(what + " " + sum));
     }
 }

@@ -1,0 +1,63 @@
+package stubs
+
+import (
+	"math"
+	"sync"
+
+	x "dewar/internal/asm/amd64"
+	"dewar/internal/host"
+	"dewar/internal/mem"
+)
+
+// callC calls a C function that neither blocks nor needs more stack than the slack below every frame.
+func (s *stub) callC(function mem.Addr) {
+	const cStackAlignment = 16
+	s.Mov(x.W64, x.RBP, x.RSP)
+	s.And(x.W64, x.RSP, x.Imm(-cStackAlignment))
+	s.MovConst(x.RAX, int64(function))
+	s.CallIndirect(x.RAX)
+	s.Mov(x.W64, x.RSP, x.RBP)
+}
+
+func (s *stub) readClock(function string) {
+	s.callC(host.Builtin(function))
+	s.Ret()
+}
+
+var libm = sync.OnceValues(func() (host.Library, error) { return host.Open("libm.so.6", host.BindLazily) })
+
+// elementary calls the C function of the same name, which is faster than the JDK's Java code and more often rounded correctly.
+func (s *stub) elementary() bool {
+	library, err := libm()
+	if err != nil {
+		return false
+	}
+	s.Fmov(x.W64, x.X0, arg0)
+	if s.Name == "pow" {
+		s.specialPowers()
+	}
+	s.callC(library.Symbol(s.Name))
+	s.Fmov(x.W64, x.RAX, x.X0)
+	s.Ret()
+	return true
+}
+
+func (s *stub) specialPowers() {
+	const exponent = arg2
+	compare := func(r x.Reg, value float64) {
+		s.MovConst(x.RAX, int64(math.Float64bits(value)))
+		s.Cmp(x.W64, r, x.RAX)
+	}
+	compare(exponent, 2)
+	s.Jcc(x.Equal, s.OutOfLine(func() {
+		s.Float(x.FMUL, x.W64, x.X0, x.X0, x.X0)
+		s.Fmov(x.W64, x.RAX, x.X0)
+		s.Ret()
+	}))
+	// C and Java disagree on a base of 1 or -1 when the exponent is infinite or NaN.
+	s.Mov(x.W64, x.R10, exponent)
+	s.Btr(x.W64, x.R10, x.Imm(63))
+	compare(x.R10, math.Inf(1))
+	s.Jcc(x.AboveEqual, s.slow)
+	s.Fmov(x.W64, x.X1, exponent)
+}
