@@ -9,13 +9,13 @@ import (
 
 // whereabouts tells classes of one name apart in error messages.
 func (c *Class) whereabouts() string {
-	return fmt.Sprintf("%s is in %s of loader %s", c, c.Module(), c.Loader.NameAndID)
+	return c.String() + " is in " + c.Module().String() + " of loader " + c.Loader.NameAndID
 }
 
 // Whereabouts describes the modules and loaders of two classes, as error messages do.
 func Whereabouts(a, b *Class) string {
 	if a.Module() == b.Module() {
-		return fmt.Sprintf("%s and %s are in %s of loader %s", a, b, a.Module(), a.Loader.NameAndID)
+		return a.String() + " and " + b.String() + " are in " + a.Module().String() + " of loader " + a.Loader.NameAndID
 	}
 	return a.whereabouts() + "; " + b.whereabouts()
 }

@@ -78,14 +78,14 @@ func (t *Thread) makeObjects(f frame) []object.Handle {
 // rebuild replaces an optimised frame by interpreter frames for one of its states and that state's callers.
 // It returns the innermost, and the depth of its operand stack. It reaches no safepoint.
 func (t *Thread) rebuild(f frame, innermost int32) (header *abi.Frame, depth int) {
-	var states []*code.FrameState
+	states := make([]*code.FrameState, 0, 16)
 	for i := innermost; i >= 0; i = f.code.States[i].Caller {
 		states = append(states, &f.code.States[i])
 	}
 	slices.Reverse(states)
 
 	// The new frames overwrite the old one and its context.
-	var values []uint64
+	values := make([]uint64, 0, 96)
 	for _, state := range states {
 		values = f.appendValues(append(values, f.read(state.Lock)), f.code.Values[state.Start:][:state.Count])
 	}
@@ -111,10 +111,20 @@ func (t *Thread) rebuild(f frame, innermost int32) (header *abi.Frame, depth int
 	return header, depth
 }
 
+// frameShape is kept because a handler that runs once tends to run often.
+type frameShape struct {
+	bci   int
+	kinds []flow.Slot
+}
+
 // widenReferences clears the upper half of each reference, which optimised code spills in four bytes.
 func (t *Thread) widenReferences(m *Method, bci int, slots []uint64) {
-	t.slotBuffer = m.Frames().At(bci, nil, t.slotBuffer)
-	for i, kind := range t.slotBuffer[:min(len(slots), len(t.slotBuffer))] {
+	known := m.lastRebuilt.Load()
+	if known == nil || known.bci != bci {
+		known = &frameShape{bci, m.Frames().At(bci, nil, nil)}
+		m.lastRebuilt.Store(known)
+	}
+	for i, kind := range known.kinds[:min(len(slots), len(known.kinds))] {
 		if kind == flow.Reference {
 			slots[i] = uint64(uint32(slots[i]))
 		}

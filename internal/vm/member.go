@@ -34,10 +34,12 @@ type Method struct {
 	virtualIndex int32  // or -1
 	native       Native
 	baseEntry    atomic.Uintptr // zero until prepared
+	catches      bool           // it has handlers; set when it is prepared
 	hasStub      bool
 	largestFrame atomic.Uint32 // of any code that has been its entry
 	hidden       atomic.Uint32 // see IsHidden
 	frames       atomic.Pointer[flow.Frames]
+	lastRebuilt  atomic.Pointer[frameShape]
 	kinds        atomic.Pointer[[]byte] // see ArgKinds
 }
 

@@ -75,6 +75,7 @@ func (m *Method) Prepare() bool {
 
 func (m *Method) prepareBytecode() mem.Addr {
 	body := m.Code()
+	m.catches = body.HandlerCount() > 0
 	m.Meta.MaxLocals, m.Meta.MaxStack = uint16(body.MaxLocals), uint16(body.MaxStack)
 	m.Meta.FrameBytes = abi.FrameBytes(body.MaxLocals, body.MaxStack)
 	m.Meta.InvocationLimit, m.Meta.BackEdgeLimit = NoLimit, NoLimit

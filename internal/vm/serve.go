@@ -45,8 +45,8 @@ func (t *Thread) serve(ctx *abi.Context) (next *abi.Context) {
 	var exception object.Handle
 	if ctx.Request == abi.Throw {
 		exception = t.NewHandle(object.Ref(t.ABI.Operands[0]))
-	} else {
-		exception = t.Try(func() { next = t.answer(ctx) })
+	} else if thrown := t.Try(func() { next, exception = t.answerOrFail(ctx) }); thrown != 0 {
+		exception = thrown
 	}
 	if exception != 0 {
 		next = t.unwind(exception)
@@ -55,6 +55,14 @@ func (t *Thread) serve(ctx *abi.Context) (next *abi.Context) {
 	t.Release(scope)
 	t.values = t.values[:values]
 	return next
+}
+
+// answerOrFail returns the exception of a failed check, which is cheaper than throwing it.
+func (t *Thread) answerOrFail(ctx *abi.Context) (*abi.Context, object.Handle) {
+	if ctx.Request >= abi.ThrowNull && ctx.Request <= abi.ThrowIncompatible {
+		return nil, t.failedCheck(ctx.Request, t.ABI.Operands[0], t.ABI.Operands[1])
+	}
+	return t.answer(ctx), 0
 }
 
 func (t *Thread) enter(e exit, ctx *abi.Context) {
@@ -143,29 +151,9 @@ func (t *Thread) answer(ctx *abi.Context) *abi.Context {
 	case abi.Fault:
 		return t.answerFault(ctx, syscall.Signal(first), mem.Addr(second))
 	default:
-		t.throwFailedCheck(ctx.Request, first, second)
+		panic("unexpected request: " + ctx.Request.String())
 	}
 	return ctx
-}
-
-func (t *Thread) throwFailedCheck(request abi.Request, first, second uint64) {
-	classOfFirst := func() *Class { return ClassByID(object.Ref(first).ClassID()) }
-	switch request {
-	case abi.ThrowNull:
-		t.Throw(NullPointerException, "")
-	case abi.ThrowIndex:
-		t.Throwf(ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", int32(first), int32(second))
-	case abi.ThrowDivide:
-		t.Throw("java/lang/ArithmeticException", "/ by zero")
-	case abi.ThrowCast:
-		from, to := classOfFirst(), ClassByID(meta.ClassID(second))
-		t.Throwf("java/lang/ClassCastException", "class %s cannot be cast to class %s (%s)", from, to, Whereabouts(from, to))
-	case abi.ThrowArrayStore:
-		t.Throw(ArrayStoreException, classOfFirst().String())
-	case abi.ThrowIncompatible:
-		t.throwLacksInterface(classOfFirst(), ClassByID(meta.ClassID(second)))
-	}
-	panic("unexpected request: " + request.String())
 }
 
 // answerCall serves the requests that come between a call and the callee's frame.

@@ -86,7 +86,11 @@ func (t *Thread) NewThrowable(class, message string, cause object.Handle) object
 
 // newBareThrowable runs no Java code, for when there may be no stack or heap for that. The class is initialised at boot.
 func (t *Thread) newBareThrowable(class, message string) object.Handle {
-	exception := t.NewObject(t.LoadClass(BootLoader, class))
+	return t.newBare(t.LoadClass(BootLoader, class), message)
+}
+
+func (t *Thread) newBare(c *Class, message string) object.Handle {
+	exception := t.NewObject(c)
 	if message != "" {
 		throwableMessage.SetObject(exception, t.NewString(message))
 	}

@@ -39,9 +39,15 @@ func (t *Thread) unwindOptimised(f frame, exception *object.Handle) *abi.Context
 		state := &f.code.States[i]
 		m := MethodByID(state.Method)
 		if handler := t.findHandler(m, int(state.BCI), exception); handler >= 0 {
-			failure := t.Try(func() { f.objects = t.makeObjects(f) })
+			var failure object.Handle
+			if f.site().ObjectCount > 0 {
+				failure = t.Try(func() { f.objects = t.makeObjects(f) })
+			}
 			if failure == 0 {
 				header, _ := t.rebuild(f, i)
+				if f.code.OSRBCI != code.NoOSR {
+					f.code.Method.Get().BackEdgeLimit = 0 // the loop's next trip moves it back to this code
+				}
 				return t.enterHandler(header, m, nil, handler, *exception)
 			}
 			*exception = failure // without its objects the handler cannot run
@@ -55,6 +61,9 @@ func (t *Thread) unwindOptimised(f frame, exception *object.Handle) *abi.Context
 
 // findHandler returns the bci of the handler, or -1. An error in resolving a catch type replaces the exception.
 func (t *Thread) findHandler(m *Method, bci int, exception *object.Handle) int {
+	if m.IsPrepared() && !m.catches {
+		return -1
+	}
 	body := m.Code()
 	for i := range body.HandlerCount() {
 		h := body.Handler(i)

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"strings"
 	"unsafe"
 
 	"dewar/internal/abi"
@@ -38,6 +39,9 @@ func (p *parser) expand(callee *method, args []*ir.Value) (outcomes []outcome, e
 	case in.Op >= intrinsic.AddExact && in.Op <= intrinsic.CheckIndex:
 		result = p.checkedArithmetic(in.Op, args[0], args[1])
 		expanded = result != nil
+	case in.Op == intrinsic.CallerClass:
+		result = p.callerClass()
+		expanded = result != nil
 	case in.Op == intrinsic.ArrayCopy:
 		expanded = p.arrayCopy(args[0], args[1], args[2], args[3], args[4])
 	case in.Op == intrinsic.Fence || in.Op >= intrinsic.CurrentThread:
@@ -49,6 +53,15 @@ func (p *parser) expand(callee *method, args []*ir.Value) (outcomes []outcome, e
 		return nil, false
 	}
 	return p.finish(nil, result), true
+}
+
+// callerClass is nil unless the present method is inlined, in a caller that is surely no part of reflection.
+func (p *parser) callerClass() *ir.Value {
+	c := p.caller
+	if c == nil || c.IsLambdaForm || strings.HasPrefix(c.ClassName, "java/lang/reflect/") || strings.HasPrefix(c.ClassName, "jdk/internal/reflect/") {
+		return nil
+	}
+	return p.MirrorOf(p.F.Class(c.Class))
 }
 
 // callHandle follows a constant method handle or MemberName to the method that it calls.

@@ -15,6 +15,7 @@ public class StackWalks {
     }
 
     static class Callee {
+        static Class<?> lookupClass() { return MethodHandles.lookup().lookupClass(); }
         static Class<?> caller() { return StackWalker.getInstance(RETAIN_CLASS_REFERENCE).getCallerClass(); }
     }
 
@@ -37,6 +38,9 @@ public class StackWalks {
         System.out.println(nested);
         System.out.println(StackWalker.getInstance(DROP_METHOD_INFO).<Object>walk(s -> s.map(f -> f.getClassName()).toList()));
         System.out.println(Callee.caller() + " " + Callee.class.getDeclaredMethod("caller").invoke(null));
+        int ownLookups = 0;
+        for (int i = 0; i < 30_000; i++) ownLookups += Callee.lookupClass() == Callee.class ? 1 : 0;
+        System.out.println(ownLookups);
         MethodHandle lookup = MethodHandles.lookup().findStatic(MethodHandles.class, "lookup", MethodType.methodType(MethodHandles.Lookup.class));
         Callable<?> reference = MethodHandles::lookup;
         System.out.println(lookup.invoke() + " " + MethodHandles.class.getMethod("lookup").invoke(null) + " " + reference.call().toString().startsWith("StackWalks"));
