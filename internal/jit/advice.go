@@ -3,6 +3,7 @@ package jit
 import (
 	"dewar/internal/c2/query"
 	"dewar/internal/code"
+	"dewar/internal/meta"
 	"dewar/internal/object"
 	"dewar/internal/profile"
 	"dewar/internal/vm"
@@ -13,32 +14,37 @@ const anyBCI = query.AnyBCI
 // adviser implements view.Policy.
 type adviser struct{ *JIT }
 
-func (a adviser) Prepare(m *vm.Method) {
-	if m.Prepare() && m.HasCode() && !m.IsBuiltIn() {
-		a.watch(m)
-	}
-}
-
 func (a adviser) History(m *vm.Method) query.History {
-	h := query.History{Profile: profile.Of(m.Meta), Invocations: m.Meta.Invocations}
-	if record := existingRecord(m); record != nil {
-		a.mu.Lock()
-		defer a.mu.Unlock()
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	h := query.History{Invocations: m.Meta.Invocations}
+	if record := a.restoredRecord(m); record != nil {
 		if h.Recompilations = record.recompilations; record.optimised != nil {
 			h.OptimisedBytes = len(record.optimised.Bytes)
 		}
 	}
+	h.Profile = profile.Of(m.Meta)
 	return h
 }
 
 func (a adviser) Traps(m *vm.Method, bci int, reason code.TrapReason) int {
-	record := existingRecord(m)
-	if record == nil {
-		return 0
-	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return record.traps[trap{bci, reason}]
+	if record := a.restoredRecord(m); record != nil {
+		return record.traps[trap{bci, reason}]
+	}
+	return 0
+}
+
+// restoredRecord returns the record of a method that has been warm in this run or in an earlier one, or nil.
+func (a adviser) restoredRecord(m *vm.Method) *method {
+	if existingRecord(m) == nil && (!m.HasCode() || m.Class.State() == meta.Loaded || a.historyOf(m) == nil) {
+		return nil
+	}
+	m.Prepare()
+	record := a.recordOf(m)
+	record.restore()
+	return record
 }
 
 func (a adviser) IsRestless(site object.Ref) bool {

@@ -17,6 +17,9 @@ type owner struct {
 	id     int // of its task
 	method *method
 	facts  *facts.Record
+
+	variant    *variant // that the code came from or was stored as
+	symbolised bool
 }
 
 // stubReserveBytes of the code cache are left for the stubs and wrappers that a program cannot run without.

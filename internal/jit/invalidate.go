@@ -18,14 +18,22 @@ func (j *JIT) Trapped(_ *vm.Thread, c *code.Installed, site *code.Site) {
 	defer j.mu.Unlock()
 	state := &c.States[site.State]
 	innermost := j.recordOf(vm.MethodByID(state.Method))
-	if innermost.traps == nil {
-		innermost.traps = map[trap]int{}
+	innermost.countTrap(int(state.BCI), site.Reason)
+	if isLasting(site.Reason) {
+		innermost.past.trapped = true
+		c.Owner.(*owner).forget()
 	}
-	innermost.traps[trap{int(state.BCI), site.Reason}]++
-	innermost.traps[trap{anyBCI, site.Reason}]++
 	if j.retire(c) {
 		j.logTrap(c, site.Reason, innermost, int(state.BCI))
 	}
+}
+
+func (m *method) countTrap(bci int, reason code.TrapReason) {
+	if m.traps == nil {
+		m.traps = map[trap]int{}
+	}
+	m.traps[trap{bci, reason}]++
+	m.traps[trap{anyBCI, reason}]++
 }
 
 // retire takes optimised code out of use and has its method profile again. It reports whether the code was in use.

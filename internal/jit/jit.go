@@ -20,11 +20,11 @@ import (
 // JIT implements vm.Compiler.
 type JIT struct {
 	options *options.Options
-	cache   *store.Store // nil when off
 	policy  policy.Policy
 
 	mu                   sync.Mutex
 	baseline, optimising queue
+	memory               memory
 	dependents           facts.Dependents
 	tasks                int  // numbers them for the log
 	full                 bool // the code cache
@@ -35,12 +35,16 @@ func New(o *options.Options, cache *store.Store) vm.Compiler {
 	if o.Mode == options.Interpreted || o.TieredCompilation && o.TieredStopAtLevel == 0 {
 		return nil
 	}
-	j := &JIT{options: o, cache: cache, policy: policy.Policy{Thresholds: policy.Default, Highest: policy.Tier(o.TieredStopAtLevel)}}
+	j := &JIT{options: o, policy: policy.Policy{Thresholds: policy.Default, Highest: policy.Tier(o.TieredStopAtLevel)}}
 	if !o.TieredCompilation {
 		j.policy.Untiered, j.policy.Highest = true, policy.Optimised
 	}
 	if o.Mode == options.Compiled {
 		j.policy.Thresholds = policy.Eager
+	}
+	if cache != nil && o.CompilesAsUsual() {
+		j.memory.store, j.memory.topic = cache, cache.Topic("optimised code")
+		cache.OnSave(j.remember)
 	}
 	c1Threads, c2Threads := compilerThreads(o.CICompilerCount, host.Processors())
 	j.baseline.setUp(&j.mu, c1Threads, j.newBaselineCompiler)
@@ -48,26 +52,31 @@ func New(o *options.Options, cache *store.Store) vm.Compiler {
 	return j
 }
 
-// Prepared implements vm.Compiler.
-func (j *JIT) Prepared(t *vm.Thread, m *vm.Method) {
-	j.watch(m)
+// FirstCall implements vm.Compiler.
+func (j *JIT) FirstCall(t *vm.Thread, m *vm.Method) {
 	if j.options.Mode == options.Compiled {
 		j.InvocationLimit(t, m)
 	}
 }
 
-// watch sets the first limits. A method has no record here until it reaches one.
-func (j *JIT) watch(m *vm.Method) { setLimits(m, j.policy.Warm) }
+// Prepared implements vm.Compiler. A method has no record here until it reaches a limit.
+func (j *JIT) Prepared(m *vm.Method) {
+	if setLimits(m, j.policy.Warm); j.historyOf(m) != nil {
+		setLimits(m, 1)
+	}
+}
 
 // InvocationLimit implements vm.Compiler.
 func (j *JIT) InvocationLimit(t *vm.Thread, m *vm.Method) {
 	j.stress(t)
+	j.recall(t, m, code.NoOSR)
 	j.submit(t, func() *task { return j.review(j.recordOf(m)) })
 }
 
 // BackEdgeLimit implements vm.Compiler.
 func (j *JIT) BackEdgeLimit(t *vm.Thread, m *vm.Method, bci, tier int) (target *code.Installed) {
 	j.stress(t)
+	j.recall(t, m, bci)
 	j.submit(t, func() *task {
 		record := j.recordOf(m)
 		call := j.review(record)

@@ -47,6 +47,12 @@ func (j *JIT) logOutcome(t *task, c *code.Installed, err error) {
 	}
 }
 
+func (j *JIT) logRecalled(t *task) {
+	if j.options.PrintCompilation {
+		logLine(t.id, t.method, t.tier, t.loop, "from the cache")
+	}
+}
+
 func (j *JIT) logRetired(c *code.Installed, cause string) {
 	if j.options.PrintCompilation {
 		o := c.Owner.(*owner)

@@ -25,6 +25,10 @@ type method struct {
 	// loopStart is the reading at which the policy last saw a new call. Back edges since then belong to one long call.
 	loopStart policy.Counts
 
+	// profileOrigin is the reading at which the profile was allocated.
+	profileOrigin policy.Counts
+	past          past
+
 	traps          map[trap]int
 	recompilations int
 
@@ -49,6 +53,7 @@ func (j *JIT) recordOf(m *vm.Method) *method {
 			noC1: m.IsBuiltIn() || !j.options.C1Filter.Allows(m.Class.Name, m.Name),
 			noC2: m.IsBuiltIn() || !j.options.C2Filter.Allows(m.Class.Name, m.Name),
 		}
+		j.loadPast(record)
 		m.Tiers.Store(record)
 	}
 	return record
@@ -86,10 +91,8 @@ func (m *method) tier() policy.Tier {
 
 // codeForLoop returns better code for a frame of a tier that is at the head of a loop, or nil.
 func (m *method) codeForLoop(bci int, tier policy.Tier) *code.Installed {
-	for _, c := range m.loops {
-		if c.OSRBCI == bci {
-			return c
-		}
+	if c := m.optimisedAt(bci); c != nil {
+		return c
 	}
 	c := m.bestBaseline()
 	if m.noLoopC2 && m.baseline[policy.Plain] != nil {
@@ -104,7 +107,7 @@ func (m *method) codeForLoop(bci int, tier policy.Tier) *code.Installed {
 // startProfile makes the interpreter profile the method, as tier 3 code will.
 func (m *method) startProfile() {
 	if m.Meta.Profile == 0 {
-		m.Meta.Profile, m.profileStart = mem.Low(profile.New(m.Code().Bytes)), m.counts()
+		m.Meta.Profile, m.profileStart, m.profileOrigin = mem.Low(profile.New(m.Code().Bytes)), m.counts(), m.counts()
 	}
 }
 

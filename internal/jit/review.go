@@ -15,6 +15,7 @@ func (j *JIT) review(m *method) *task {
 	next, wait := j.policy.Next(policy.Method{
 		Tier: now, Total: counts, Profiled: counts.Since(m.profileStart), Recompilations: m.recompilations,
 		Trivial: m.trivial, NoC1: m.noC1, NoC2: m.noC2,
+		Past: policy.Past{Known: m.past.history != nil, Profiled: m.past.counts, Waiting: m.past.awaitsCode()},
 	}, j.optimising.backlog())
 	if next == policy.Profiling || j.interpreterProfiles(m) {
 		m.startProfile()
@@ -52,7 +53,7 @@ func (j *JIT) reviewLoop(m *method, bci int) *task {
 		return nil
 	case m.noLoopC2:
 		return j.newTask(m, policy.Plain, bci)
-	case m.Meta.Profile == 0 && !m.compilingCall && m.baseline[policy.Counting] != nil && m.baseline[policy.Profiling] == nil:
+	case m.Meta.Profile == 0 && m.past.counts.Work() < policy.Trustworthy && !m.compilingCall && m.baseline[policy.Counting] != nil && m.baseline[policy.Profiling] == nil:
 		m.startProfile()
 		m.loopStart = counts
 		return j.newTask(m, policy.Profiling, code.NoOSR)

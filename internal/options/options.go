@@ -146,3 +146,10 @@ func (o *Options) PatchPaths(module string) []string {
 	}
 	return nil
 }
+
+// CompilesAsUsual reports whether no flag changes what the compilers produce, so that code may pass between runs.
+func (o *Options) CompilesAsUsual() bool {
+	usual := Default()
+	return o.Mode == usual.Mode && o.TieredCompilation && o.TieredStopAtLevel == usual.TieredStopAtLevel &&
+		o.Inline && o.UseOnStackReplacement && !o.StressDeopt && o.C2Filter == usual.C2Filter && len(o.DisablePasses) == 0
+}

@@ -27,6 +27,13 @@ var routines [routineCount]struct {
 	address uint32
 }
 
+// InstallRoutines generates every routine now, so that each has the same address in every run.
+func InstallRoutines() {
+	for r := range routineCount {
+		r.Address()
+	}
+}
+
 // Address generates the routine if need be.
 func (r Routine) Address() uint32 {
 	routines[r].Do(func() {

@@ -89,6 +89,9 @@ func (t *Thread) boot() {
 	defer t.Release(t.Scope())
 	t.loadFirstClasses()
 	generateInterpreter()
+	if extensions.Compiler != nil {
+		extensions.Compiler.Start()
+	}
 	extensions.Foreign.Start(t)
 
 	t.initialiseNamed("java/lang/String")

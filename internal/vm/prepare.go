@@ -42,7 +42,7 @@ func (t *Thread) prepare(m *Method, args []Value) {
 	}
 	t.Link(m.Class)
 	if m.Prepare() && m.HasCode() && !m.hasStub && extensions.Compiler != nil {
-		extensions.Compiler.Prepared(t, m)
+		extensions.Compiler.FirstCall(t, m)
 	}
 	if m.Meta.Entry == firstCallStub {
 		t.exits[len(t.exits)-1].native = m // for the trace of an UnsatisfiedLinkError
@@ -67,6 +67,9 @@ func (m *Method) Prepare() bool {
 	}
 	if m.Class.Loader == BootLoader && !m.Class.IsHidden() {
 		entry = m.bindBuiltIn(entry)
+	}
+	if m.HasCode() && !m.IsBuiltIn() && extensions.Compiler != nil {
+		extensions.Compiler.Prepared(m)
 	}
 	m.Meta.Entry = entry
 	m.baseEntry.Store(uintptr(entry))

@@ -92,8 +92,12 @@ type Foreign interface {
 
 // Compiler is the tier policy. The runtime calls it on Java threads, where it may block or stop the world.
 type Compiler interface {
-	// Prepared announces a method with bytecode, just before its first call. It sets the method's limits.
-	Prepared(t *Thread, m *Method)
+	// Start runs once the interpreter has been generated, and before any other code is.
+	Start()
+	// Prepared sets the first limits of a method with bytecode. It may be called on any goroutine, and must not wait.
+	Prepared(m *Method)
+	// FirstCall announces the call that has made the runtime prepare such a method.
+	FirstCall(t *Thread, m *Method)
 	// InvocationLimit answers that request. The frame goes on in the code it has.
 	InvocationLimit(t *Thread, m *Method)
 	// BackEdgeLimit answers that request for a frame of a tier. It may return code to move the frame to:

@@ -6,6 +6,7 @@
 package facts
 
 import (
+	"dewar/internal/bytecode"
 	"dewar/internal/classfile"
 	"dewar/internal/meta"
 	"dewar/internal/object"
@@ -33,8 +34,18 @@ type Record struct {
 type Link struct {
 	Method meta.MethodID
 	BCI    int32
+	Op     bytecode.Op
 	meta.Link
 }
+
+// IsStaticAccess reports whether the instruction is getstatic or putstatic.
+func (l *Link) IsStaticAccess() bool { return l.Op == bytecode.Getstatic || l.Op == bytecode.Putstatic }
+
+// IsInstanceAccess reports whether the instruction is getfield or putfield.
+func (l *Link) IsInstanceAccess() bool { return l.Op == bytecode.Getfield || l.Op == bytecode.Putfield }
+
+// IsConstant reports whether the instruction is of the ldc family.
+func (l *Link) IsConstant() bool { return l.Op == bytecode.Ldc || l.Op == bytecode.Ldc2W }
 
 // Name says which class a name has for the loader of From, or for the boot loader if that is zero.
 type Name struct {
@@ -63,6 +74,12 @@ type Read struct {
 	Kind  classfile.Kind
 	Value int64
 }
+
+// The kinds of a Read of a field that the runtime adds to an object.
+const (
+	ClassIDKind  classfile.Kind = 'c'
+	MethodIDKind classfile.Kind = 'm'
+)
 
 // Place is where a constant was found.
 type Place struct {
@@ -100,7 +117,7 @@ func (r *Record) Handle(o Object) object.Handle {
 // Holds reports whether the facts that can fail are still true. No object may move meanwhile.
 func (r *Record) Holds() bool {
 	for _, t := range r.UniqueTargets {
-		if m := UniqueTarget(vm.ClassByID(t.Class), vm.MethodByID(t.Resolved)); m == nil || m.ID() != t.Selected {
+		if !t.isUnique() {
 			return false
 		}
 	}
@@ -110,4 +127,8 @@ func (r *Record) Holds() bool {
 		}
 	}
 	return true
+}
+
+func (t Target) isUnique() bool {
+	return UniqueTarget(vm.ClassByID(t.Class), vm.MethodByID(t.Resolved)) == vm.MethodByID(t.Selected)
 }

@@ -32,6 +32,12 @@ func (c Counts) Since(earlier Counts) Counts {
 	return Counts{forward(earlier.Calls, c.Calls), forward(earlier.Loops, c.Loops)}
 }
 
+// Plus adds counts, and leaves room for more.
+func (c Counts) Plus(other Counts) Counts {
+	const most = 1 << 30
+	return Counts{min(c.Calls, most) + min(other.Calls, most), min(c.Loops, most) + min(other.Loops, most)}
+}
+
 // forward is zero for a count that has gone back, as one does when threads race to update it.
 func forward(from, to uint32) uint32 { return max(from, to) - from }
 
@@ -87,12 +93,18 @@ type Method struct {
 	Recompilations  int
 	Trivial         bool
 	NoC1, NoC2      bool
+	Past            Past
 }
 
 // Next returns the tier that a method should be in. If that is the tier it has, wait is the Work until it may differ,
 // or Never. backlog is the number of tasks that wait for each C2 thread.
 func (p *Policy) Next(m Method, backlog int) (tier Tier, wait uint64) {
 	noC1, noC2 := m.NoC1 || p.Untiered, m.NoC2 || p.Highest < Optimised
+	if m.Tier != Optimised && m.Tier != Plain && !m.Trivial && !noC1 && !noC2 {
+		if tier, wait, applies := p.nextRemembered(m); applies {
+			return tier, wait
+		}
+	}
 	switch work := m.Total.Work(); {
 	case m.Tier == Optimised, m.Tier == Plain, noC1 && noC2:
 		return m.Tier, Never

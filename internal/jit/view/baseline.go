@@ -41,7 +41,7 @@ func (v *Baseline) Method(id meta.MethodID) (*classfile.Method, intrinsic.Intrin
 // Link implements c1.VM.
 func (v *Baseline) Link(id meta.MethodID, bci int) meta.Link {
 	m := vm.MethodByID(id)
-	v.policy.Prepare(m)
+	m.Prepare()
 	link := m.PeekLink(bci)
 	if link.State != meta.Unlinked {
 		v.links = append(v.links, facts.Link{Method: id, BCI: int32(bci), Link: link})

@@ -48,32 +48,32 @@ func (v *Optimising) IsInitialised(class meta.ClassID) bool {
 // Field implements query.Classes.
 func (v *Optimising) Field(described *query.Method, bci int) query.Field {
 	m := vm.MethodByID(described.ID)
-	return describeField(m.Class.PeekField(bytecode.Decode(m.Code().Bytes, bci).Index))
+	return v.describeField(m.Class.PeekField(bytecode.Decode(m.Code().Bytes, bci).Index))
 }
 
 // FieldAt implements query.Classes.
 func (v *Optimising) FieldAt(class meta.ClassID, offset uint32) (query.Field, bool) {
-	for c := vm.ClassByID(class); c != nil; c = c.Super {
-		for i := range c.Fields {
-			if f := &c.Fields[i]; f.Offset == offset && !f.Flags.IsStatic() {
-				return describeField(f), true
-			}
-		}
+	if f := vm.ClassByID(class).FieldAt(offset); f != nil {
+		return v.describeField(f), true
 	}
 	return query.Field{}, false
 }
 
 // FieldNamed implements query.Classes.
 func (v *Optimising) FieldNamed(class meta.ClassID, name string) query.Field {
-	return describeField(vm.ClassByID(class).DeclaredField(name, ""))
+	return v.describeField(vm.ClassByID(class).DeclaredField(name, ""))
 }
 
-func describeField(f *vm.Field) query.Field {
-	return query.Field{
+func (v *Optimising) describeField(f *vm.Field) query.Field {
+	described := query.Field{
 		Holder: f.Class.ID(), Offset: f.Offset, Descriptor: f.Descriptor, Flags: f.Flags,
 		Stable:  f.Class.Loader.IsPrivileged() && f.HasAnnotation(classfile.Stable),
 		Trusted: isTrusted(f),
 	}
+	if (described.Stable || described.Trusted) && v.policy.VariesBetweenRuns(f) {
+		described.Stable, described.Trusted = false, false
+	}
+	return described
 }
 
 // isTrusted reports whether a field keeps the value that its initialiser gave it.

@@ -7,7 +7,6 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/intrinsic"
 	"dewar/internal/jit/facts"
-	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
 	"dewar/internal/vm"
@@ -47,18 +46,30 @@ func (v *Optimising) read(place facts.Place, kind classfile.Kind) int64 {
 	}
 	read := facts.Read{Place: place, Kind: kind}
 	vm.WithHeap(func() {
-		at := v.record.Handle(place.Base).Ref().Addr() + mem.Addr(place.Offset)
-		if place.Source == facts.Mirror {
-			at = place.Class.Get().Mirror.Addr()
-		}
-		if kind == classfile.Reference {
-			read.Value = int64(v.name(object.Slot(at), place.Source == facts.Mirror || place.Source == facts.LinkRoot))
+		if base := v.record.Handle(place.Base).Ref(); kind == classfile.Reference {
+			read.Value = int64(v.name(object.Slot(place.Addr(base)), place.Source == facts.Mirror || place.Source == facts.LinkRoot))
 		} else {
-			read.Value = int64(vm.LoadPrimitive(kind, at))
+			read.Value = read.Load(base)
 		}
 	})
 	v.record.Reads = append(v.record.Reads, read)
 	return read.Value
+}
+
+// isUnused reports whether a read found a stable field or element not set yet, which C2 then does not fold.
+func (v *Optimising) isUnused(r facts.Read) bool {
+	if r.Value != 0 || r.Source != facts.Field && r.Source != facts.Static {
+		return false
+	}
+	owner := r.Class
+	if r.Source == facts.Field {
+		owner = v.record.Objects[r.Base-1].Class
+	}
+	if owner.Get().IsArray() {
+		return r.Offset != object.LengthOffset
+	}
+	f := vm.ClassByID(owner).FieldAt(r.Offset)
+	return f != nil && f.HasAnnotation(classfile.Stable) && !isTrusted(f)
 }
 
 // name returns the number of the object in a slot. A permanent slot can serve as the object's root.
@@ -93,6 +104,9 @@ func (v *Optimising) ClassOf(o query.Object) meta.ClassID { return v.record.Obje
 
 // Read implements query.Constants.
 func (v *Optimising) Read(o query.Object, offset uint32, kind classfile.Kind) int64 {
+	if offset == object.MirrorClassOffset && v.ClassOf(o) == vm.ClassClass.ID() {
+		kind = facts.ClassIDKind
+	}
 	return v.read(facts.Place{Source: facts.Field, Base: facts.Object(o), Offset: offset}, kind)
 }
 
@@ -121,7 +135,7 @@ func (v *Optimising) memberMethod(member query.Object) *vm.Method {
 	if member == 0 || !v.isInstance(member, "java/lang/invoke/MemberName") {
 		return nil
 	}
-	if id := meta.MethodID(v.Read(member, object.MemberTargetOffset, classfile.Int)); id != 0 {
+	if id := meta.MethodID(v.Read(member, object.MemberTargetOffset, facts.MethodIDKind)); id != 0 {
 		return vm.MethodByID(id)
 	}
 	return nil

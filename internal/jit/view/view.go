@@ -4,6 +4,7 @@ package view
 import (
 	"slices"
 
+	"dewar/internal/bytecode"
 	"dewar/internal/bytecode/flow"
 	"dewar/internal/c2/query"
 	"dewar/internal/classfile"
@@ -17,8 +18,8 @@ import (
 
 // Policy is what the tier policy knows and the runtime does not.
 type Policy interface {
-	// Prepare readies a method for the interpreter.
-	Prepare(m *vm.Method)
+	// VariesBetweenRuns reports whether code that folds a field would be of no use to a later run.
+	VariesBetweenRuns(f *vm.Field) bool
 	History(m *vm.Method) query.History
 	Traps(m *vm.Method, bci int, reason code.TrapReason) int
 	// IsRestless reports whether a call site's target changes too often to be folded. No object moves meanwhile.
@@ -51,7 +52,7 @@ func (v *Optimising) Finish(install func(*facts.Record) bool) {
 	kept := &facts.Record{
 		Bodies: slices.Clone(r.Bodies), Links: slices.Clone(r.Links), Names: slices.Clone(r.Names),
 		Initialised: slices.Clone(r.Initialised), Selections: slices.Clone(r.Selections), UniqueTargets: slices.Clone(r.UniqueTargets),
-		Objects: slices.Clone(r.Objects), Reads: slices.Clone(r.Reads), CallSites: slices.Clone(r.CallSites),
+		Objects: slices.Clone(r.Objects), Reads: slices.DeleteFunc(slices.Clone(r.Reads), v.isUnused), CallSites: slices.Clone(r.CallSites),
 	}
 	v.releaseObjects(kept, install(kept))
 	*r = facts.Record{
@@ -112,7 +113,7 @@ func intrinsicOf(m *vm.Method) intrinsic.Intrinsic {
 // Flow implements query.Methods.
 func (v *Optimising) Flow(described *query.Method) *flow.Frames {
 	m := vm.MethodByID(described.ID)
-	v.policy.Prepare(m)
+	m.Prepare()
 	note(&v.record.Bodies, described.ID)
 	return m.Frames()
 }
@@ -123,10 +124,10 @@ func (v *Optimising) Link(described *query.Method, bci int) meta.Link {
 	link, asked := v.links[at]
 	if !asked {
 		m := vm.MethodByID(described.ID)
-		v.policy.Prepare(m)
+		m.Prepare()
 		link = m.PeekLink(bci)
 		if v.links[at] = link; link.State != meta.Unlinked {
-			v.record.Links = append(v.record.Links, facts.Link{Method: at.method, BCI: at.bci, Link: link})
+			v.record.Links = append(v.record.Links, facts.Link{Method: at.method, BCI: at.bci, Op: bytecode.Decode(m.Code().Bytes, bci).Op, Link: link})
 		}
 	}
 	return link

@@ -1,0 +1,180 @@
+package jit
+
+import (
+	"encoding/binary"
+	"sync"
+	"sync/atomic"
+
+	"dewar/internal/code"
+	"dewar/internal/jit/facts"
+	"dewar/internal/jit/policy"
+	"dewar/internal/jit/stored"
+	"dewar/internal/mem"
+	"dewar/internal/stubs"
+	"dewar/internal/vm"
+	"dewar/internal/warm/store"
+)
+
+// memory is the JIT's part of the warm cache.
+type memory struct {
+	store *store.Store // nil if nothing is recalled or remembered
+	topic *store.Topic
+	// sharedEnd is the end of the stubs that every run has at the same addresses.
+	sharedEnd mem.Addr
+	methods   []*method // all that have a record
+	varying   sync.Map  // of *vm.Field: see distrust
+}
+
+// past is what earlier runs left for a method.
+type past struct {
+	history  []byte // see stored.History
+	counts   policy.Counts
+	restored bool // history is in the profile and the traps
+
+	variants []*variant // the newest first
+	trying   atomic.Bool
+
+	saved     bool
+	savedWork uint64 // of the profile that was last saved
+	// Since the last save, a guess has failed in the method, or its variants have changed.
+	trapped, changed bool
+}
+
+// variant is one stored compilation of a method. There may be several, since code that was compiled late in a run
+// needs classes that the next run has not come to when it first calls the method.
+type variant struct {
+	stored.Binding
+	state    variantState
+	obstacle facts.Obstacle // the last that was met
+	recalled bool
+}
+
+type variantState uint8
+
+const (
+	waiting  variantState = iota
+	used                  // installed in this run, or stored by it
+	outdated              // never of use again
+)
+
+// Start implements vm.Compiler.
+func (j *JIT) Start() {
+	stubs.InstallRoutines()
+	j.memory.sharedEnd = mem.CodeStart + mem.Addr(mem.Code.Used())
+}
+
+// codeKey names the stored code of a method.
+func (j *JIT) codeKey(m *vm.Method) store.Key {
+	var buffer [32]byte
+	text := binary.LittleEndian.AppendUint32(append(buffer[:0], m.Class.Key[:]...), m.Meta.Index)
+	return vm.ContentKey(binary.LittleEndian.AppendUint32(text, uint32(j.memory.sharedEnd)), true)
+}
+
+func (j *JIT) historyOf(m *vm.Method) []byte {
+	if j.memory.store == nil {
+		return nil
+	}
+	return j.memory.store.Get(store.Profile, stored.ProfileKey(m))
+}
+
+// loadPast runs when a method gets its record.
+func (j *JIT) loadPast(m *method) {
+	if j.memory.store == nil {
+		return
+	}
+	j.memory.methods = append(j.memory.methods, m)
+	if m.past.history = j.historyOf(m.Method); m.past.history == nil {
+		return
+	}
+	m.past.counts.Calls, m.past.counts.Loops = stored.DecodeCounts(m.past.history)
+	for rest := j.memory.store.Get(store.Code, j.codeKey(m.Method)); len(rest) != 0; {
+		v := new(variant)
+		v.Code, rest = stored.Read(rest)
+		m.past.variants = append(m.past.variants, v)
+	}
+}
+
+// restore adds a method's history to what this run has learned. It waits until C2 needs that,
+// because the more classes are loaded, the more of the profile can be kept.
+func (m *method) restore() {
+	if m.past.history == nil || m.past.restored {
+		return
+	}
+	m.past.restored = true
+	history := stored.DecodeHistory(m.past.history)
+	if history.HasProfile() {
+		m.startProfile()
+		history.Restore(m.Method)
+	}
+	for _, t := range history.Traps(m.Method) {
+		m.countTrap(t.BCI, t.Reason)
+	}
+}
+
+// awaitsCode reports whether the method has stored code for its calls that may yet become usable.
+func (p *past) awaitsCode() bool {
+	for _, v := range p.variants {
+		if v.state == waiting && v.Loop() == code.NoOSR {
+			return true
+		}
+	}
+	return false
+}
+
+// recall installs stored code for a method's calls, and for the loop at bci, if all that it relies on holds by now.
+func (j *JIT) recall(t *vm.Thread, m *vm.Method, loop int) {
+	if j.memory.store == nil {
+		return
+	}
+	var record *method
+	var wanted []*variant
+	j.locked(func() {
+		record = j.recordOf(m)
+		for _, v := range record.past.variants {
+			if v.state == waiting && (v.Loop() == code.NoOSR || v.Loop() == loop) && record.optimisedAt(v.Loop()) == nil {
+				wanted = append(wanted, v)
+			}
+		}
+	})
+	if len(wanted) == 0 || !record.past.trying.CompareAndSwap(false, true) {
+		return
+	}
+	defer record.past.trying.Store(false)
+	for _, v := range wanted {
+		compiled, relied, obstacle := v.Bind(t)
+		j.locked(func() { j.adopt(record, v, compiled, relied, obstacle) })
+		if !obstacle.Exists() {
+			return
+		}
+	}
+}
+
+func (j *JIT) adopt(m *method, v *variant, compiled *code.Compiled, record *facts.Record, obstacle facts.Obstacle) {
+	if v.obstacle = obstacle; obstacle.IsPermanent() {
+		v.state, m.past.changed = outdated, true
+		j.distrust(obstacle.Field)
+	}
+	if obstacle.Exists() || m.optimisedAt(v.Loop()) != nil {
+		return
+	}
+	j.tasks++
+	t := &task{id: j.tasks, method: m, tier: policy.Optimised, loop: v.Loop()}
+	if c, err := j.install(t, compiled, record); err == nil {
+		v.state, v.recalled, c.Owner.(*owner).variant = used, true, v
+		j.memory.topic.Hit()
+		j.logRecalled(t)
+	}
+}
+
+// optimisedAt returns the C2 code for the method's calls or for one of its loops, or nil.
+func (m *method) optimisedAt(loop int) *code.Installed {
+	if loop == code.NoOSR {
+		return m.optimised
+	}
+	for _, c := range m.loops {
+		if c.OSRBCI == loop {
+			return c
+		}
+	}
+	return nil
+}

@@ -1,0 +1,174 @@
+package jit
+
+import (
+	"cmp"
+	"slices"
+
+	"dewar/internal/classfile"
+	"dewar/internal/code"
+	"dewar/internal/jdk"
+	"dewar/internal/jit/policy"
+	"dewar/internal/jit/stored"
+	"dewar/internal/vm"
+	"dewar/internal/warm/store"
+)
+
+// mostVariants bounds the stored compilations of one entry of a method.
+const mostVariants = 3
+
+// remember puts what this run has learned into the store.
+func (j *JIT) remember(final bool) {
+	if !j.memory.store.Writable() {
+		return
+	}
+	var methods []*method
+	j.locked(func() { methods = slices.Clone(j.memory.methods) })
+	if final && j.memory.store.WritesAOT() {
+		j.compileForDeployment(methods)
+	}
+	for _, m := range methods {
+		j.storeCode(m)
+		j.locked(func() {
+			j.storeHistory(m)
+			if final {
+				j.explain(m)
+			}
+		})
+	}
+}
+
+// compileForDeployment compiles what later runs otherwise would, since they cannot add to the file.
+func (j *JIT) compileForDeployment(methods []*method) {
+	for _, m := range methods {
+		var due *task
+		j.locked(func() {
+			if m.optimised == nil && !m.trivial && j.mayOptimise(m) && m.profiled().Work() >= policy.Trustworthy {
+				due = j.newTask(m, policy.Optimised, code.NoOSR)
+			}
+		})
+		if due != nil {
+			j.runHere(due)
+		}
+	}
+}
+
+// profiled returns the counts that the method's profile covers, in this run and in earlier ones.
+func (m *method) profiled() policy.Counts {
+	counts := m.past.counts
+	if m.baseline[policy.Profiling] != nil || m.Meta.Profile != 0 && m.past.history == nil {
+		counts = counts.Plus(m.counts().Since(m.profileOrigin))
+	}
+	return counts
+}
+
+func (j *JIT) storeHistory(m *method) {
+	counts := m.profiled()
+	// A profile that has not grown by half says nothing new.
+	if known := max(m.past.counts.Work(), m.past.savedWork); m.past.isKnown() && !m.past.trapped && counts.Work() <= known+known/2 {
+		return
+	}
+	m.restore()
+	var traps []stored.Trap
+	for t := range m.traps {
+		if t.bci != anyBCI && isLasting(t.reason) {
+			traps = append(traps, stored.Trap{BCI: t.bci, Reason: t.reason})
+		}
+	}
+	slices.SortFunc(traps, func(a, b stored.Trap) int { return cmp.Or(a.BCI-b.BCI, int(a.Reason)-int(b.Reason)) })
+	j.memory.store.Put(store.Profile, stored.ProfileKey(m.Method), stored.EncodeHistory(m.Method, counts.Calls, counts.Loops, traps), store.Program)
+	m.past.savedWork, m.past.saved, m.past.trapped = counts.Work(), true, false
+}
+
+func (p *past) isKnown() bool { return p.history != nil || p.saved }
+
+// isLasting reports whether a trap was a wrong guess about the program, and not just code that was compiled too early.
+func isLasting(reason code.TrapReason) bool {
+	return reason != code.TrapUnlinked && reason != code.TrapUninitialised
+}
+
+func (j *JIT) storeCode(m *method) {
+	var fresh []*code.Installed
+	j.locked(func() {
+		for _, c := range append(slices.Clip(m.loops), m.optimised) {
+			if c != nil && !c.Owner.(*owner).symbolised && c.Owner.(*owner).variant == nil {
+				c.Owner.(*owner).symbolised = true
+				fresh = append(fresh, c)
+			}
+		}
+	})
+	for _, c := range fresh {
+		o := c.Owner.(*owner)
+		symbolic, err := stored.Symbolise(&c.Compiled, o.facts, j.memory.sharedEnd)
+		j.locked(func() {
+			j.memory.topic.Miss()
+			// Invalidation writes over the code, under this lock.
+			if err == nil && !c.Invalid() && m.optimisedAt(c.OSRBCI) == c {
+				o.variant = &variant{Binding: stored.Binding{Code: symbolic}, state: used}
+				m.past.variants, m.past.changed = slices.Insert(m.past.variants, 0, o.variant), true
+			}
+		})
+	}
+
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if !m.past.changed {
+		return
+	}
+	m.past.changed = false
+	var data []byte
+	kept := map[int]int{}
+	for _, v := range m.past.variants {
+		if v.state != outdated && kept[v.Loop()] < mostVariants {
+			kept[v.Loop()]++
+			data = v.AppendTo(data)
+		}
+	}
+	if key := j.codeKey(m.Method); data == nil {
+		j.memory.store.Delete(store.Code, key, store.Program)
+	} else {
+		j.memory.store.Put(store.Code, key, data, store.Program)
+	}
+}
+
+// explain notes why none of a method's stored code was used.
+func (j *JIT) explain(m *method) {
+	variants := m.past.variants
+	if slices.ContainsFunc(variants, func(v *variant) bool { return v.recalled }) {
+		return
+	}
+	if i := slices.IndexFunc(variants, func(v *variant) bool { return v.obstacle.Exists() }); i >= 0 {
+		j.memory.topic.Reject(classfile.ToUTF8(m.Class.String()+"."+m.Name), classfile.ToUTF8(variants[i].obstacle.String()))
+	}
+}
+
+// forget runs when a guess of the code has failed, so that no later run makes it again.
+func (o *owner) forget() {
+	if o.variant != nil {
+		o.variant.state, o.method.past.changed = outdated, true
+	}
+}
+
+func varyingKey(f *vm.Field) store.Key { return store.KeyOf("varies", f.Class.Name, f.Name) }
+
+// distrust notes a constant that differs between runs, such as a random seed. Code that folds it could never be used again.
+func (j *JIT) distrust(f *vm.Field) {
+	if f != nil && f.Flags.IsStatic() && f.Kind() != classfile.Reference {
+		j.memory.store.Put(store.Code, varyingKey(f), []byte{1}, store.Program)
+		j.memory.varying.Store(f, true)
+	}
+}
+
+// VariesBetweenRuns implements view.Policy.
+func (a adviser) VariesBetweenRuns(f *vm.Field) bool {
+	if a.memory.store == nil {
+		return false
+	}
+	if f.Class.Loader == vm.BootLoader && jdk.VariesBetweenRuns(f.Class.Name, f.Name) {
+		return true
+	}
+	if !f.Flags.IsStatic() || f.Kind() == classfile.Reference {
+		return false
+	}
+	_, seen := a.memory.varying.Load(f)
+	return seen || a.memory.store.Get(store.Code, varyingKey(f)) != nil
+}

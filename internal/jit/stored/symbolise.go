@@ -1,0 +1,134 @@
+package stored
+
+import (
+	"errors"
+
+	"dewar/internal/bytecode"
+	"dewar/internal/classfile"
+	"dewar/internal/code"
+	"dewar/internal/jit/facts"
+	"dewar/internal/mem"
+	"dewar/internal/meta"
+	"dewar/internal/vm"
+)
+
+// ErrNotStorable says that code holds an address that a later run could not find.
+var ErrNotStorable = errors.New("the code refers to something that has no name")
+
+// Symbolise returns the symbolic form of a compilation. Stubs below sharedEnd have the same address in every run.
+func Symbolise(compiled *code.Compiled, record *facts.Record, sharedEnd mem.Addr) (*Code, error) {
+	n := namer{Code: new(Code), numbers: map[uint32]uint32{}, lazy: map[uint32]func() symbol{}, sharedEnd: sharedEnd}
+	n.learnPlaces(record)
+	n.number(methodAddress, uint32(compiled.Method))
+	n.record = mapRecord(*record, n.number)
+	n.compiled = mapCompiled(*compiled, n.number)
+
+	// The same compilation gives the same bytes, whatever the addresses were.
+	n.compiled.Bytes = append([]byte(nil), compiled.Bytes...)
+	for _, r := range compiled.Relocations {
+		clear(n.compiled.Bytes[r.Offset:][:4])
+	}
+	if n.failed {
+		return nil, ErrNotStorable
+	}
+	return n.Code, nil
+}
+
+type namer struct {
+	*Code
+	numbers   map[uint32]uint32        // by address
+	lazy      map[uint32]func() symbol // for the addresses that do not say what they are
+	sharedEnd mem.Addr
+	failed    bool
+}
+
+// learnPlaces finds out which static fields and root slots the code may refer to.
+func (n *namer) learnPlaces(record *facts.Record) {
+	for i, o := range record.Objects {
+		n.lazy[uint32(o.Root)] = func() symbol { return symbol{kind: objectRoot, index: uint32(i + 1)} }
+	}
+	for _, l := range record.Links {
+		m := vm.MethodByID(l.Method)
+		at := func(kind symbolKind) func() symbol {
+			return func() symbol { return symbol{kind, n.number(methodAddress, uint32(l.Method)), uint32(l.BCI)} }
+		}
+		switch {
+		case l.IsStaticAccess():
+			n.learnStatic(m.Class.PeekField(bytecode.Decode(m.Code().Bytes, int(l.BCI)).Index))
+		case l.IsConstant() && classfile.Kind(l.Kind) == classfile.Reference:
+			n.lazy[l.Target] = at(constantRoot)
+		case l.Mode == meta.CallStatic || l.Mode == meta.CallDirect:
+			n.lazy[l.Extra] = at(appendixRoot)
+		}
+	}
+	for _, read := range record.Reads {
+		switch read.Source {
+		case facts.Mirror:
+			n.lazy[uint32(read.Class.Get().Mirror)] = func() symbol { return symbol{kind: mirrorRoot, of: n.number(classAddress, uint32(read.Class))} }
+		case facts.Static:
+			n.learnStatic(vm.ClassByID(read.Class).FieldAt(read.Offset))
+		}
+	}
+}
+
+func (n *namer) learnStatic(f *vm.Field) {
+	if f != nil {
+		n.lazy[f.Offset] = func() symbol {
+			return symbol{staticField, n.number(classAddress, uint32(f.Class.ID())), uint32(f.Index)}
+		}
+	}
+}
+
+// number is a mapping.
+func (n *namer) number(kind addressKind, address uint32) uint32 {
+	if known := n.numbers[address]; known != 0 {
+		return known
+	}
+	var s symbol
+	switch describe := n.lazy[address]; {
+	case kind == classAddress:
+		s = n.class(vm.ClassByID(meta.ClassID(address)))
+	case kind == methodAddress:
+		s = n.method(vm.MethodByID(meta.MethodID(address)))
+		n.failed = n.failed || uint32(vm.MethodByID(meta.MethodID(address)).ID()) != address
+	case kind == stubAddress && mem.Addr(address) >= mem.CodeStart && mem.Addr(address) < n.sharedEnd:
+		s = symbol{kind: sharedStub, index: address}
+	case describe != nil:
+		s = describe()
+	default:
+		n.failed = true
+	}
+	n.symbols = append(n.symbols, s)
+	n.numbers[address] = uint32(len(n.symbols))
+	return uint32(len(n.symbols))
+}
+
+func (n *namer) class(c *vm.Class) symbol {
+	switch {
+	case c.IsPrimitive():
+		return symbol{kind: primitiveClass, index: uint32(c.Kind)}
+	case c.IsArray():
+		return symbol{kind: arrayClass, of: n.number(classAddress, uint32(c.Element.ID()))}
+	}
+	name := className{key: c.Key}
+	if !c.IsHidden() {
+		name.loader = c.Loader.BuiltIn
+	}
+	return symbol{kind: definedClass, index: n.addName(name, c.Name)}
+}
+
+func (n *namer) method(m *vm.Method) symbol {
+	class := n.number(classAddress, uint32(m.Class.ID()))
+	if m.IsHandleIntrinsic() {
+		return symbol{handleIntrinsic, class, n.addName(className{}, m.Name+" "+m.Descriptor)}
+	}
+	return symbol{declaredMethod, class, m.Meta.Index}
+}
+
+func (n *namer) addName(name className, text string) uint32 {
+	name.start = uint32(len(n.text))
+	n.text = append(n.text, text...)
+	name.end = uint32(len(n.text))
+	n.classes = append(n.classes, name)
+	return uint32(len(n.classes) - 1)
+}
