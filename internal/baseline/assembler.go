@@ -104,6 +104,7 @@ func (a *Assembler) FitByte(array, value, tmp x.Reg) {
 }
 
 // CheckLink falls through if the link in memory may be used, and otherwise jumps to slow, which makes a Link request.
+// A link whose guard has finished its initialisation becomes Ready.
 func (a *Assembler) CheckLink(link x.Operand, tmp x.Reg, slow x.Label) {
 	usable := a.NewLabel()
 	a.Cmp(x.W8, link.Plus(LinkState), x.Imm(int32(meta.Ready)))
@@ -112,6 +113,9 @@ func (a *Assembler) CheckLink(link x.Operand, tmp x.Reg, slow x.Label) {
 		a.Jcc(x.Equal, slow)
 		a.Mov(x.W32, tmp, link.Plus(LinkGuard))
 		a.CheckInitialised(tmp, slow)
+		a.Cmp(x.W32, x.At(tmp, macro.ClassState), x.Imm(int32(meta.Initialised)))
+		a.Jcc(x.NotEqual, usable)
+		a.Mov(x.W8, link.Plus(LinkState), x.Imm(int32(meta.Ready)))
 		a.Jmp(usable)
 	}))
 	a.Bind(usable)

@@ -113,6 +113,7 @@ func Load(t testing.TB, sources ...Source) *Machine {
 	arrays.Element, m.class.ArrayClass = m.class.ID(), arrays.ID()
 	mirror := object.NewRoots(1)
 	*mirror.Ptr(), m.class.Mirror = newObject(m.class, instanceBytes), mem.Low(mirror)
+	m.class.InitThread = mem.Of(m.thread)
 	m.thread.LockTop = mem.Meta.Allocate(mem.PageBytes).Addr() + abi.SlotBytes
 	m.thread.LockEnd = m.thread.LockTop + mem.PageBytes/2
 	m.thread.StackLimit = stackTop - stackBytes/2
