@@ -96,7 +96,7 @@ func (j *JIT) BackEdgeLimit(t *vm.Thread, m *vm.Method, bci, tier int) (target *
 func (j *JIT) submit(t *vm.Thread, decide func() *task) {
 	var foreground *task
 	j.locked(func() {
-		if next := decide(); next != nil && j.options.BackgroundCompilation {
+		if next := decide(); next != nil && j.options.BackgroundCompilation && !next.takenBack {
 			j.enqueue(next)
 		} else {
 			foreground = next

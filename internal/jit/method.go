@@ -20,6 +20,7 @@ type method struct {
 
 	// At most one compilation of each kind is under way.
 	compilingCall, compilingLoop bool
+	latest                       *task // for calls
 
 	profileStart policy.Counts
 	// loopStart is the reading at which the policy last saw a new call. Back edges since then belong to one long call.
@@ -126,5 +127,6 @@ func setLimits(m *vm.Method, wait uint64) {
 	meta.InvocationLimit, meta.BackEdgeLimit = vm.NoLimit, meta.BackEdges+policy.LoopPeriod
 	if wait != policy.Never {
 		meta.InvocationLimit = meta.Invocations + uint32(wait)
+		meta.BackEdgeLimit = meta.BackEdges + uint32(min(wait*policy.LoopsPerCall, policy.LoopPeriod))
 	}
 }

@@ -18,6 +18,10 @@ type task struct {
 	tier   policy.Tier
 	loop   int // the bci of the loop that asked, or code.NoOSR
 
+	// When its Work reaches patience, a method takes its C1 task back and compiles it itself.
+	patience  uint64
+	takenBack bool
+
 	// What the queue has seen of the method: when it last ran, its counts then, and its Work for each millisecond.
 	seenAt time.Duration
 	seen   policy.Counts
@@ -54,7 +58,9 @@ type queue struct {
 
 const (
 	// tasksPerThread is the backlog at which another thread starts.
-	tasksPerThread = 4
+	tasksPerThread = 16
+	// baselineBatch is the number of tasks for which a C1 thread is woken, as waking costs about as much as one of them.
+	baselineBatch = 8
 	// sampleTime is the shortest time over which a method's rate is measured.
 	sampleTime = time.Millisecond
 	// staleTime is how long a queued method may lie unused. It asks again when it next runs.
@@ -87,12 +93,23 @@ func (j *JIT) enqueue(t *task) {
 	q := j.queueOf(t)
 	t.seenAt, t.seen = vm.Uptime(), t.method.counts()
 	q.tasks = append(q.tasks, t)
-	if q.idle > 0 {
+	switch {
+	case q == &j.baseline && t.loop == code.NoOSR && len(q.tasks) < baselineBatch:
+	case q.idle > 0:
 		q.wake.Signal()
-	} else if q.threads < q.mostThreads && len(q.tasks) > q.threads*tasksPerThread {
+	case q.threads < q.mostThreads && len(q.tasks) > q.threads*tasksPerThread:
 		q.threads++
 		go j.serve(q)
 	}
+}
+
+// remove reports whether the task was still queued.
+func (q *queue) remove(t *task) bool {
+	i := slices.Index(q.tasks, t)
+	if i >= 0 {
+		q.tasks = slices.Delete(q.tasks, i, i+1)
+	}
+	return i >= 0
 }
 
 func (j *JIT) serve(q *queue) {

@@ -7,7 +7,10 @@ import (
 
 // review asks the policy about a method and sets its limits. It returns the compilation that is due, or nil.
 func (j *JIT) review(m *method) *task {
-	if m.compilingCall || j.full {
+	if m.compilingCall {
+		return j.reviewWaiting(m)
+	}
+	if j.full {
 		setLimits(m.Method, policy.Never)
 		return nil
 	}
@@ -28,8 +31,28 @@ func (j *JIT) review(m *method) *task {
 		setLimits(m.Method, wait)
 		return nil
 	}
+	m.latest = j.newTask(m, next, code.NoOSR)
+	if wait = policy.Never; next != policy.Optimised {
+		wait = policy.Patience(len(m.Code().Bytes))
+		m.latest.patience = counts.Work() + wait
+	}
+	setLimits(m.Method, wait)
+	return m.latest
+}
+
+// reviewWaiting takes a method's task back from C1's queue once waiting has cost as much as compiling will.
+func (j *JIT) reviewWaiting(m *method) *task {
+	t, work := m.latest, m.counts().Work()
+	if work < t.patience {
+		setLimits(m.Method, t.patience-work)
+		return nil
+	}
 	setLimits(m.Method, policy.Never)
-	return j.newTask(m, next, code.NoOSR)
+	if !j.baseline.remove(t) {
+		return nil
+	}
+	t.takenBack = true
+	return t
 }
 
 // interpreterProfiles reports whether a warm method can get its profile in no other way.
@@ -56,7 +79,7 @@ func (j *JIT) reviewLoop(m *method, bci int) *task {
 	case m.Meta.Profile == 0 && m.past.counts.Work() < policy.Trustworthy && !m.compilingCall && m.baseline[policy.Counting] != nil && m.baseline[policy.Profiling] == nil:
 		m.startProfile()
 		m.loopStart = counts
-		return j.newTask(m, policy.Profiling, code.NoOSR)
+		return j.newTask(m, policy.Profiling, bci)
 	}
 	return j.newTask(m, policy.Optimised, bci)
 }

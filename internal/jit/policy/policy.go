@@ -70,8 +70,11 @@ const (
 	MostRecompilations = 50
 )
 
+// Patience is the Work for which a method of a size waits for C1's thread: about what compiling it costs.
+func Patience(bytecodeBytes int) uint64 { return 60 + uint64(bytecodeBytes)/4 }
+
 // Default thresholds suit a program that is meant to be fast.
-var Default = Thresholds{Warm: 200, Profiled: 5000, LongLoop: 40_000}
+var Default = Thresholds{Warm: 16, Profiled: 5000, LongLoop: 40_000}
 
 // Eager thresholds are for -Xcomp. Code that has never run has no links, so C2 would give little but traps.
 var Eager = Thresholds{Warm: 0, Profiled: 100, LongLoop: 2000}
