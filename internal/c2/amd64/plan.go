@@ -15,11 +15,6 @@ const (
 
 // plan decides which values of a block become part of another's instruction.
 func (c *compilation) plan(b *ir.Block) {
-	for _, phi := range b.Phis {
-		for _, arg := range phi.Args {
-			c.values[arg.ID].indexes = true
-		}
-	}
 	for i, v := range b.Values {
 		if v.Op == ir.Guard {
 			c.planNullCheck(v, b.Values[i+1:])
@@ -74,8 +69,6 @@ func (c *compilation) planOperands(v *ir.Value, before []*ir.Value) {
 		if !v.Args[0].Kind.IsFloat() {
 			c.foldLoad(v, v.Args[0], before)
 		}
-	case ir.Reinterpret, ir.Switch:
-		c.values[v.Args[0].ID].indexes = true
 	case ir.If, ir.Guard, ir.Select:
 		if v.Cond.IsComparison() && !v.Args[0].Kind.IsFloat() && !c.values[v.ID].folded {
 			c.planComparison(v, before)
@@ -156,5 +149,17 @@ func (c *compilation) planIndex(access *ir.Value) {
 		c.values[index.ID].folded = true
 		index = index.Args[0]
 	}
-	c.values[index.ID].indexes = true
+	c.markIndex(index)
+}
+
+func (c *compilation) markIndex(v *ir.Value) {
+	if c.values[v.ID].indexes {
+		return
+	}
+	c.values[v.ID].indexes = true
+	if v.Op == ir.Phi {
+		for _, arg := range v.Args {
+			c.markIndex(arg)
+		}
+	}
 }

@@ -64,8 +64,7 @@ func (a *Allocator) enterMerge(b int32, hottest int) {
 		dirty := from.dirty.has(Loc(r))
 		if len(block.Preds) > 1 {
 			missing, unsaved := a.survey(block, v)
-			soon := a.values[v].next < afterCall
-			if missing > 0.5 || missing > 0 && !soon && (!dirty || missing > 0.15) {
+			if missing > 0 && !a.worthKeeping(v, missing, dirty) {
 				continue
 			}
 			dirty = unsaved > 0.25
@@ -93,6 +92,20 @@ func (a *Allocator) enterMerge(b int32, hottest int) {
 			a.occupy(r, phi.Value, true)
 		}
 	}
+}
+
+// worthKeeping weighs loading v on a share of the arrivals at a merge against leaving it in memory on all.
+func (a *Allocator) worthKeeping(v Value, missing float32, dirty bool) bool {
+	s := &a.values[v]
+	defFreq := a.f.Blocks[s.block].Freq
+	needsStore := dirty && s.storeCost < defFreq/2 && defFreq*4 > a.freq
+	switch {
+	case s.next < farEdge:
+		return missing <= 0.5
+	case s.next < afterCall:
+		return needsStore && missing <= 0.5
+	}
+	return needsStore && s.next == never && missing <= 0.1
 }
 
 // survey gives the share of arrivals at a merge on which v is in no register, and on which it is only in one.
@@ -147,7 +160,7 @@ func (a *Allocator) enterLoop(b int32, hottest int) {
 		case u.distance < farEdge:
 		case oftenCalls || spare[class] <= 0:
 			continue
-		case a.isPhiOf(u.value, b) || source(u.value) != NoLoc && (s.loopCalls == 0 || u.distance < afterCall):
+		case a.isPhiOf(u.value, b) || source(u.value) != NoLoc && s.loopCalls == 0:
 			spare[class]--
 		default:
 			continue

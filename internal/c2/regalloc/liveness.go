@@ -147,7 +147,7 @@ func (a *Allocator) summarise(b int32) {
 					v.hint = Loc(o.Fixed - 1)
 				}
 				if !a.f.Values[o.Value].Constant {
-					a.live.lower(o.Value, usePosition(o, position))
+					a.live.lower(o.Value, usePosition(inst, o, position))
 				}
 			}
 		}
@@ -168,9 +168,12 @@ func (a *Allocator) summarise(b int32) {
 	}
 }
 
-func usePosition(o *Operand, position int32) int32 {
-	if o.Role&^Late == State {
+func usePosition(inst *Inst, o *Operand, position int32) int32 {
+	switch {
+	case o.Role&^Late == State:
 		return never
+	case o.Role == Arg && inst.Flags&Call != 0: // it is moved anyway, and a load is as good
+		return position + farEdge
 	}
 	return position
 }
@@ -276,14 +279,14 @@ func (a *Allocator) numberUses(b int32) {
 	a.liveOut(b)
 	block, position := &a.f.Blocks[b], a.blocks[b].length
 	for i := block.End - 1; i >= block.First; i-- {
-		position -= cost(&a.f.Insts[i])
-		operands := a.f.Operands(i)
+		inst, operands := &a.f.Insts[i], a.f.Operands(i)
+		position -= cost(inst)
 		for k := range operands {
 			operands[k].next = a.live.get(operands[k].Value)
 		}
 		for k := range operands {
 			if o := &operands[k]; o.isUse() {
-				a.live.lower(o.Value, usePosition(o, position))
+				a.live.lower(o.Value, usePosition(inst, o, position))
 			} else {
 				a.live.remove(o.Value)
 			}
