@@ -14,13 +14,15 @@ import (
 	"runtime/metrics"
 	"sync"
 	"sync/atomic"
+	"time"
 	_ "unsafe" // for linkname
 )
 
 const (
 	// fewestThreadPs covers the threads that the class library starts, so that booting stops Go's world only once.
 	fewestThreadPs = 8
-	mostThreadPs   = 64
+	// With fewer than a server has busy threads, woken threads that await a processor hold them all, and the rest queue up.
+	mostThreadPs = 256
 
 	// Go's heap is first collected at firstGoHeapBytes, and later when it has grown by half or by goGrowthBytes.
 	firstGoHeapBytes = 64 << 20
@@ -64,6 +66,10 @@ func addThreads(delta int32) {
 		ps = max(fewestThreadPs, 2*ps)
 		runtime.GOMAXPROCS(Processors() + int(ps))
 		scheduler.threadPs.Store(ps)
+		if ps == mostThreadPs {
+			// Giving up the last busy P wakes a thread unless one is waiting in Go's poller, and a timer keeps one there.
+			time.AfterFunc(math.MaxInt64/2, func() {})
+		}
 	}
 }
 

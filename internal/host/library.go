@@ -5,11 +5,13 @@ package host
 #cgo nocallback dewar_builtin
 #cgo noescape find_symbol
 #cgo nocallback find_symbol
+#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stdlib.h>
 #include "host.h"
 
 static uintptr_t find_symbol(uintptr_t library, const char *name) { return (uintptr_t)dlsym((void *)library, name); }
+static Dl_info locate(uintptr_t address) { Dl_info info = {0}; dladdr((void *)address, &info); return info; }
 static uintptr_t allocate(size_t bytes) { return (uintptr_t)malloc(bytes); }
 static uintptr_t resize(uintptr_t block, size_t bytes) { return (uintptr_t)realloc((void *)block, bytes); }
 static void release(uintptr_t block) { free((void *)block); }
@@ -18,6 +20,7 @@ import "C"
 
 import (
 	"errors"
+	"fmt"
 	"runtime"
 	"unsafe"
 
@@ -53,6 +56,19 @@ func LoaderError() error { return errors.New(C.GoString(C.dlerror())) }
 // Symbol returns the address of a symbol, or zero. The zero Library stands for all global symbols.
 func (l Library) Symbol(name string) mem.Addr {
 	return mem.Addr(C.find_symbol(C.uintptr_t(l), terminated(name)))
+}
+
+// Describe names the library that holds an address, and the exported function if there is one.
+func Describe(address mem.Addr) string {
+	info := C.locate(C.uintptr_t(address))
+	if info.dli_fname == nil {
+		return fmt.Sprintf("%#x", address)
+	}
+	place := fmt.Sprintf("%s+%#x", C.GoString(info.dli_fname), address-mem.Addr(info.dli_fbase))
+	if info.dli_sname != nil {
+		place += " (" + C.GoString(info.dli_sname) + ")"
+	}
+	return place
 }
 
 // Builtin returns the address of a function that library.c lists, or zero.

@@ -18,7 +18,7 @@ func (c call) method(i int) *vm.Method {
 }
 
 func (c call) callVirtual(index function) (vm.Value, object.Handle) {
-	return c.invoke(c.t.SelectOrThrow(vm.ClassOf(c.object(1)), c.method(2)), c.handle(1), index, 3)
+	return c.invoke(c.t.SelectForCall(c.object(1), c.method(2)), c.handle(1), index, 3)
 }
 
 func (c call) callNonvirtual(index function) (vm.Value, object.Handle) {

@@ -23,13 +23,25 @@ func (t *Thread) Call(m *Method, args ...Value) Value {
 // CallVirtual runs the method that the receiver selects.
 func (t *Thread) CallVirtual(m *Method, args ...Value) Value {
 	t.CheckNotNull(args[0].Handle())
-	return t.Call(t.SelectOrThrow(ClassOf(args[0].Handle()), m), args...)
+	return t.Call(t.SelectForCall(args[0].Handle(), m), args...)
+}
+
+// SelectForCall is SelectOrThrow for a receiver that is not null. It keeps the choice, as a call from Java code would.
+func (t *Thread) SelectForCall(receiver object.Handle, resolved *Method) *Method {
+	c := ClassOf(receiver)
+	if resolved.Class.IsInterface() && resolved.isDispatched() {
+		if entry := c.interfaceEntry(resolved); entry != nil && entry.Get().Index&selectorIndex != 0 {
+			return t.selectAtFirstCall(c, resolved)
+		}
+	}
+	return t.SelectOrThrow(c, resolved)
 }
 
 // Construct makes an instance with a constructor, whose arguments follow.
 func (t *Thread) Construct(constructor *Method, args ...Value) object.Handle {
 	instance := t.NewObject(constructor.Class)
-	t.Call(constructor, append([]Value{Object(instance)}, args...)...)
+	var buffer [8]Value
+	t.Call(constructor, append(append(buffer[:0], Object(instance)), args...)...)
 	return instance
 }
 

@@ -55,7 +55,7 @@ func (t *Thread) crash(problem string, inGo bool) {
 // exitAboveFault skips the code that faulted if it has no frame that the walker knows.
 func (t *Thread) exitAboveFault(e exit) exit {
 	switch c := code.At(e.pc); {
-	case c == nil:
+	case c == nil || t.ABI.NativeSP != 0:
 		return t.nativeExit()
 	case c.Kind == code.Stub:
 		return callerOfStub(e.ctx)

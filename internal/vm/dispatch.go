@@ -110,6 +110,9 @@ func (c *Class) Select(resolved *Method) *Method {
 		}
 		return c.virtuals[resolved.virtualIndex]
 	}
+	if entry := c.interfaceEntry(resolved); entry != nil && entry.Get().Index&selectorIndex == 0 {
+		return MethodByID(*entry)
+	}
 	if m := c.inheritedInstanceMethod(resolved); m != nil {
 		if !m.Flags.IsPublic() {
 			return nil
@@ -174,9 +177,17 @@ func (t *Thread) selectAtFirstCall(c *Class, resolved *Method) *Method {
 	}
 	m := t.SelectOrThrow(c, resolved)
 	t.constrainSignature(resolved.Descriptor, m.Class.Loader, resolved.Class.Loader, m)
-	methods := c.Meta.FindSecondary(resolved.Class.Meta).Methods
-	mem.Slice[meta.MethodID](methods.Addr(), len(resolved.Class.Methods))[resolved.Meta.Index] = m.ID()
+	*c.interfaceEntry(resolved) = m.ID()
 	return m
+}
+
+// interfaceEntry returns c's table entry for a method of one of its interfaces, or nil if c has no tables.
+func (c *Class) interfaceEntry(resolved *Method) *meta.MethodID {
+	secondary := c.Meta.FindSecondary(resolved.Class.Meta)
+	if secondary == nil || secondary.Methods == 0 {
+		return nil
+	}
+	return &mem.Slice[meta.MethodID](secondary.Methods.Addr(), len(resolved.Class.Methods))[resolved.Meta.Index]
 }
 
 func (t *Thread) isAtInvokevirtual() bool {

@@ -7,6 +7,7 @@ import (
 
 	"dewar/internal/abi"
 	"dewar/internal/code"
+	"dewar/internal/host"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
@@ -189,7 +190,7 @@ func describePC(pc mem.Addr) string {
 	if c := code.At(pc); c != nil {
 		return fmt.Sprintf("%s+%#x (tier %d, pc %#x)", c.Name, pc-c.Start, c.Tier, pc)
 	}
-	return fmt.Sprintf("native code at %#x", pc)
+	return "native code at " + host.Describe(pc)
 }
 
 func memSlice[T any](start, end mem.Addr) []T {
