@@ -131,10 +131,10 @@ func TestThreadFromCIsAdoptedUntilItEnds(t *testing.T) {
 
 func TestLibrariesInstallHandlersOnTheSignalStack(t *testing.T) {
 	type action struct {
-		handler  uint64
-		mask     [16]uint64
-		flags    uint64
-		restorer uint64
+		handler uint64
+		_       [16]uint64 // mask
+		flags   uint64
+		_       uint64 // restorer
 	}
 	onThread(t, func(thread *abi.Thread, stack Stack) {
 		const ignore, onStack = 1, 0x0800_0000

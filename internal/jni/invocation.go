@@ -10,9 +10,9 @@ import (
 
 // attachArgs is C's JavaVMAttachArgs.
 type attachArgs struct {
-	version int32
-	name    mem.Addr
-	group   object.Handle
+	_     int32 // version
+	name  mem.Addr
+	group object.Handle
 }
 
 // adopt serves a call from a thread that is no Java thread. If the call attaches it, adopt lasts until it detaches.
