@@ -60,8 +60,9 @@ type compilation struct {
 	emitting bool
 	current  int32              // instruction
 	operands []regalloc.Operand // of the current instruction, not yet asked for
-	next     *ir.Block          // in the layout
-	pool     []*ir.Value        // floating-point constants that the code reads
+	flags    flagSource
+	next     *ir.Block   // in the layout
+	pool     []*ir.Value // floating-point constants that the code reads
 	parallel []regalloc.Move
 	moves    []regalloc.Move
 }

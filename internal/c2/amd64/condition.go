@@ -18,6 +18,12 @@ type outcome struct {
 
 func (o outcome) not() outcome { return outcome{o.cond.Not(), o.parity} }
 
+// flagSource says that the flags were set by computing a value, if no code has been emitted since.
+type flagSource struct {
+	value  *ir.Value
+	offset int
+}
+
 // target is where a jump goes: a block, or else a label.
 type target struct {
 	block *ir.Block
@@ -58,7 +64,9 @@ func (c *compilation) compareFloats(cond ir.Cond, left, right *ir.Value) outcome
 
 func (c *compilation) compareIntegers(cond x.Cond, left, right *ir.Value) x.Cond {
 	if left.Op == ir.And && c.values[left.ID].folded {
-		c.testBits(left)
+		if c.testBits(left); !right.IsConst(0) { // the mask's one bit is set
+			return cond.Not()
+		}
 		return cond
 	}
 	if isImmediate(left) || c.values[left.ID].folded && !isImmediate(right) {
@@ -76,6 +84,7 @@ func (c *compilation) compareIntegers(cond x.Cond, left, right *ir.Value) x.Cond
 	}
 	switch first := c.any(left); {
 	case !c.emitting:
+	case right.IsConst(0) && c.flags == (flagSource{left, c.Offset()}) && (cond == x.Equal || left.Op != ir.Add && left.Op != ir.Sub):
 	case right.IsConst(0) && first.IsReg():
 		c.Test(w, first, first)
 	default:

@@ -44,7 +44,7 @@ func (c *compilation) emitBody(p pass) {
 		if p == sizing {
 			placed.offset = c.Offset()
 		}
-		c.next = nil
+		c.next, c.flags = nil, flagSource{}
 		if i+1 < len(l.order) {
 			c.next = l.order[i+1]
 		}

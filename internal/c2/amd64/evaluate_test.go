@@ -9,6 +9,7 @@ import (
 
 	"dewar/internal/c2/ir"
 	"dewar/internal/classfile"
+	"dewar/internal/mem"
 )
 
 // evaluator gives the graph its meaning directly. Values are bits: an Int is sign-extended, a Float zero-extended.
@@ -114,6 +115,9 @@ func (e *evaluator) access(v *ir.Value) int64 {
 	at := int64(v.Access.Offset)
 	if index := v.Index(); index != nil {
 		at += e.get(index) << v.Access.Shift
+	}
+	if v.Args[0].IsNull() {
+		at -= mem.HeapStart
 	}
 	old := canonical(ir.KindOf(v.Access.Kind), narrow(v.Access.Kind, int64(binary.LittleEndian.Uint64(e.object[at:]))))
 	if v.Op == ir.Load {

@@ -1,13 +1,11 @@
 package amd64
 
 import (
-	"math"
 	"math/bits"
 
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/c2/ir"
 	"dewar/internal/c2/regalloc"
-	"dewar/internal/classfile"
 )
 
 // ordered returns the operands of v, with a constant or a folded one last if v commutes.
@@ -36,10 +34,8 @@ func (c *compilation) addition(v *ir.Value) {
 // twoAddress makes the operations whose instruction overwrites its first operand.
 func (c *compilation) twoAddress(v *ir.Value) {
 	left, right := c.ordered(v)
-	if v.Op == ir.And && right.IsConst(math.MaxUint32) {
-		if src, dst := c.any(left), c.def(v); c.emitting {
-			c.Mov(x.W32, dst, src)
-		}
+	if _, narrows := narrowing(v); narrows {
+		c.convert(v)
 		return
 	}
 	when := early
@@ -63,10 +59,6 @@ func (c *compilation) twoAddress(v *ir.Value) {
 		first, second = second, first
 	}
 	switch {
-	case v.Op == ir.And && second == x.Imm(math.MaxUint8):
-		c.Movzx(x.W8, dst, first)
-	case v.Op == ir.And && second == x.Imm(math.MaxUint16):
-		c.Movzx(x.W16, dst, first)
 	case v.Op == ir.Add && dst != first && first.IsReg() && second.IsReg():
 		c.Lea(w, dst, x.Indexed(first, second, 1, 0))
 	case v.Op == ir.Add && dst != first && first.IsReg() && isSmall(right):
@@ -77,6 +69,7 @@ func (c *compilation) twoAddress(v *ir.Value) {
 	default:
 		c.copy(w, dst, first)
 		c.ALU([...]x.ALUOp{ir.Add: x.ADD, ir.Sub: x.SUB, ir.And: x.AND, ir.Or: x.OR, ir.Xor: x.XOR}[v.Op], w, dst, second)
+		c.flags = flagSource{v, c.Offset()}
 	}
 }
 
@@ -207,10 +200,11 @@ func (c *compilation) convert(v *ir.Value) {
 		return
 	}
 	c.flag(regalloc.TwoAddress)
+	kind, narrows := narrowing(v)
 	switch src, dst := c.any(arg), c.def(v); {
 	case !c.emitting:
-	case v.Op == ir.Narrow:
-		c.extend(classfile.Kind(v.Aux), x.W32, dst, src)
+	case narrows:
+		c.extend(kind, x.W32, dst, src)
 	case v.Op == ir.Reinterpret:
 		c.Move(to, dst, src)
 	case v.Kind.IsFloat():

@@ -19,8 +19,10 @@ type rawAddress struct {
 	value regalloc.Value
 }
 
-func accessWidth(v *ir.Value) x.Width {
-	switch v.Access.Kind {
+func accessWidth(v *ir.Value) x.Width { return widthOf(v.Access.Kind) }
+
+func widthOf(kind classfile.Kind) x.Width {
+	switch kind {
 	case classfile.Boolean, classfile.Byte:
 		return x.W8
 	case classfile.Char, classfile.Short:
@@ -38,7 +40,7 @@ func (c *compilation) indexOf(v *ir.Value) (*ir.Value, int32) {
 	case index == nil:
 	case isSmall(index) && fits32(disp+index.Aux<<v.Access.Shift):
 		return nil, int32(disp + index.Aux<<v.Access.Shift)
-	case c.values[index.ID].folded:
+	case c.values[index.ID].folded && isSmall(index.Args[1]):
 		return index.Args[0], int32(disp + index.Args[1].Aux<<v.Access.Shift)
 	}
 	return index, int32(disp)
@@ -111,6 +113,9 @@ func (c *compilation) computeAddress(array *ir.Value, addr regalloc.Value) {
 func (c *compilation) address(v *ir.Value, when regalloc.Role) x.Operand {
 	base, info := v.Args[0], &c.values[v.ID]
 	variable, disp := c.indexOf(v)
+	if variable != nil && c.values[variable.ID].folded {
+		return x.Indexed(c.regAt(variable.Args[0], when), c.regAt(variable.Args[1], when), 1, disp)
+	}
 	index, scale := x.NoReg, 1<<v.Access.Shift
 	if variable != nil {
 		index = c.regAt(variable, when)

@@ -1,6 +1,8 @@
 package amd64
 
 import (
+	"math"
+
 	"dewar/internal/c2/ir"
 	"dewar/internal/classfile"
 	"dewar/internal/code"
@@ -56,6 +58,9 @@ func (c *compilation) planOperands(v *ir.Value, before []*ir.Value) {
 	switch v.Op {
 	case ir.Add, ir.Mul, ir.And, ir.Or, ir.Xor:
 		left, right := v.Args[0], v.Args[1]
+		if _, narrows := narrowing(v); narrows {
+			c.foldLoad(v, left, before)
+		}
 		if left.Op.IsConstant() || right.Op.IsConstant() {
 			return
 		}
@@ -65,6 +70,8 @@ func (c *compilation) planOperands(v *ir.Value, before []*ir.Value) {
 		if v.Op == ir.Sub || v.Kind.IsFloat() {
 			c.foldLoad(v, v.Args[1], before)
 		}
+	case ir.Narrow:
+		c.foldLoad(v, v.Args[0], before)
 	case ir.Convert:
 		if !v.Args[0].Kind.IsFloat() {
 			c.foldLoad(v, v.Args[0], before)
@@ -95,7 +102,8 @@ func (c *compilation) foldScale(user, v *ir.Value) bool {
 
 func (c *compilation) planComparison(v *ir.Value, before []*ir.Value) {
 	left, right := v.Args[0], v.Args[1]
-	if v.Cond <= ir.Ne && right.IsConst(0) && left.Op == ir.And && onlyFor(v, left) && c.isPlain(left) {
+	if v.Cond <= ir.Ne && left.Op == ir.And && onlyFor(v, left) && c.isPlain(left) &&
+		(right.IsConst(0) || right == left.Args[1] && isSmall(right) && isPowerOfTwo(right.Aux)) {
 		c.values[left.ID].folded = true
 		if isSmall(left.Args[1]) && onlyFor(left, left.Args[0]) {
 			c.foldLoad(v, left.Args[0], before)
@@ -111,12 +119,15 @@ func (c *compilation) foldLoad(user, load *ir.Value, before []*ir.Value) bool {
 		return false
 	}
 	compares := user.Op.Has(ir.Conditional)
-	if accessWidth(load) != width(load) && (!compares || !comparesNarrow(user, load)) {
+	kind, narrows := narrowing(user)
+	switch {
+	case narrows && widthOf(kind) <= accessWidth(load), accessWidth(load) == width(load):
+	case !compares || !comparesNarrow(user, load):
 		return false
 	}
 	// An instruction that can fault must not write its result first.
 	fault := c.values[load.ID].fault
-	if fault != nil && !compares {
+	if fault != nil && !compares && !narrows {
 		return false
 	}
 	for i := len(before) - 1; i >= max(0, len(before)-foldWindow); i-- {
@@ -131,6 +142,22 @@ func (c *compilation) foldLoad(user, load *ir.Value, before []*ir.Value) bool {
 		}
 	}
 	return false
+}
+
+// narrowing reports whether v only extends the low bytes of its first operand, and as which kind.
+func narrowing(v *ir.Value) (classfile.Kind, bool) {
+	switch {
+	case v.Op == ir.Narrow:
+		return classfile.Kind(v.Aux), true
+	case v.Op != ir.And:
+	case v.Args[1].IsConst(math.MaxUint8):
+		return classfile.Boolean, true
+	case v.Args[1].IsConst(math.MaxUint16):
+		return classfile.Char, true
+	case v.Args[1].IsConst(math.MaxUint32):
+		return classfile.Int, true
+	}
+	return 0, false
 }
 
 // comparesNarrow reports whether a byte or a short is only tested for being some constant.
@@ -148,6 +175,9 @@ func (c *compilation) planIndex(access *ir.Value) {
 		max(index.Args[1].Aux, -index.Args[1].Aux) < largest && (index.Kind == ir.Long || index.Args[0].Type.Min >= 0) {
 		c.values[index.ID].folded = true
 		index = index.Args[0]
+	} else if index.Op == ir.Add && onlyFor(access, index) && access.Args[0].IsNull() && access.Access.Shift == 0 &&
+		!index.Args[1].Op.IsConstant() && c.isPlain(index) { // outside the heap, the sum can use both registers
+		c.values[index.ID].folded = true
 	}
 	c.markIndex(index)
 }

@@ -65,10 +65,14 @@ func (g *generator) access(op ir.Op, kind ir.Kind, values ...*ir.Value) *ir.Valu
 		access.Kind = pick(g, classfile.Int, classfile.Int, classfile.Byte, classfile.Char, classfile.Short)
 	}
 	args := append([]*ir.Value{g.object}, values...)
-	switch g.IntN(5) {
+	switch g.IntN(7) {
 	case 0:
 		args[0] = g.maybe
 		g.guard(ir.Ne, g.maybe, g.Null()).Reason = code.TrapNullCheck
+	case 3:
+		offset := g.add(ir.And, ir.Long, g.operand(ir.Long, 0), g.Const(ir.Long, 56))
+		args = append(args, g.add(ir.Add, ir.Long, g.Const(ir.Long, mem.HeapStart), offset))
+		args[0] = g.Null()
 	case 1, 2:
 		index := g.add(ir.And, ir.Int, g.operand(ir.Int, 0), g.Func.Int(7))
 		index.Type.Min, access.Shift = 0, uint8(pick(g, 0, 3))
@@ -103,7 +107,9 @@ func (g *generator) comparison(depth int) (ir.Cond, *ir.Value, *ir.Value) {
 	if kind.IsFloat() {
 		cond = pick(g, ir.Eq, ir.Lt, ir.Le, ir.Gt, ir.Ge)
 	} else if g.IntN(4) == 0 {
-		return cond ^ ir.Cond(g.IntN(2)), g.add(ir.And, kind, g.operand(kind, 0), g.operand(kind, 0)), g.Const(kind, 0)
+		mask := g.operand(kind, 0)
+		v := g.add(pick(g, ir.And, ir.And, ir.Sub, ir.Or), kind, g.operand(kind, 0), mask)
+		return cond ^ ir.Cond(g.IntN(2)), v, pick(g, mask, g.Const(kind, 0))
 	}
 	return cond ^ ir.Cond(g.IntN(2)), g.operand(kind, depth), g.operand(kind, depth)
 }
