@@ -26,6 +26,11 @@ const (
 	// percent for each this many bytes of it. So 64 MiB tolerates 2%, and 512 MiB 16%.
 	edenBytesPerPercent = 32 * mib
 	minYoungShare       = 0.01
+	// Doubling eden also waits until pauses that a larger one would have saved have cost growthPrice for each MiB,
+	// which is a few times the cost of first touching it. So a short run never pays for memory that it cannot win back.
+	growthPrice = time.Millisecond
+	// leastAvoidable is the share of any pause that goes on roots and on objects that die in the old space.
+	leastAvoidable = 0.3
 	// Eden halves after calmCollections in a row that each cost under a calmFactor-th of what is tolerated.
 	calmCollections = 16
 	calmFactor      = 16
@@ -54,7 +59,8 @@ type policy struct {
 	promoteEarly  bool // nearly all survivors live long, so only a sample is kept young
 	lastSurvivors ageTable
 
-	youngShare                float64 // smoothed
+	youngShare                float64       // smoothed
+	avoidable                 time.Duration // of the pauses since eden last grew
 	calm                      int
 	lastPauseEnd, lastFullEnd time.Duration
 }
@@ -104,8 +110,13 @@ func (p *policy) survivorBytes() int {
 type survival struct{ alive, kept ageTable }
 
 func (p *policy) afterYoung(start, took time.Duration, edenUsed int, s survival) {
-	share := timeShare(took, start+took-p.lastPauseEnd)
-	p.lastPauseEnd = start + took
+	// What lives long is copied once whatever eden's size.
+	avoidable := took
+	if before := p.lastSurvivors[0]; before > 0 {
+		avoidable = time.Duration(float64(took) * max(1-float64(s.alive[1])/float64(before), leastAvoidable))
+	}
+	share := timeShare(avoidable, start+took-p.lastPauseEnd)
+	p.lastPauseEnd, p.avoidable = start+took, p.avoidable+avoidable
 	p.chooseTenure(s)
 	if edenUsed >= p.edenBytes/2 { // a collection that came early says nothing about eden's size
 		p.resizeEden(share)
@@ -132,8 +143,8 @@ func (p *policy) resizeEden(share float64) {
 		p.calm = 0
 	}
 	switch {
-	case min(share, p.youngShare) > tolerated:
-		p.edenBytes = min(2*p.edenBytes, p.maxEdenBytes)
+	case min(share, p.youngShare) > tolerated && p.avoidable >= growthPrice*time.Duration(p.edenBytes/mib):
+		p.edenBytes, p.avoidable = min(2*p.edenBytes, p.maxEdenBytes), 0
 		p.youngShare /= 2
 	case p.calm >= calmCollections:
 		p.edenBytes = max(edenSize(p.edenBytes/2), p.minEdenBytes)

@@ -35,6 +35,7 @@ type Method struct {
 	native       Native
 	baseEntry    atomic.Uintptr // zero until prepared
 	catches      bool           // it has handlers; set when it is prepared
+	hasHandlers  bool           // set when prepared
 	hasStub      bool
 	largestFrame atomic.Uint32 // of any code that has been its entry
 	hidden       atomic.Uint32 // see IsHidden

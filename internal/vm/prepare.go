@@ -83,6 +83,7 @@ func (m *Method) prepareBytecode() mem.Addr {
 	m.Meta.FrameBytes = abi.FrameBytes(body.MaxLocals, body.MaxStack)
 	m.Meta.InvocationLimit, m.Meta.BackEdgeLimit = NoLimit, NoLimit
 	m.largestFrame.Store(m.Meta.FrameBytes)
+	m.hasHandlers = body.HandlerCount() != 0
 	if m.Class == ObjectClass && m.IsConstructor() {
 		interp.PrepareObjectInit(m.Meta, body.Bytes)
 	} else {

@@ -64,6 +64,9 @@ func (t *Thread) findHandler(m *Method, bci int, exception *object.Handle) int {
 	if m.IsPrepared() && !m.catches {
 		return -1
 	}
+	if m.IsPrepared() && !m.hasHandlers {
+		return -1
+	}
 	body := m.Code()
 	for i := range body.HandlerCount() {
 		h := body.Handler(i)
