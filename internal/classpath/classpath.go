@@ -1,5 +1,5 @@
-// Package classpath reads class paths. The class library searches the application's path itself; the VM searches
-// only the boot loader's, which -Xbootclasspath/a and --patch-module extend.
+// Package classpath reads class paths. Search is for the application's; Path is for the boot loader's,
+// which -Xbootclasspath/a and --patch-module extend.
 package classpath
 
 import (
@@ -55,9 +55,9 @@ func wildcardJars(element string) (jars []string) {
 }
 
 // Path is a list of directories and jars, each opened on first use. It is safe for concurrent use.
-type Path struct{ entries []entry }
+type Path struct{ entries []pathEntry }
 
-type entry struct {
+type pathEntry struct {
 	source string
 	files  func() fs.FS // nil if the entry is missing or unreadable, which java passes over in silence
 }
@@ -66,7 +66,7 @@ type entry struct {
 func New(sources []string) *Path {
 	p := &Path{}
 	for _, source := range sources {
-		p.entries = append(p.entries, entry{source, sync.OnceValue(func() fs.FS { return open(source) })})
+		p.entries = append(p.entries, pathEntry{source, sync.OnceValue(func() fs.FS { return open(source) })})
 	}
 	return p
 }

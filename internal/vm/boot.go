@@ -112,6 +112,7 @@ func (t *Thread) boot() {
 	if t.callSystem("initPhase2", "(ZZ)I", Bool(false), Bool(false)).Int() != 0 {
 		Exit(1) // it has said why
 	}
+	t.adoptBuiltInLoaders()
 	t.callSystem("initPhase3", "()V")
 }
 

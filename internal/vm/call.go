@@ -11,6 +11,7 @@ import (
 // Call runs exactly this method, with one Value for each argument, the receiver first.
 // The method's class must be initialised, or be initialising.
 func (t *Thread) Call(m *Method, args ...Value) Value {
+	t.refuseIfQuiet()
 	if t.freeSP < t.stackLimit() {
 		t.throwStackOverflow()
 	}

@@ -39,6 +39,9 @@ type Class struct {
 	twins       uint32    // later classes that would have had the same Key
 	selectors   []meta.MethodID
 
+	origin  *origin
+	trusted bool // needs no verification
+
 	pool     []atomic.Pointer[constant]
 	nestHost atomic.Pointer[Class]
 	subtypes []*Class // guarded by hierarchy

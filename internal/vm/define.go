@@ -10,6 +10,7 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/warm/store"
 )
 
 // Definition is a class file on its way into a loader.
@@ -23,8 +24,10 @@ type Definition struct {
 	Hidden                      bool
 	NestHost                    *Class // of a hidden class that joins a nest
 
-	trusted bool // needs no format check
-	shared  bool // losing a race to define the class is no error
+	trusted bool    // needs no format check
+	shared  bool    // losing a race to define the class is no error
+	content Key     // if already known
+	origin  *origin // if the runtime is doing the work of the platform or application loader
 }
 
 type classKey struct {
@@ -40,12 +43,18 @@ var loaderAddClass = KnownMethod{Class: "java/lang/ClassLoader", Name: "addClass
 // DefineClass derives a class from its bytes (JVMS 5.3.5).
 func (t *Thread) DefineClass(d Definition) *Class {
 	defer t.Release(t.Scope())
+	if d.content == (Key{}) {
+		d.content = ContentKey(d.Bytes, d.trusted)
+	}
 	file := t.parse(&d)
-	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Kind: classfile.Reference, Loader: d.Loader}
+	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Kind: classfile.Reference, Loader: d.Loader, Content: d.content, origin: d.origin, trusted: d.trusted}
+	if d.Loader.BuiltIn == Application && d.origin == nil && !d.Hidden {
+		t.noteIfShadowing(c.Name)
+	}
 	if d.Hidden && d.Name != "" {
 		c.Name = d.Name
 	}
-	c.Package = d.Loader.packageOf(classfile.PackageName(c.Name), d.Source)
+	c.Package = d.Loader.packageOf(classfile.PackageName(c.Name), d.Source, d.origin)
 	c.pool = make([]atomic.Pointer[constant], file.Pool.Len())
 	t.loadSupertypes(c, d.Hidden)
 
@@ -54,7 +63,6 @@ func (t *Thread) DefineClass(d Definition) *Class {
 	c.buildSupertypes(c.Super, c.Interfaces, !c.IsInterface())
 	c.Meta.Shape, c.Meta.Flags = c.shape(), c.metaFlags(d.Hidden)
 	t.createMirror(c, d.ProtectionDomain, d.ClassData)
-	c.Content = ContentKey(d.Bytes, d.trusted)
 	c.assignKey(d.NestHost)
 
 	if d.Hidden {
@@ -73,11 +81,14 @@ func (t *Thread) DefineClass(d Definition) *Class {
 }
 
 func (t *Thread) parse(d *Definition) *classfile.Class {
-	trusted := d.trusted || d.Loader == BootLoader && d.Hidden
+	trusted := d.trusted || d.Loader == BootLoader && d.Hidden || Cache.Get(store.Class, d.content) != nil
 	file, err := classfile.Parse(d.Bytes, classfile.Options{
 		Name: d.Name, Trusted: trusted && !Options.VerifyLocal, EnablePreview: Options.EnablePreview || d.trusted,
 	})
 	t.throwIfError(err)
+	if !trusted {
+		Cache.Put(store.Class, d.content, nil, store.Program)
+	}
 	if d.Name != "" && d.Name != file.Name && !d.Hidden {
 		t.Throwf(NoClassDefFoundError, "%s (wrong name: %s)", d.Name, file.Name)
 	}
@@ -185,7 +196,7 @@ func (t *Thread) publish(c *Class, shared bool) *Class {
 		t.throwLoadViolation(c.Loader, c)
 	case recorded != c && !shared:
 		t.Throwf(LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)", c.Loader.NameAndID, c.kindWord(), c, recorded.whereabouts())
-	case c.Loader != BootLoader:
+	case c.Loader != BootLoader && c.origin == nil:
 		loaderAddClass.Call(t, Object(c.Loader.Object), Object(c.Mirror()))
 	}
 	return recorded

@@ -3,7 +3,6 @@ package vm
 import (
 	"dewar/internal/classfile"
 	"dewar/internal/meta"
-	"dewar/internal/verify"
 )
 
 // Link verifies and prepares a class and its supertypes (JVMS 5.4). A class that fails does so again at each attempt.
@@ -17,8 +16,8 @@ func (t *Thread) Link(c *Class) {
 	for _, super := range c.Interfaces {
 		t.Link(super)
 	}
-	if c.Loader == BootLoader && Options.VerifyLocal || c.Loader != BootLoader && Options.VerifyRemote {
-		t.throwIfError(verify.Class(c.File, verifierView{t, c}))
+	if local := c.Loader == BootLoader || c.trusted; local && Options.VerifyLocal || !local && Options.VerifyRemote {
+		t.verify(c)
 	}
 	t.constrainOverrides(c)
 

@@ -79,7 +79,7 @@ func (t *Thread) LoaderOf(h object.Handle) *Loader {
 // IsPrivileged reports whether l is the boot or the platform loader.
 func (l *Loader) IsPrivileged() bool { return l.BuiltIn == Boot || l.BuiltIn == Platform }
 
-// Find returns the class that l has been recorded as loading under a name, or nil. It loads nothing.
+// Find returns the class that l loads under a name if that is known without loading anything, or else nil.
 func (l *Loader) Find(name string) *Class {
 	if strings.HasPrefix(name, "[") {
 		element := PrimitiveClass(classfile.KindOf(name[1:]))
@@ -91,6 +91,14 @@ func (l *Loader) Find(name string) *Class {
 		}
 		return element.ExistingArray()
 	}
+	if c := l.Recorded(name); c != nil {
+		return c
+	}
+	return l.findDelegated(name)
+}
+
+// Recorded returns the class that l has been recorded as defining or initiating, or nil.
+func (l *Loader) Recorded(name string) *Class {
 	dictionary.RLock()
 	defer dictionary.RUnlock()
 	return l.classes[name]
@@ -129,6 +137,9 @@ func (t *Thread) FindClass(l *Loader, name string) *Class {
 		return t.findBootClass(name)
 	}
 	defer t.Release(t.Scope())
+	if c, _ := t.loadBuiltIn(l, name); c != nil {
+		return t.recordInitiated(l, c)
+	}
 	if loaderLockMap.Object(t, l.Object).IsNull() {
 		t.Lock(l.Object)
 		defer t.Unlock(l.Object)
@@ -141,6 +152,10 @@ func (t *Thread) FindClass(l *Loader, name string) *Class {
 	if c == nil || c.Name != name || c.IsHidden() || c.IsPrimitive() {
 		return nil
 	}
+	return t.recordInitiated(l, c)
+}
+
+func (t *Thread) recordInitiated(l *Loader, c *Class) *Class {
 	recorded, violated := l.record(c)
 	if violated {
 		t.throwLoadViolation(l, c)

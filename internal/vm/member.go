@@ -33,6 +33,7 @@ type Method struct {
 	key          uint32 // see signatureKey
 	virtualIndex int32  // or -1
 	native       Native
+	prelude      prelude
 	baseEntry    atomic.Uintptr // zero until prepared
 	catches      bool           // it has handlers; set when it is prepared
 	hasHandlers  bool           // set when prepared

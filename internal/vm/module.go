@@ -2,6 +2,7 @@ package vm
 
 import (
 	"fmt"
+	"sync/atomic"
 
 	"dewar/internal/classfile"
 	"dewar/internal/object"
@@ -14,6 +15,7 @@ type Module struct {
 	Object                  object.Handle // global; zero early in the boot
 
 	source       string // of its classes, if the boot loader reads them from the image
+	origin       origin
 	open         bool
 	reads        map[*Module]bool
 	readsUnnamed bool
@@ -23,7 +25,10 @@ type Module struct {
 type Package struct {
 	Name string
 	// source is where the boot loader found a class of the package; empty until it has.
-	source string
+	source     string
+	hasClasses bool
+	origin     *origin     // of its first class, unless Java code defined that
+	settled    atomic.Bool // see settlePackage
 
 	module          *Module
 	exported        bool
@@ -87,7 +92,7 @@ func bootModuleOf(name string) *Module {
 	return nil
 }
 
-func (l *Loader) packageOf(name, source string) *Package {
+func (l *Loader) packageOf(name, source string, from *origin) *Package {
 	dictionary.Lock()
 	defer dictionary.Unlock()
 	p := l.packages[name]
@@ -97,6 +102,9 @@ func (l *Loader) packageOf(name, source string) *Package {
 			p.module = javaBase
 		}
 		l.packages[name] = p
+	}
+	if !p.hasClasses {
+		p.origin, p.hasClasses = from, true
 	}
 	if p.source == "" {
 		p.source = source
@@ -124,6 +132,7 @@ func (t *Thread) DefineModule(h object.Handle, open bool, version, location stri
 		m = javaBase
 	}
 	m.open, m.Version, m.Location, m.source = open, version, location, "jrt:/"+m.Name
+	m.origin.module = m
 	if taken := m.claim(h, packages); taken != nil {
 		t.Throwf(IllegalStateException, "Package %s for module %s is already in %s defined to the class loader",
 			classfile.ExternalName(taken.Name), m.Name, taken.module)
@@ -188,11 +197,11 @@ func (t *Thread) Export(m *Module, name string, to Audience) {
 	}
 }
 
-func addTo(set *map[*Module]bool, m *Module) {
+func addTo[T comparable](set *map[T]bool, member T) {
 	if *set == nil {
-		*set = map[*Module]bool{}
+		*set = map[T]bool{}
 	}
-	(*set)[m] = true
+	(*set)[member] = true
 }
 
 // moduleObstacle says why the module system keeps a class from using a public one, or returns "".

@@ -41,7 +41,7 @@ func (t *Thread) prepare(m *Method, args []Value) {
 		t.Throwf(AbstractMethodError, "'%s'", m)
 	}
 	t.Link(m.Class)
-	if m.Prepare() && m.HasCode() && !m.hasStub && extensions.Compiler != nil {
+	if m.Prepare() && m.HasCode() && !m.IsBuiltIn() && extensions.Compiler != nil {
 		extensions.Compiler.FirstCall(t, m)
 	}
 	if m.Meta.Entry == firstCallStub {
@@ -97,6 +97,9 @@ const NoLimit = 1<<32 - 1
 
 // bindBuiltIn prefers an intrinsic's stub, and then a Go method, to the plain entry.
 func (m *Method) bindBuiltIn(plain mem.Addr) mem.Addr {
+	if m.prelude = preludeOf(m); m.prelude != nil {
+		return goMethodStub
+	}
 	if m.Flags.IsNative() {
 		if m.native = extensions.Natives(m); m.native != nil {
 			plain = goMethodStub
@@ -127,7 +130,7 @@ func BootFieldOffset(class, field string) uint32 { return bootField(class, field
 func (m *Method) IsPrepared() bool { return m.baseEntry.Load() != 0 }
 
 // IsBuiltIn reports whether a prepared method runs as an intrinsic's stub or as Go code. Its entry never changes.
-func (m *Method) IsBuiltIn() bool { return m.hasStub || m.native != nil }
+func (m *Method) IsBuiltIn() bool { return m.hasStub || m.native != nil || m.prelude != nil }
 
 // SetCode makes compiled code, or for nil the interpreter, the entry of a prepared method.
 // For a native method, nil makes the next call bind it again.

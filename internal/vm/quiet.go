@@ -20,16 +20,34 @@ const (
 // LoadQuietly returns the class that a built-in loader defines under a name, loading it ahead of the program
 // if that needs no Java code. Otherwise it returns nil. An internal thread may call it.
 func (t *Thread) LoadQuietly(loader BuiltInLoader, name string) (c *Class) {
-	if loader == Boot && booted && bootModuleOf(classfile.PackageName(name)) != nil && len(bootPatches) == 0 {
-		t.Try(func() { c = t.FindClass(BootLoader, name) })
+	l := loader.Loader()
+	if l == nil || !booted || l == BootLoader && (bootModuleOf(classfile.PackageName(name)) == nil || len(bootPatches) > 0) {
+		return nil
 	}
+	t.quietly(func() { c = t.FindClass(l, name) })
 	return c
+}
+
+// quietly runs a function until it needs Java code, which includes making an exception.
+func (t *Thread) quietly(f func()) {
+	defer t.Release(t.Scope())
+	was := t.quiet
+	t.quiet = true
+	t.Try(f)
+	t.quiet = was
+}
+
+// refuseIfQuiet throws an error that nothing remembers as the outcome of linking.
+func (t *Thread) refuseIfQuiet() {
+	if t.quiet {
+		t.Rethrow(spareOutOfMemory)
+	}
 }
 
 // LinkQuietly links a class if that needs no Java code, and reports whether it is linked. An internal thread may call it.
 func (t *Thread) LinkQuietly(c *Class) bool {
-	if c.State() == meta.Loaded && c.Loader == BootLoader && !Options.VerifyLocal {
-		t.Link(c)
+	if c.State() == meta.Loaded && c.Loader.BuiltIn != NotBuiltIn {
+		t.quietly(func() { t.Link(c) })
 	}
 	return c.State() != meta.Loaded
 }

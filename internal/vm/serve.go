@@ -166,6 +166,9 @@ func (t *Thread) answerCall(ctx *abi.Context) *abi.Context {
 	}
 	switch ctx.Request {
 	case abi.GoMethod:
+		if m.prelude != nil {
+			return t.callWithPrelude(ctx, m, args)
+		}
 		ctx.Regs[abi.ResultReg] = t.callGo(m, args).bits(classfile.Kind(m.Meta.Result))
 		return ctx
 	case abi.FirstCall:

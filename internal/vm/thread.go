@@ -36,8 +36,10 @@ type Thread struct {
 	values []Value  // a stack of the arguments of Go methods
 
 	defining    []classKey // classes whose supertypes are being loaded
-	outOfMemory bool       // making an OutOfMemoryError
-	faulted     bool       // see deferFault
+	settling    []*Package
+	quiet       bool // see quietly
+	outOfMemory bool // making an OutOfMemoryError
+	faulted     bool // see deferFault
 	traceBuffer []PackedPosition
 	slotBuffer  []flow.Slot
 	crossings   [abi.RequestCount]uint64

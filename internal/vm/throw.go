@@ -70,6 +70,7 @@ func (t *Thread) NewThrowable(class, message string, cause object.Handle) object
 	if !booted {
 		panic(fmt.Sprintf("%s while starting: %s", class, message))
 	}
+	t.refuseIfQuiet()
 	c := t.LoadClass(BootLoader, class)
 	var exception object.Handle
 	if message == "" {

@@ -32,7 +32,7 @@ func (v *Baseline) Finish() *facts.Record {
 func (v *Baseline) Method(id meta.MethodID) (*classfile.Method, intrinsic.Intrinsic) {
 	m := vm.MethodByID(id)
 	v.bodies = append(v.bodies, id)
-	if !m.HasCode() || !isVerified(m) {
+	if !m.HasCode() || !isVerified(m) || m.HasPrelude() {
 		return nil, intrinsicOf(m)
 	}
 	return m.Method, intrinsicOf(m)

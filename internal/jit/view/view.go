@@ -92,7 +92,7 @@ func describe(m *vm.Method) *query.Method {
 		ID: m.ID(), Class: m.Class.ID(), ClassName: m.Class.Name, Name: m.Name, Descriptor: m.Descriptor, Flags: m.Flags,
 		Intrinsic:    intrinsicOf(m),
 		ForceInline:  m.HasVMAnnotation(classfile.ForceInline),
-		DontInline:   m.HasVMAnnotation(classfile.DontInline),
+		DontInline:   m.HasVMAnnotation(classfile.DontInline) || m.HasPrelude(),
 		IsLambdaForm: m.HasVMAnnotation(classfile.LambdaFormCompiled),
 	}
 	if m.HasCode() {

@@ -32,6 +32,7 @@ type Kind uint8
 const (
 	report Kind = iota + 1
 	Profile
+	Habit // something that a program has been seen to do
 )
 
 // The other kinds are read only by the build of dewar that wrote them, on a CPU with the same features.
@@ -39,7 +40,6 @@ const (
 	Code     Kind = iota + firstTied
 	Plan          // what to do ahead of the program
 	Class         // what is known of a class file
-	Linkage       // a class that the JDK's bootstrap methods generated
 	Objects       // objects of the boot image
 	Inflated      // an entry of a jar
 

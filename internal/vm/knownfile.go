@@ -1,0 +1,148 @@
+package vm
+
+import (
+	"encoding/binary"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"dewar/internal/classpath"
+	"dewar/internal/verify"
+	"dewar/internal/warm/store"
+)
+
+// What the warm cache knows of a class file that is not the JDK's. All of it is keyed by content.
+
+var topics = sync.OnceValue(func() (t struct{ unpacked, verified *store.Topic }) {
+	t.unpacked, t.verified = Cache.Topic("inflated classes"), Cache.Topic("verified classes")
+	return t
+})
+
+// unpack returns a class file and its ContentKey. A store.Inflated record holds the two, under the key of the deflated bytes.
+func unpack(packed classpath.Packed) (data []byte, content Key, err error) {
+	if !packed.Deflated || Cache == nil {
+		data, err = packed.Unpack()
+		return data, ContentKey(data, false), err
+	}
+	key := ContentKey(packed.Data, false)
+	if record := Cache.Get(store.Inflated, key); len(record) == len(content)+packed.Size() {
+		topics().unpacked.Hit()
+		return record[len(content):], Key(record), nil
+	}
+	topics().unpacked.Miss()
+	if data, err = packed.Unpack(); err != nil {
+		return nil, content, err
+	}
+	content = ContentKey(data, false)
+	record := append(append(make([]byte, 0, len(content)+len(data)), content[:]...), data...)
+	Cache.Put(store.Inflated, key, record, store.Program)
+	return record[len(content):], content, nil
+}
+
+// A store.Class record says that a class file passed the format checks. If it is not empty, the class was also verified,
+// and the record lists what the verifier asked about other classes: a question, its answer, three strings; and so on.
+const (
+	askedInterface = iota
+	askedSubclass
+	askedProtected
+	endOfQuestions
+)
+
+// verify asks the stored questions again, in order, and runs the verifier only if an answer differs.
+func (t *Thread) verify(c *Class) {
+	view := verifierView{t, c}
+	if answersHold(Cache.Get(store.Class, c.Content), view) {
+		topics().verified.Hit()
+		return
+	}
+	topics().verified.Miss()
+	recorder := &questionRecorder{view: view}
+	t.throwIfError(verify.Class(c.File, recorder))
+	Cache.Put(store.Class, c.Content, append(recorder.record, endOfQuestions), store.Program)
+}
+
+func ask(view verify.Hierarchy, question byte, about [3]string) bool {
+	switch question {
+	case askedInterface:
+		return view.IsInterface(about[0])
+	case askedSubclass:
+		return view.IsSubclass(about[0], about[1])
+	}
+	return view.IsProtectedAccess(about[0], about[1], about[2])
+}
+
+func answersHold(record []byte, view verify.Hierarchy) bool {
+	for len(record) > 1 {
+		question, answer := record[0], record[1] != 0
+		record = record[2:]
+		var about [3]string
+		for i := range about {
+			length, size := binary.Uvarint(record)
+			about[i], record = unsafe.String(&record[size], length), record[size+int(length):]
+		}
+		if ask(view, question, about) != answer {
+			return false
+		}
+	}
+	return len(record) == 1
+}
+
+type questionRecorder struct {
+	view   verify.Hierarchy
+	record []byte
+	asked  map[string]bool
+}
+
+func (r *questionRecorder) ask(question byte, about [3]string) bool {
+	answer := ask(r.view, question, about)
+	if Cache.Writable() {
+		start := len(r.record)
+		r.record = append(r.record, question, byte(Bool(answer)))
+		for _, text := range about {
+			r.record = append(binary.AppendUvarint(r.record, uint64(len(text))), text...)
+		}
+		if asked := string(r.record[start:]); r.asked[asked] {
+			r.record = r.record[:start]
+		} else {
+			addTo(&r.asked, asked)
+		}
+	}
+	return answer
+}
+
+func (r *questionRecorder) IsInterface(name string) bool {
+	return r.ask(askedInterface, [3]string{name})
+}
+
+func (r *questionRecorder) IsSubclass(class, super string) bool {
+	return r.ask(askedSubclass, [3]string{class, super})
+}
+
+func (r *questionRecorder) IsProtectedAccess(class, name, descriptor string) bool {
+	return r.ask(askedProtected, [3]string{class, name, descriptor})
+}
+
+// A program that writes classes to its class path, or defines its own versions of classes that are there, could tell
+// that they were loaded ahead. Once it has been seen to, none is.
+var meddled atomic.Bool
+
+var meddlingKey = store.Key{'m', 'e', 'd', 'd', 'l', 'e', 's'}
+
+func meddles() bool { return meddled.Load() || Cache.Get(store.Habit, meddlingKey) != nil }
+
+func noteMeddling() {
+	if !meddled.Swap(true) {
+		Cache.Put(store.Habit, meddlingKey, nil, store.Program)
+	}
+}
+
+// noteIfShadowing is told of a class that Java code is about to define in the application loader.
+func (t *Thread) noteIfShadowing(name string) {
+	if builtIn.search != nil && Cache.Writable() {
+		t.Blocking(func() {
+			if _, err := builtIn.search.Class(name); err == nil {
+				noteMeddling()
+			}
+		})
+	}
+}

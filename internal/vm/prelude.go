@@ -1,0 +1,63 @@
+package vm
+
+import (
+	"strings"
+
+	"dewar/internal/abi"
+	"dewar/internal/classfile"
+	"dewar/internal/interp"
+)
+
+// A prelude is Go code that runs at each call of a library method. Unless it answers, the method's bytecode runs next.
+type prelude func(t *Thread, args []Value) (result Value, answered bool)
+
+// HasPrelude reports whether the runtime must see each call, so that the method cannot be inlined.
+func (m *Method) HasPrelude() bool { return m.Class.Loader == BootLoader && preludeOf(m) != nil }
+
+func preludeOf(m *Method) prelude {
+	switch m.Class.Name {
+	case builtInLoaderClass:
+		switch {
+		case m.Name == "loadClassOrNull" && m.Meta.ArgSlots == 3:
+			return func(t *Thread, args []Value) (Value, bool) { return t.answerLoader(args[0], args[1], false) }
+		case m.Name == "findClassOnClassPathOrNull":
+			return func(t *Thread, args []Value) (Value, bool) { return t.answerLoader(args[0], args[1], true) }
+		case m.Name == "findClassInModuleOrNull":
+			return func(t *Thread, args []Value) (Value, bool) { return t.answerLoader(args[0], args[2], true) }
+		}
+	case "java/lang/Class":
+		if m.Name == "getProtectionDomain" {
+			return before(func(t *Thread, args []Value) { t.settleDomain(ClassFromMirror(args[0].Handle())) })
+		}
+	case loaderClass:
+		switch {
+		case m.Name == "getDefinedPackage", m.Name == "definePackage" && m.Meta.ArgSlots > 2:
+			return before(func(t *Thread, args []Value) { t.settlePackages(args[0], GoString(args[1].Handle())) })
+		case m.Name == "packages":
+			return before(func(t *Thread, args []Value) { t.settlePackages(args[0], "*") })
+		case m.Name == checkSigners.Name:
+			return before(func(t *Thread, args []Value) {
+				class := GoString(args[1].Handle())
+				t.settlePackages(args[0], class[:max(strings.LastIndexByte(class, '.'), 0)])
+			})
+		}
+	}
+	return nil
+}
+
+func (t *Thread) callWithPrelude(ctx *abi.Context, m *Method, args []Value) *abi.Context {
+	if result, answered := m.prelude(t, args); answered {
+		ctx.Regs[abi.ResultReg] = result.bits(classfile.Kind(m.Meta.Result))
+		return ctx
+	}
+	ctx = t.callContext(ctx.SP()-abi.SlotBytes, m, args)
+	ctx.PC = interp.Entry(m.Meta)
+	return ctx
+}
+
+func before(run func(t *Thread, args []Value)) prelude {
+	return func(t *Thread, args []Value) (Value, bool) {
+		run(t, args)
+		return 0, false
+	}
+}
