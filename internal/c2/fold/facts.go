@@ -81,6 +81,21 @@ func (b *Builder) JoinTypes(phi *ir.Value) ir.Type {
 	return b.join(phi.Args, func(i int) ir.Type { return b.TypeAt(phi.Args[i], phi.Block.Preds[i]) })
 }
 
+// LearnFromPreds keeps, at the start of a block, what all of its predecessors know of a value.
+func (b *Builder) LearnFromPreds(v *ir.Value) {
+	if int(v.ID) >= len(b.facts.heads) || b.facts.heads[v.ID] == 0 {
+		return
+	}
+	t := b.TypeAt(v, b.Block.Preds[0])
+	for _, pred := range b.Block.Preds[1:] {
+		if t == v.Type {
+			return
+		}
+		t = t.Join(b.TypeAt(v, pred))
+	}
+	b.Learn(v, t)
+}
+
 // join leaves out null, which is an instance of every class.
 func (b *Builder) join(values []*ir.Value, typeOf func(i int) ir.Type) (joined ir.Type) {
 	first, mayBeNull := true, false

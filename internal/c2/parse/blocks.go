@@ -3,7 +3,6 @@ package parse
 import (
 	"slices"
 
-	"dewar/internal/bytecode"
 	"dewar/internal/bytecode/flow"
 	"dewar/internal/c2/fold"
 	"dewar/internal/c2/ir"
@@ -120,14 +119,15 @@ func (p *parser) parseBlock(b *flow.Block) {
 	if l := p.plan.loops[b.ID]; l != nil && l.header == b {
 		p.openLoop(l)
 	}
-	for bci := b.Start; bci < b.End; bci = p.in.Next() {
-		if p.begin(bci); len(p.paths) > 1 {
-			p.thread()
+	for bci := b.Start; bci < b.End && (p.Block != nil || len(p.paths) > 0); bci = p.in.Next() {
+		p.begin(bci)
+		past := p.thread()
+		if p.merge(); p.Block != nil {
+			p.instruction()
 		}
-		if p.merge(); p.Block == nil {
-			return
+		if len(past) > 0 {
+			p.paths = p.gather(past)
 		}
-		p.instruction()
 	}
 	p.flowTo(b.End)
 	for _, from := range p.paths {
@@ -135,29 +135,6 @@ func (p *parser) parseBlock(b *flow.Block) {
 		p.flowTo(b.End)
 	}
 	p.paths = nil
-}
-
-// thread runs a transfer of control once for each path, where that spares a merge. It is what makes a branch of
-// instanceof or of an inlined method's boolean go straight to its target, with what the path has learnt.
-func (p *parser) thread() {
-	op := p.in.Op
-	isTest := op >= bytecode.Ifeq && op <= bytecode.Ifle || op == bytecode.Ifnull || op == bytecode.Ifnonnull
-	if !isTest && op != bytecode.Goto && (!op.Has(bytecode.Returns) || p.lock != nil) {
-		return
-	}
-	p.paths = slices.DeleteFunc(p.paths, func(from path) bool {
-		if p.resume(from); !isTest {
-			p.instruction()
-			return true
-		}
-		verdict := p.Decide(p.Canonical(p.branchTest()))
-		if verdict == fold.Sometimes {
-			p.Block = nil
-			return false
-		}
-		p.decidedBranch(verdict == fold.Always)
-		return true
-	})
 }
 
 // merge joins the waiting paths, if there are any, and goes on from there.
@@ -185,10 +162,23 @@ func (p *parser) merge() {
 			differs = differs || values[i] != first
 		}
 		if differs {
-			phi := joined.Append(p.F.NewValue(ir.Phi, first.Kind, values...))
-			phi.Type, p.slots[slot] = p.JoinTypes(phi), phi
+			p.slots[slot] = p.phiOf(values)
+		} else if first != nil && first.Kind == ir.Ref {
+			p.LearnFromPreds(first)
 		}
 	}
+}
+
+// phiOf returns the present block's phi of these operands. Slots that agree must share it, to share what is learnt.
+func (p *parser) phiOf(values []*ir.Value) *ir.Value {
+	for _, phi := range p.Block.Phis {
+		if slices.Equal(phi.Args, values) {
+			return phi
+		}
+	}
+	phi := p.Block.Append(p.F.NewValue(ir.Phi, values[0].Kind, values...))
+	phi.Type = p.JoinTypes(phi)
+	return phi
 }
 
 func (p *parser) jump(from, to *ir.Block) {

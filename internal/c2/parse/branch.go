@@ -30,21 +30,25 @@ func (s *scope) profile() profile.Profile {
 	return s.history.Profile
 }
 
-// edges yields each way out of a block that ends in a conditional branch or a switch, with its count.
-func (s *scope) edges(b *flow.Block, yield func(target int, count float64)) {
-	switch last := bytecode.Decode(s.plan.Code.Bytes, b.Last); {
-	case last.Op.Has(bytecode.Switches):
-		table := bytecode.DecodeSwitch(s.plan.Code.Bytes, b.Last)
-		yield(table.Default, float64(s.profile().Case(b.Last, profile.DefaultCase)))
+// edgesOf yields each way out of a conditional branch or a switch, with its count.
+func edgesOf(code []byte, counts profile.Profile, in bytecode.Instruction, yield func(target int, count float64)) {
+	switch {
+	case in.Op.Has(bytecode.Switches):
+		table := bytecode.DecodeSwitch(code, in.BCI)
+		yield(table.Default, float64(counts.Case(in.BCI, profile.DefaultCase)))
 		for i := range table.Cases {
 			_, target := table.Case(i)
-			yield(target, float64(s.profile().Case(b.Last, i)))
+			yield(target, float64(counts.Case(in.BCI, i)))
 		}
-	case last.Op.Has(bytecode.Branches) && last.Op != bytecode.Goto:
-		counts := s.profile().Branch(b.Last)
-		yield(last.Target, float64(counts.Taken))
-		yield(last.Next(), float64(counts.NotTaken))
+	case in.Op.Has(bytecode.Branches) && in.Op != bytecode.Goto && in.Op != bytecode.Jsr:
+		branch := counts.Branch(in.BCI)
+		yield(in.Target, float64(branch.Taken))
+		yield(in.Next(), float64(branch.NotTaken))
 	}
+}
+
+func (s *scope) edges(b *flow.Block, yield func(target int, count float64)) {
+	edgesOf(s.plan.Code.Bytes, s.profile(), bytecode.Decode(s.plan.Code.Bytes, b.Last), yield)
 }
 
 // trips estimates how often a loop's header runs each time that the loop is entered.

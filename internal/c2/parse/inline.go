@@ -1,13 +1,20 @@
 package parse
 
-import "dewar/internal/intrinsic"
+import (
+	"math"
 
-// The inlining policy. Sizes of methods are in bytes of bytecode, budgets in values of the graph, and frequencies in
-// runs for each entry to the compiled code. The hotter a call, the larger a callee it may have.
+	"dewar/internal/bytecode"
+	"dewar/internal/intrinsic"
+)
+
+// The inlining policy. Sizes of methods are in bytes of the bytecode that has run, budgets in values of the graph, and
+// frequencies in runs for each entry to the compiled code. The hotter a call, the larger its callee may be, and the
+// larger the graph so far: early lukewarm calls must not use up what a later loop needs.
 const (
 	trivialBytes = 10 // no larger than the call would be
 	smallBytes   = 35
-	hotBytes     = 325
+	hotBytes     = 280
+	mostBytes    = 2000 // with the bytecode that has never run
 
 	coldFreq = 0.01
 	hotFreq  = 0.2
@@ -15,7 +22,8 @@ const (
 	// A callee whose own optimised code is larger than this has had its gain, and copies of it would fill the caches.
 	optimisedBytes = 2500
 
-	budget        = 3000
+	budget        = 1500 // at a frequency of 1
+	hotBudget     = 4000
 	trivialBudget = 6000
 	forcedBudget  = 20_000
 
@@ -68,7 +76,7 @@ func runsItsBytecode(op intrinsic.Op) bool {
 }
 
 func (p *parser) tooCostly(callee *method, freq float64) string {
-	size := len(callee.File.Code().Bytes)
+	size := p.liveBytes(callee)
 	switch {
 	case callee.mustInline() && p.Size < forcedBudget && (callee.IsLambdaForm || p.activations(callee) <= 2*maxRecursion):
 		return ""
@@ -78,7 +86,7 @@ func (p *parser) tooCostly(callee *method, freq float64) string {
 		return ""
 	case p.depth >= maxDepth:
 		return "too deep"
-	case p.Size >= budget:
+	case float64(p.Size) >= min(budget*math.Sqrt(max(freq, hotFreq)), hotBudget) && (size > smallBytes || p.Size >= hotBudget):
 		return "over budget"
 	case freq < coldFreq:
 		return "cold"
@@ -92,4 +100,41 @@ func (p *parser) tooCostly(callee *method, freq float64) string {
 		return "has no profile"
 	}
 	return ""
+}
+
+// liveBytes measures the bytecode that parsing would reach, up to a little more than can be inlined.
+func (p *parser) liveBytes(m *method) int {
+	if m.liveBytes != 0 {
+		return m.liveBytes
+	}
+	code, counts := m.File.Code().Bytes, m.history.Profile
+	if m.liveBytes = len(code); len(code) <= trivialBytes || len(code) > mostBytes || counts == 0 {
+		return m.liveBytes
+	}
+	var reached [mostBytes]bool
+	m.liveBytes = 0
+	var walk func(bci int)
+	walk = func(bci int) {
+		for !reached[bci] && m.liveBytes <= hotBytes {
+			in := bytecode.Decode(code, bci)
+			reached[bci], m.liveBytes = true, m.liveBytes+min(in.Length, trivialBytes)
+			if !in.Op.Has(bytecode.EndsBlock) {
+				bci = in.Next()
+				continue
+			}
+			total := 0.0
+			edgesOf(code, counts, in, func(_ int, count float64) { total += count })
+			edgesOf(code, counts, in, func(target int, count float64) {
+				if count > 0 || total < matureCount {
+					walk(target)
+				}
+			})
+			if in.Op != bytecode.Goto {
+				return
+			}
+			bci = in.Target
+		}
+	}
+	walk(0)
+	return m.liveBytes
 }

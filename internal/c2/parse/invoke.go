@@ -57,7 +57,34 @@ func (p *parser) dispatch(link meta.Link, args []*ir.Value) []outcome {
 			return p.callMethod(target, args)
 		}
 	}
+	if link.Mode == meta.CallVirtual && seen.Rows[1].Class != 0 {
+		if target := p.VM.Select(seen.Rows[0].Class, link); target != 0 && target == p.VM.Select(seen.Rows[1].Class, link) {
+			return p.dispatchByMethod(link, seen, p.methodOf(target), args)
+		}
+	}
 	return p.dispatchByProfile(link, seen, args)
+}
+
+// dispatchByMethod tests the virtual table for a method that several classes inherit.
+func (p *parser) dispatchByMethod(link meta.Link, seen profile.Types, target *method, args []*ir.Value) []outcome {
+	// Of the classes that the profile has no room for, half are taken to inherit it too.
+	probability := share(seen.Total()-uint64(seen.Other)/2, seen.Total())
+	if !p.gainsFromKnowing(target, probability) {
+		return p.callThroughTable(link, args)
+	}
+	test := fold.Is(p.tableEntry(link, args[0]), ir.Eq, p.F.Constant(ir.ConstMethod, ir.Meta, int64(target.ID)))
+	if seen.Other == 0 && p.mayGuess(code.TrapReceiverType) {
+		p.check(test, code.TrapReceiverType)
+		return p.callMethod(target.ID, args)
+	}
+	otherwise := p.fork(test, probability)
+	outcomes := p.callMethod(target.ID, args)
+	p.MoveTo(otherwise)
+	return append(outcomes, p.callThroughTable(link, args)...)
+}
+
+func (p *parser) tableEntry(link meta.Link, receiver *ir.Value) *ir.Value {
+	return p.Fixed(p.ClassOf(receiver), int32(link.Target), ir.MetaLetter)
 }
 
 // receiverBound returns the narrowest type that the receiver is sure to have, or else the interface that it should have.
@@ -112,15 +139,14 @@ func (p *parser) dispatchByProfile(link meta.Link, seen profile.Types, args []*i
 }
 
 func (p *parser) gainsFromKnowing(callee *method, probability float64) bool {
-	return callee.Intrinsic.Op != 0 || p.refusal(callee, p.Block.Freq*probability) == ""
+	return p.Block == nil || callee.Intrinsic.Op != 0 || p.refusal(callee, p.Block.Freq*probability) == ""
 }
 
 func (p *parser) callThroughTable(link meta.Link, args []*ir.Value) []outcome {
-	class := p.ClassOf(args[0])
 	if link.Mode == meta.CallVirtual {
-		return p.finish(nil, p.call(p.Fixed(class, int32(link.Target), ir.MetaLetter), args))
+		return p.finish(nil, p.call(p.tableEntry(link, args[0]), args))
 	}
-	v := p.newCall(ir.CallInterface, class, args)
+	v := p.newCall(ir.CallInterface, p.ClassOf(args[0]), args)
 	v.Aux, v.Reason = int64(link.Extra)<<32|int64(link.Target), code.TrapExpected
 	v.State = p.F.NewState(*v.State)
 	v.State.Redo = p.before()

@@ -38,9 +38,10 @@ type parser struct {
 // method is what one compilation knows of a method.
 type method struct {
 	*query.Method
-	history query.History
-	plan    *plan
-	planned bool
+	history   query.History
+	plan      *plan
+	planned   bool
+	liveBytes int // zero until asked for
 }
 
 // scope is one activation of a method: the root, or one that is inlined.
