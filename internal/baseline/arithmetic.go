@@ -1,6 +1,8 @@
 package baseline
 
 import (
+	"math"
+
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/bytecode"
 	"dewar/internal/classfile"
@@ -81,6 +83,8 @@ func (a *Assembler) integer(op bytecode.Op, w x.Width, dst, left x.Reg, right x.
 	switch {
 	case op == bytecode.Iadd && dst != left && right.IsImm():
 		a.Lea(w, dst, x.At(left, right.Value()))
+	case op == bytecode.Isub && dst != left && right.IsImm() && right.Value() != math.MinInt32:
+		a.Lea(w, dst, x.At(left, -right.Value()))
 	case op == bytecode.Iadd && dst != left:
 		a.Lea(w, dst, x.Indexed(left, right, 1, 0))
 	case op == bytecode.Imul && right.IsImm():

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"dewar/internal/abi"
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/baseline"
 	"dewar/internal/bytecode"
@@ -19,6 +18,7 @@ type block struct {
 	awaited int // edges into it that have not been compiled yet
 	// label is the block proper; a backward branch goes to backEdge, which counts and polls first.
 	label, backEdge x.Label
+	carried         []int // the locals that backward branches bring in registers
 	// counter is the profile count of the one branch that leads here, if the block is to update it.
 	counter  x.Operand
 	isEntry  bool // the runtime or a ret comes here, knowing no facts
@@ -31,6 +31,7 @@ type blocks struct {
 	list          []block
 	indexAt       []uint16 // by bci, counted from 1
 	continuations []int    // of jsr instructions
+	floatStores   []floatStore
 	// invariant is the part of facts.nonNull that holds everywhere: a receiver that is never overwritten.
 	invariant uint64
 	live      bool // control can reach the next instruction
@@ -46,7 +47,8 @@ func (c *Compiler) blockAt(bci int) *block {
 
 func (c *Compiler) findBlocks() {
 	bytes := c.code.Bytes
-	c.blocks = blocks{list: c.list[:0], indexAt: slices.Grow(c.indexAt[:0], len(bytes))[:len(bytes)], continuations: c.continuations[:0]}
+	c.blocks = blocks{list: c.list[:0], indexAt: slices.Grow(c.indexAt[:0], len(bytes))[:len(bytes)],
+		continuations: c.continuations[:0], floatStores: c.floatStores[:0]}
 	clear(c.indexAt)
 	if !c.file.Flags.IsStatic() {
 		c.invariant = 1
@@ -70,11 +72,18 @@ func (c *Compiler) survey(in bytecode.Instruction) {
 	if in.Op.Has(bytecode.StoresLocal) && in.Index == 0 {
 		c.invariant = 0
 	}
+	if in.Op.Has(bytecode.StoresLocal) && baseline.IsFloating(in.Op.Kind()) {
+		c.floatStores = append(c.floatStores, floatStore{in.BCI, in.Index})
+	}
 	for target := range in.Targets(c.code.Bytes) {
 		b := c.blockAt(target)
 		b.awaited++
 		if target <= in.BCI && b.backEdge == 0 {
 			b.isEntry, b.backEdge = true, c.a.NewLabel()
+			c.chooseCarried(b)
+		}
+		if target <= in.BCI && in.Op.Has(bytecode.Switches) { // a jump table has no room for moves
+			b.carried = nil
 		}
 	}
 	if in.Op == bytecode.Jsr && in.Next() < len(c.code.Bytes) {
@@ -110,10 +119,13 @@ func (c *Compiler) firstWaiting() int {
 }
 
 func (c *Compiler) startBlock(b *block) {
-	if c.live {
+	if c.live && c.isShortReturn(b.bci) {
+		c.pinned = 0
+		c.leave()
+	} else if c.live {
 		c.spillAll()
 		c.reach(b)
-		if b.compiled || b.backEdge != 0 {
+		if b.compiled {
 			c.a.Jmp(b.label)
 		}
 	}
@@ -126,9 +138,6 @@ func (c *Compiler) startBlock(b *block) {
 	}
 	c.stack, c.owned = slices.Grow(c.stack[:0], b.depth)[:b.depth], 0
 	clear(c.stack)
-	if b.backEdge != 0 {
-		c.emitBackEdge(b)
-	}
 	c.a.Bind(b.label)
 	if b.counter != 0 {
 		c.a.Inc(x.W32, b.counter)
@@ -136,19 +145,9 @@ func (c *Compiler) startBlock(b *block) {
 	if b.isEntry {
 		c.entries = append(c.entries, code.Entry{BCI: uint32(b.bci), PC: uint32(c.a.Offset())})
 	}
-}
-
-func (c *Compiler) emitBackEdge(b *block) {
-	const loopAlignment = 16
-	a := &c.a
-	a.Align(loopAlignment)
-	a.Bind(b.backEdge)
-	if c.tier >= Counting {
-		counted := a.NewLabel()
-		a.Count(x.Deref(a.Method(c.id), baseline.MethodBackEdges), scratch, c.requesting(abi.BackEdgeLimit, counted))
-		a.Bind(counted)
+	if b.backEdge != 0 {
+		c.startLoop(b)
 	}
-	a.Poll(c.requesting(abi.Safepoint, b.label))
 }
 
 // reach records an edge from the present state, in which every operand is in its slot.
@@ -165,6 +164,7 @@ func (c *Compiler) reach(b *block) {
 func (c *Compiler) edge(target int) x.Label {
 	b := c.blockAt(target)
 	if c.reach(b); target <= c.bci {
+		c.carry(b)
 		return b.backEdge
 	}
 	return b.label

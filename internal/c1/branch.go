@@ -18,7 +18,7 @@ func (c *Compiler) transfer(in bytecode.Instruction) {
 	case !op.Has(bytecode.NoFallThrough):
 		c.conditional(in)
 		return
-	case op.Has(bytecode.Returns):
+	case op.Has(bytecode.Returns), op == bytecode.Goto && c.isShortReturn(in.Target):
 		c.leave()
 	case op.Has(bytecode.Switches):
 		c.multiway(in)

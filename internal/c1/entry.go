@@ -5,6 +5,7 @@ import (
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/baseline"
+	"dewar/internal/bytecode"
 	"dewar/internal/classfile"
 	"dewar/internal/code"
 	"dewar/internal/meta"
@@ -82,6 +83,11 @@ func (c *Compiler) countInvocation() {
 		a.Jmp(counted)
 	}))
 	a.Bind(counted)
+}
+
+// isShortReturn reports whether the instruction at bci is better copied than jumped to.
+func (c *Compiler) isShortReturn(bci int) bool {
+	return bytecode.Op(c.code.Bytes[bci]).Has(bytecode.Returns) && !c.isSynchronized()
 }
 
 func (c *Compiler) leave() {

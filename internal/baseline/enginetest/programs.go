@@ -51,6 +51,10 @@ var programs = []struct {
 	{code: "dconst_1 | dup2 | dadd | fconst_2 | f2d | dmul | dstore_2 | dload_2 | d2i | sipush -300 | iadd | ireturn", want: -296},
 	{code: "ldc2_w 12884901895 | bipush 32 | lushr | l2i | ldc 100000 | iadd | ldc_w 20 | iadd | ldc text | instanceof T | iadd | ireturn", want: 100024},
 	{code: "iconst_0 | loop: iload_0 | iadd | iinc 1 -1 | iload_1 | ifne loop | ireturn", want: 15},
+	{code: "dconst_1 | dstore_2 | loop: dload_2 | dload_2 | dadd | dstore_2 | iinc 1 -1 | iload_1 | ifne loop | dload_2 | d2i | ireturn", want: 32},
+	{code: `fconst_1 | fstore_2 | loop: fload_2 | fconst_2 | fmul | fstore_2 | iinc 1 -1 | iload_1 | ifeq end | iload_1 | iconst_2 | if_icmpeq loop
+		iload_1 | tableswitch loop 1 loop 2 loop 3 loop 4 loop | end: fload_2 | f2i | ireturn`, want: 32},
+	{code: "iconst_0 | istore_2 | loop: iload_2 | i2f | fstore_2 | fload_2 | f2i | iload_0 | iadd | istore_2 | iinc 1 -1 | iload_1 | ifne loop | iload_2 | ireturn", want: 15},
 	{code: "goto last | back: iload_0 | ireturn | last: goto back", want: 3},
 	{code: "jsr sub | jsr_w sub | goto_w end | sub: astore_2 | iinc 0 2 | ret 2 | end: iload_0 | ireturn", want: 7},
 	{code: "iload_1 | tableswitch a 3 a 4 a 5 b 6 a 7 a 8 a | a: iconst_0 | ireturn | b: iconst_1 | ireturn", want: 1},

@@ -54,7 +54,7 @@ func samples(k classfile.Kind) (bits []int64) {
 	case classfile.Int:
 		return []int64{0, 1, -1, 7, -300, 33, 4096, math.MinInt32, math.MaxInt32}
 	case classfile.Long:
-		return []int64{0, 1, -1, 7, -300, 65, 1 << 40, math.MinInt64, math.MaxInt64}
+		return []int64{0, 1, -1, 7, -300, 65, math.MinInt32, 1 << 40, math.MinInt64, math.MaxInt64}
 	}
 	for _, f := range floats {
 		if k == classfile.Float {
