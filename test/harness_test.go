@@ -39,6 +39,21 @@ var modes = []mode{
 	{"comp", "-Xcomp"},
 	{"stress-gc", "-Xbatch -XX:StressGC=50"},
 	{"stress-deopt", "-Xbatch -XX:+StressDeopt"},
+	{warmMode, "-Xbatch"},
+}
+
+// warmMode runs a program three times on one cache: the second run uses stored code, and adds to it for the third.
+const warmMode = "warm"
+
+func (m mode) check(t *testing.T, args []string, stdout string, exitCode int) {
+	t.Helper()
+	home, runs := t.TempDir(), 1
+	if m.name == warmMode {
+		runs = 3
+	}
+	for range runs {
+		runAt(t, home, dewar(t), m.flags, args...).expect(t, stdout, exitCode)
+	}
 }
 
 var (
@@ -126,12 +141,18 @@ type outcome struct {
 // run runs a VM in an empty folder.
 func run(t *testing.T, vm, flags string, args ...string) outcome {
 	t.Helper()
+	return runAt(t, t.TempDir(), vm, flags, args...)
+}
+
+// runAt is run with a home folder, where the cache is.
+func runAt(t *testing.T, home, vm, flags string, args ...string) outcome {
+	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), *hangLimit)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, vm, append(strings.Fields(flags), args...)...)
 	cmd.Dir = t.TempDir()
-	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = environment(cmd.Dir), &stdout, &stderr, time.Second
+	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = environment(home), &stdout, &stderr, time.Second
 	if err := cmd.Run(); cmd.ProcessState == nil || ctx.Err() != nil {
 		t.Fatalf("%s did not finish: %v\n%s", cmd, err, &stderr)
 	}

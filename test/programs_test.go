@@ -61,7 +61,7 @@ func TestPrograms(t *testing.T) {
 			want, err := os.ReadFile(p.stem + ".out")
 			must(t, err)
 			for _, m := range modes {
-				t.Run(m.name, func(t *testing.T) { run(t, dewar(t), m.flags, args...).expect(t, string(want), p.exitCode) })
+				t.Run(m.name, func(t *testing.T) { m.check(t, args, string(want), p.exitCode) })
 			}
 		})
 	}

@@ -38,7 +38,7 @@ func TestRandom(t *testing.T) {
 			interpreted := run(t, dewar(t), modes[0].flags, args...)
 			interpreted.expect(t, run(t, installed.Tool("java"), "-Xint", args...).stdout, 0)
 			for _, m := range modes[1:] {
-				t.Run(m.name, func(t *testing.T) { run(t, dewar(t), m.flags, args...).expect(t, interpreted.stdout, 0) })
+				t.Run(m.name, func(t *testing.T) { m.check(t, args, interpreted.stdout, 0) })
 			}
 		})
 	}

@@ -1,0 +1,38 @@
+package stored
+
+import (
+	"reflect"
+	"testing"
+
+	"dewar/internal/bytecode"
+	"dewar/internal/code"
+	"dewar/internal/vm"
+)
+
+// firstFormat must stay readable for good: users keep it in their AOT files.
+const firstFormat = "\xe8\x07\x05\x14" + // calls, back edges, bytes of code
+	"\x02" + "\x03\x0anull check" + "\x04\x07unknown" +
+	"\x02" +
+	"\x99\x01\x02\x01\xe7\x07\x00" + // ifeq
+	"\xb6\x01\x02\x09\x00" + "\x03a/B\x100123456789abcdef\x2a" + "\x00" // invokevirtual
+
+func TestFirstFormatIsRead(t *testing.T) {
+	want := &History{
+		Calls: 1000, Loops: 5, codeBytes: 20, traps: []Trap{{3, code.TrapNullCheck}},
+		cells: []cell{
+			{op: bytecode.Ifeq, counts: []uint32{1, 999}},
+			{bytecode.Invokevirtual, []uint32{9, 0}, []classCount{{"a/B", vm.Key([]byte("0123456789abcdef")), 42}}},
+		},
+	}
+	if got := DecodeHistory([]byte(firstFormat)); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestShortHistoryHasNoMoreCells(t *testing.T) {
+	for length := range len(firstFormat) {
+		if got := DecodeHistory([]byte(firstFormat[:length])); len(got.cells) > 2 {
+			t.Errorf("%d bytes gave %d cells", length, len(got.cells))
+		}
+	}
+}
