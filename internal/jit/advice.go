@@ -17,7 +17,7 @@ type adviser struct{ *JIT }
 func (a adviser) History(m *vm.Method) query.History {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	h := query.History{Invocations: m.Meta.Invocations}
+	h := query.History{Invocations: m.Meta.Invocations, HasCaught: m.HasCaught.Load()}
 	if record := a.restoredRecord(m); record != nil {
 		if h.Recompilations = record.recompilations; record.optimised != nil {
 			h.OptimisedBytes = len(record.optimised.Bytes)

@@ -29,6 +29,8 @@ type Method struct {
 	Meta  *meta.Method
 	// Tiers is the Compiler's own record of the method.
 	Tiers atomic.Value
+	// HasCaught is set when one of the method's exception handlers first runs.
+	HasCaught atomic.Bool
 
 	key          uint32 // see signatureKey
 	virtualIndex int32  // or -1

@@ -91,6 +91,9 @@ func (t *Thread) findHandler(m *Method, bci int, exception *object.Handle) int {
 }
 
 func (t *Thread) enterHandler(header *abi.Frame, m *Method, c *code.Installed, bci int, exception object.Handle) *abi.Context {
+	if !m.HasCaught.Load() {
+		m.HasCaught.Store(true)
+	}
 	*mem.At[uint64](header.Slot(int(m.Meta.MaxLocals))) = uint64(exception.Ref())
 	if c != nil && c.Kind == code.Baseline {
 		if pc := c.EntryAt(bci); pc != 0 {

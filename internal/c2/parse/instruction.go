@@ -35,9 +35,7 @@ func (p *parser) instruction() {
 	case op == bytecode.Ldc || op == bytecode.Ldc2W:
 		p.push(p.linkedConstant())
 	case op == bytecode.Athrow:
-		exception := p.Pop(classfile.Reference)
-		p.NullCheck(exception)
-		p.stop(ir.Throw, p.before(), exception)
+		p.throw()
 	case op == bytecode.Multianewarray:
 		lengths := p.popArguments(in.Value)
 		p.push(p.allocate(ir.NewMultiArray, 0, p.F.Class(meta.ClassID(p.link.Target)), lengths...))

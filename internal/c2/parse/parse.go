@@ -1,7 +1,8 @@
 // Package parse turns bytecode into C2's graph, inlining as it goes.
 //
 // It interprets each method abstractly, block by block in reverse postorder, and builds through package fold. What the
-// profile has never seen is left to the interpreter: a trap stands in its place. So are exception handlers.
+// profile has never seen is left to the interpreter: a trap stands in its place. So are exception handlers,
+// except those that an athrow in the same compilation leads to.
 package parse
 
 import (
@@ -100,13 +101,16 @@ func (p *parser) methodOf(id meta.MethodID) *method {
 func (p *parser) planOf(m *method) *plan {
 	if !m.planned {
 		frames := p.VM.Flow(m.Method)
-		m.plan, m.planned = p.newPlan(frames, &frames.Blocks[0]), true
+		m.plan, m.planned = p.newPlan(m, frames, &frames.Blocks[0]), true
 	}
 	return m.plan
 }
 
-func (p *parser) newPlan(frames *flow.Frames, entry *flow.Block) *plan {
-	plan := newPlan(frames, entry)
+func (p *parser) newPlan(m *method, frames *flow.Frames, entry *flow.Block) *plan {
+	plan := newPlan(frames, entry, m.history.HasCaught)
+	if plan == nil && m.history.HasCaught {
+		plan = newPlan(frames, entry, false)
+	}
 	if plan != nil {
 		for _, b := range plan.order {
 			plan.markDeaths(b, &p.accesses)
@@ -191,7 +195,7 @@ func (p *parser) parseFromLoop(shared *method, bci int) {
 	frames := p.VM.Flow(m.Method)
 	entry := frames.BlockAt(bci)
 	if m.plan = p.planOf(shared); m.plan == nil || !slices.Contains(m.plan.order, entry) {
-		m.plan = p.newPlan(frames, entry)
+		m.plan = p.newPlan(shared, frames, entry)
 	}
 	p.enter(&m)
 	kinds, live := frames.At(bci, nil, nil), frames.LiveIn(entry)

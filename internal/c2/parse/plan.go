@@ -7,12 +7,14 @@ import (
 	"dewar/internal/bytecode/flow"
 )
 
-// plan is the shape of a method without its exception handlers.
+// plan is the shape of a method.
 type plan struct {
 	*flow.Frames
 	order    []*flow.Block // reverse postorder
 	loops    []*loop       // by block ID: the innermost
 	maxDepth int
+	// withHandlers says that the order and the loops allow for edges to exception handlers.
+	withHandlers bool
 	// dies marks, by bci, each instruction after which the local that it names is dead.
 	dies []bool
 }
@@ -34,18 +36,18 @@ func (l *loop) holds(inner *loop) bool {
 }
 
 // newPlan covers what can be reached from a block. It returns nil for subroutines and for loops with two ways in.
-func newPlan(frames *flow.Frames, entry *flow.Block) *plan {
+func newPlan(frames *flow.Frames, entry *flow.Block, withHandlers bool) *plan {
 	if frames.HasSubroutines {
 		return nil
 	}
-	p := &plan{Frames: frames, loops: make([]*loop, len(frames.Blocks)), dies: make([]bool, len(frames.Code.Bytes))}
+	p := &plan{Frames: frames, withHandlers: withHandlers, loops: make([]*loop, len(frames.Blocks)), dies: make([]bool, len(frames.Code.Bytes))}
 	// A search visits the blocks from first[b] to last[b] while it is inside b. Zero is for blocks that it does not reach.
 	first, last, clock := make([]int, len(frames.Blocks)), make([]int, len(frames.Blocks)), 0
 	var visit func(b *flow.Block)
 	visit = func(b *flow.Block) {
 		clock++
 		first[b.ID] = clock
-		for _, next := range b.Successors {
+		for _, next := range p.successors(b) {
 			if first[next.ID] == 0 {
 				visit(next)
 			}
@@ -53,7 +55,7 @@ func newPlan(frames *flow.Frames, entry *flow.Block) *plan {
 		last[b.ID], p.order = clock, append(p.order, b)
 	}
 	visit(entry)
-	if frames.HasLoops && !p.findLoops(first, last) {
+	if (frames.HasLoops || withHandlers) && !p.findLoops(first, last) {
 		return nil
 	}
 	slices.Reverse(p.order)
@@ -68,19 +70,46 @@ func newPlan(frames *flow.Frames, entry *flow.Block) *plan {
 	return p
 }
 
+// throwsTo leaves out a handler that covers itself, as that of a synchronized statement does.
+func throwsTo(b, handler *flow.Block) bool {
+	return b != handler && slices.ContainsFunc(b.Handlers, func(c flow.Catch) bool { return c.Block == handler })
+}
+
+// successors lists handlers first, so that they come late in the order.
+func (p *plan) successors(b *flow.Block) []*flow.Block {
+	if !p.withHandlers {
+		return b.Successors
+	}
+	var blocks []*flow.Block
+	for _, catch := range b.Handlers {
+		blocks = append(blocks, catch.Block)
+	}
+	return append(blocks, b.Successors...)
+}
+
+func (p *plan) predecessors(b *flow.Block) []*flow.Block {
+	blocks := slices.Clip(b.Predecessors)
+	for i := 0; p.withHandlers && b.IsHandler && i < len(p.Blocks); i++ {
+		if throwsTo(&p.Blocks[i], b) {
+			blocks = append(blocks, &p.Blocks[i])
+		}
+	}
+	return blocks
+}
+
 // findLoops walks back from each back edge. The order is still postorder, so inner loops come first.
 func (p *plan) findLoops(first, last []int) (reducible bool) {
 	seenBy := make([]*loop, len(p.Blocks))
 	for _, header := range p.order {
 		isBelow := func(b *flow.Block) bool { return first[header.ID] <= first[b.ID] && first[b.ID] <= last[header.ID] }
-		if !slices.ContainsFunc(header.Predecessors, isBelow) {
+		if !slices.ContainsFunc(p.predecessors(header), isBelow) {
 			continue
 		}
 		l := &loop{header: header, blocks: []*flow.Block{header}, assigned: make([]bool, p.Code.MaxLocals)}
 		seenBy[header.ID] = l
 		for i := 0; i < len(l.blocks); i++ {
 			b := l.blocks[i]
-			for _, pred := range b.Predecessors {
+			for _, pred := range p.predecessors(b) {
 				switch {
 				case first[pred.ID] == 0 || seenBy[pred.ID] == l:
 				case isBelow(pred):

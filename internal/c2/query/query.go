@@ -75,6 +75,8 @@ type History struct {
 	OptimisedBytes int
 	// Recompilations counts the method's C2 code that was thrown away.
 	Recompilations int
+	// HasCaught says that one of the method's exception handlers has run.
+	HasCaught bool
 }
 
 // Classes are the questions about types and fields.
