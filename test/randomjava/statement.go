@@ -111,6 +111,10 @@ func (g *generator) switchStatement() {
 func (g *generator) try() {
 	g.line("try {")
 	g.shortBlock()
+	if g.oneIn(2) { // often enough for the handlers to be compiled
+		g.line("if ((round & 7) == 1 && %s) throw new Failure(%s);", g.expression(booleanType, 1), g.expression(intType, 1))
+		g.block(g.IntN(2))
+	}
 	hasFinally := g.oneIn(3)
 	if !hasFinally || g.oneIn(2) {
 		caught := g.newName("e")
