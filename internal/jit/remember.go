@@ -7,8 +7,10 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/code"
 	"dewar/internal/jdk"
+	"dewar/internal/jit/facts"
 	"dewar/internal/jit/policy"
 	"dewar/internal/jit/stored"
+	"dewar/internal/meta"
 	"dewar/internal/vm"
 	"dewar/internal/warm/store"
 )
@@ -67,6 +69,11 @@ func (j *JIT) storeHistory(m *method) {
 	if known := max(m.past.counts.Work(), m.past.savedWork); m.past.isKnown() && !m.past.trapped && counts.Work() <= known+known/2 {
 		return
 	}
+	j.memory.store.Put(store.Profile, stored.ProfileKey(m.Method), m.encodeHistory(), store.Program)
+	m.past.savedWork, m.past.saved, m.past.trapped = counts.Work(), true, false
+}
+
+func (m *method) encodeHistory() []byte {
 	m.restore()
 	var traps []stored.Trap
 	for t := range m.traps {
@@ -75,8 +82,24 @@ func (j *JIT) storeHistory(m *method) {
 		}
 	}
 	slices.SortFunc(traps, func(a, b stored.Trap) int { return cmp.Or(a.BCI-b.BCI, int(a.Reason)-int(b.Reason)) })
-	j.memory.store.Put(store.Profile, stored.ProfileKey(m.Method), stored.EncodeHistory(m.Method, counts.Calls, counts.Loops, traps), store.Program)
-	m.past.savedWork, m.past.saved, m.past.trapped = counts.Work(), true, false
+	counts := m.profiled()
+	return stored.EncodeHistory(m.Method, counts.Calls, counts.Loops, traps)
+}
+
+// share gives other programs the class library's code, with the profiles behind it, unless they have some already.
+// Code that dispatches on a receiver is left out: another program's classes would make its profile misleading.
+func (j *JIT) share(m *method, c *stored.Code, record *facts.Record) {
+	s, key := j.memory.store, j.codeKey(m.Method)
+	if s.WritesAOT() || c.Loop() != code.NoOSR || !c.IsOfBootClasses() || s.GetIn(store.Shared, store.Code, key) != nil ||
+		slices.ContainsFunc(record.Links, func(l facts.Link) bool { return l.Mode == meta.CallVirtual || l.Mode == meta.CallInterface }) {
+		return
+	}
+	s.Put(store.Code, key, c.AppendTo(nil), store.Shared)
+	for _, id := range record.Bodies {
+		if body := existingRecord(vm.MethodByID(id)); body != nil && s.GetIn(store.Shared, store.Profile, stored.ProfileKey(body.Method)) == nil {
+			s.Put(store.Profile, stored.ProfileKey(body.Method), body.encodeHistory(), store.Shared)
+		}
+	}
 }
 
 func (p *past) isKnown() bool { return p.history != nil || p.saved }
@@ -105,6 +128,7 @@ func (j *JIT) storeCode(m *method) {
 			if err == nil && !c.Invalid() && m.optimisedAt(c.OSRBCI) == c {
 				o.variant = &variant{Binding: stored.Binding{Code: symbolic}, state: used}
 				m.past.variants, m.past.changed = slices.Insert(m.past.variants, 0, o.variant), true
+				j.share(m, symbolic, o.facts)
 			}
 		})
 	}

@@ -13,6 +13,7 @@ import (
 	"dewar/internal/code"
 	"dewar/internal/jit/facts"
 	"dewar/internal/meta"
+	"dewar/internal/vm"
 )
 
 // Code is one compilation by C2 in symbolic form. Its slices may be read-only memory.
@@ -27,6 +28,11 @@ type Code struct {
 
 // Loop is the bci at which the code is entered, or code.NoOSR.
 func (c *Code) Loop() int { return c.compiled.OSRBCI }
+
+// IsOfBootClasses reports whether the code needs only named classes of the boot loader.
+func (c *Code) IsOfBootClasses() bool {
+	return !slices.ContainsFunc(c.classes, func(n className) bool { return n.loader != vm.Boot })
+}
 
 // AppendTo appends the code's bytes to a buffer whose length is a multiple of 8.
 func (c *Code) AppendTo(data []byte) []byte {
