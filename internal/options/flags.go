@@ -62,6 +62,7 @@ var flags = []flag{
 	{"PerfMap", func(o *Options) any { return &o.PerfMap }, "name generated code for perf, in /tmp/perf-<pid>.map"},
 	{"PrintCrossings", func(o *Options) any { return &o.PrintCrossings }, "at exit, count the calls from generated code into the runtime"},
 
+	{"SpinCallSites", func(o *Options) any { return &o.SpinCallSites }, "link lambdas, concatenation, records and switches without their bootstrap methods"},
 	{"AOTMode", func(o *Options) any { return &o.AOTMode }, "auto; on makes an unusable AOTCache an error; off uses no cache at all"},
 	{"AOTCache", func(o *Options) any { return &o.AOTCache }, "file to start warm from, in place of the automatic cache"},
 	{"AOTCacheOutput", func(o *Options) any { return &o.AOTCacheOutput }, "file to write such a cache to, at exit"},

@@ -56,6 +56,7 @@ type Options struct {
 	DumpIR, PrintAssembly MethodPattern
 	DisablePasses         Names
 
+	SpinCallSites            bool
 	AOTMode                  string
 	AOTCache, AOTCacheOutput string
 	WarmCacheBytes           uint64
@@ -101,6 +102,7 @@ type ModulePatch struct {
 // Default returns the options of an empty command line.
 func Default() *Options {
 	return &Options{
+		SpinCallSites:               true,
 		AOTMode:                     AOTAuto,
 		VerifyRemote:                true,
 		MaxRAMPercentage:            25,

@@ -40,7 +40,8 @@ type Class struct {
 	selectors   []meta.MethodID
 
 	origin  *origin
-	trusted bool // needs no verification
+	site    CallSite // that it was made for, if any
+	trusted bool     // needs no verification
 
 	pool     []atomic.Pointer[constant]
 	nestHost atomic.Pointer[Class]

@@ -24,9 +24,10 @@ type Definition struct {
 	Hidden                      bool
 	NestHost                    *Class // of a hidden class that joins a nest
 
-	trusted bool    // needs no format check
-	shared  bool    // losing a race to define the class is no error
-	content Key     // if already known
+	trusted bool // needs no format check
+	shared  bool // losing a race to define the class is no error
+	content Key  // if already known
+	site    CallSite
 	origin  *origin // if the runtime is doing the work of the platform or application loader
 }
 
@@ -47,7 +48,7 @@ func (t *Thread) DefineClass(d Definition) *Class {
 		d.content = ContentKey(d.Bytes, d.trusted)
 	}
 	file := t.parse(&d)
-	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Kind: classfile.Reference, Loader: d.Loader, Content: d.content, origin: d.origin, trusted: d.trusted}
+	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Kind: classfile.Reference, Loader: d.Loader, Content: d.content, origin: d.origin, site: d.site, trusted: d.trusted}
 	if d.Loader.BuiltIn == Application && d.origin == nil && !d.Hidden {
 		t.noteIfShadowing(c.Name)
 	}

@@ -43,6 +43,9 @@ func (t *Thread) Initialise(c *Class) {
 	if c.IsInitialised() {
 		return
 	}
+	if t.quiet && !c.hasNothingToRun() {
+		t.refuseIfQuiet()
+	}
 	t.Link(c)
 	if !t.claimInitialisation(c) {
 		return

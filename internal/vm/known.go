@@ -111,6 +111,11 @@ var boxes = [...]KnownField{
 	{Class: "java/lang/Double", Name: "value"},
 }
 
+// WrapperName names the class that boxes a primitive.
+func WrapperName(kind classfile.Kind) string {
+	return boxes[strings.IndexByte(primitiveKinds, byte(kind))].Class
+}
+
 // Box wraps a primitive in a new object. A reference comes back as it is, and void as null.
 func (t *Thread) Box(kind classfile.Kind, v Value) object.Handle {
 	switch kind {

@@ -16,7 +16,7 @@ func (t *Thread) Link(c *Class) {
 	for _, super := range c.Interfaces {
 		t.Link(super)
 	}
-	if local := c.Loader == BootLoader || c.trusted; local && Options.VerifyLocal || !local && Options.VerifyRemote {
+	if local := c.Loader == BootLoader || c.trusted; local && Options.VerifyLocal && !c.IsSpun() || !local && Options.VerifyRemote {
 		t.verify(c)
 	}
 	t.constrainOverrides(c)

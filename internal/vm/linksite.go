@@ -26,7 +26,7 @@ func (t *Thread) linkInstruction(m *Method, bci int) {
 		t.throwIfError(fieldUseProblem(m, in.Op, f))
 		link, guard = fieldLink(f)
 	case bytecode.Invokedynamic:
-		t.linkCallSite(c, in.Index, place)
+		t.linkCallSite(CallSite{m, bci}, in.Index)
 		return
 	case bytecode.Invokevirtual, bytecode.Invokeinterface, bytecode.Invokespecial, bytecode.Invokestatic:
 		link, guard = t.linkCall(c, in)
@@ -135,7 +135,8 @@ var callSites struct {
 	failures map[*meta.Link]object.Handle
 }
 
-func (t *Thread) linkCallSite(c *Class, index int, place *meta.Link) {
+func (t *Thread) linkCallSite(site CallSite, index int) {
+	c, place := site.Method.Class, site.Method.LinkAt(site.BCI)
 	callSites.Lock()
 	earlier := callSites.failures[place]
 	callSites.Unlock()
@@ -145,7 +146,7 @@ func (t *Thread) linkCallSite(c *Class, index int, place *meta.Link) {
 
 	var adapter *Method
 	var appendix object.Handle
-	exception := t.Try(func() { adapter, appendix = extensions.Dynamic.CallSite(t, c, index) })
+	exception := t.Try(func() { adapter, appendix = extensions.Dynamic.CallSite(t, site, index) })
 	if exception != 0 && !linkageError.Get(t).IsInstance(exception) {
 		t.Rethrow(exception)
 	}

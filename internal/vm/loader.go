@@ -140,6 +140,7 @@ func (t *Thread) FindClass(l *Loader, name string) *Class {
 	if c, _ := t.loadBuiltIn(l, name); c != nil {
 		return t.recordInitiated(l, c)
 	}
+	t.refuseIfQuiet()
 	if loaderLockMap.Object(t, l.Object).IsNull() {
 		t.Lock(l.Object)
 		defer t.Unlock(l.Object)
@@ -185,6 +186,13 @@ func (t *Thread) LoadType(l *Loader, descriptor string) *Class {
 		return c
 	}
 	return t.LoadClass(l, classfile.ClassNameOf(descriptor))
+}
+
+// ResolveType is LoadType for a type that a class's constant pool names, with the access check.
+func (t *Thread) ResolveType(from *Class, descriptor string) *Class {
+	c := t.LoadType(from.Loader, descriptor)
+	t.CheckClassAccess(from, c)
+	return c
 }
 
 // record notes that l loads c, unless it has a class of that name already, which it then returns.

@@ -16,6 +16,8 @@ func (t *Thread) LinkAhead(m *Method, bci int) (meta.Link, *Class) {
 	switch pool.Tag(in.Index) {
 	case classfile.TagString:
 		m.LinkAt(bci).Publish(guarded(t.linkConstant(m.Class, in.Index), nil))
+	case classfile.TagInvokeDynamic:
+		t.linkCallSiteQuietly(CallSite{m, bci}, in.Index)
 	case classfile.TagClass:
 		if element := m.Class.ResolvedClass(in.Index); element != nil && in.Op == bytecode.Anewarray {
 			t.ArrayOf(element)

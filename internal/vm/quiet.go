@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"strings"
+
 	"dewar/internal/classfile"
 	"dewar/internal/host"
 	"dewar/internal/meta"
@@ -20,6 +22,9 @@ const (
 // LoadQuietly returns the class that a built-in loader defines under a name, loading it ahead of the program
 // if that needs no Java code. Otherwise it returns nil. An internal thread may call it.
 func (t *Thread) LoadQuietly(loader BuiltInLoader, name string) (c *Class) {
+	if host, site, isSpun := strings.Cut(name, siteSeparator); isSpun && name[0] != '[' {
+		return t.spinQuietly(t.LoadQuietly(loader, host), site)
+	}
 	l := loader.Loader()
 	if l == nil || !booted || l == BootLoader && (bootModuleOf(classfile.PackageName(name)) == nil || len(bootPatches) > 0) {
 		return nil

@@ -71,7 +71,7 @@ type Native func(t *Thread, args []Value) Value
 // An adapter is a static method that takes the call's arguments and then the appendix, unless that is null.
 type DynamicLinker interface {
 	// CallSite links one invokedynamic instruction.
-	CallSite(t *Thread, caller *Class, poolIndex int) (adapter *Method, appendix object.Handle)
+	CallSite(t *Thread, site CallSite, poolIndex int) (adapter *Method, appendix object.Handle)
 	// PolymorphicCall links calls of a method such as MethodHandle.invoke or VarHandle.get with a descriptor.
 	PolymorphicCall(t *Thread, caller *Class, declaration *Method, descriptor string) (adapter *Method, appendix object.Handle)
 	// Constant resolves a MethodHandle, MethodType or Dynamic entry. A primitive comes boxed.

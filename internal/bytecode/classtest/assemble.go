@@ -7,6 +7,7 @@ import (
 
 	"dewar/internal/bytecode"
 	"dewar/internal/classfile"
+	"dewar/internal/classfile/classwriter"
 )
 
 // Code assembles a Code attribute. Statements are separated by " | " or newlines:
@@ -31,9 +32,9 @@ func (b *Builder) Code(maxStack, maxLocals int, source string, attributes ...[]b
 		}
 	}
 	if len(a.frames) > 0 {
-		attributes = append(attributes, b.Attribute("StackMapTable", table(a.frames)))
+		attributes = append(attributes, b.Attribute("StackMapTable", classwriter.Table(a.frames)))
 	}
-	return b.Attribute("Code", slices.Concat(U2(maxStack, maxLocals), u4(len(a.code)), a.code, table(a.handlers), table(attributes)))
+	return b.Attribute("Code", slices.Concat(U2(maxStack, maxLocals), classwriter.U4(len(a.code)), a.code, classwriter.Table(a.handlers), classwriter.Table(attributes)))
 }
 
 type assembler struct {
@@ -89,7 +90,7 @@ func (a *assembler) types(words []string) []byte {
 			items = append(items, append([]byte{itemObject}, U2(a.Class(word))...))
 		}
 	}
-	return table(items)
+	return classwriter.Table(items)
 }
 
 func opNamed(name string) bytecode.Op {
@@ -128,7 +129,7 @@ func (a *assembler) instruction(op bytecode.Op, args []string) []byte {
 	case bytecode.FormatOffset:
 		operands = U2(a.offset(args[0]))
 	case bytecode.FormatWideOffset:
-		operands = u4(a.offset(args[0]))
+		operands = classwriter.U4(a.offset(args[0]))
 	case bytecode.FormatTable, bytecode.FormatLookup:
 		operands = a.switchOperands(op, args[0], args[1:])
 	}
@@ -147,27 +148,27 @@ func (a *assembler) constant(op bytecode.Op, args []string) int {
 	case len(args) == 3:
 		return a.Ref(classfile.TagFieldref, args[0], args[1], args[2])
 	case op == bytecode.Ldc2W:
-		return a.Entry(classfile.TagLong, append(u4(n>>32), u4(n)...))
+		return a.Entry(classfile.TagLong, append(classwriter.U4(n>>32), classwriter.U4(n)...))
 	case op.Info().Normal != bytecode.Ldc:
 		return a.Class(args[0])
 	case err == nil:
-		return a.Entry(classfile.TagInteger, u4(n))
+		return a.Entry(classfile.TagInteger, classwriter.U4(n))
 	}
 	return a.Entry(classfile.TagString, U2(a.UTF8(args[0])))
 }
 
 func (a *assembler) switchOperands(op bytecode.Op, defaultLabel string, cases []string) []byte {
-	operands := append(make([]byte, 3-len(a.code)%4), u4(a.offset(defaultLabel))...)
+	operands := append(make([]byte, 3-len(a.code)%4), classwriter.U4(a.offset(defaultLabel))...)
 	if op == bytecode.Tableswitch {
-		operands = slices.Concat(operands, u4(number(cases[0])), u4(number(cases[len(cases)-2])))
+		operands = slices.Concat(operands, classwriter.U4(number(cases[0])), classwriter.U4(number(cases[len(cases)-2])))
 	} else {
-		operands = append(operands, u4(len(cases)/2)...)
+		operands = append(operands, classwriter.U4(len(cases)/2)...)
 	}
 	for pair := range slices.Chunk(cases, 2) {
 		if op == bytecode.Lookupswitch {
-			operands = append(operands, u4(number(pair[0]))...)
+			operands = append(operands, classwriter.U4(number(pair[0]))...)
 		}
-		operands = append(operands, u4(a.offset(pair[1]))...)
+		operands = append(operands, classwriter.U4(a.offset(pair[1]))...)
 	}
 	return operands
 }

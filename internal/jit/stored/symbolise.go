@@ -110,11 +110,8 @@ func (n *namer) class(c *vm.Class) symbol {
 	case c.IsArray():
 		return symbol{kind: arrayClass, of: n.number(classAddress, uint32(c.Element.ID()))}
 	}
-	name := className{key: c.Key}
-	if !c.IsHidden() {
-		name.loader = c.Loader.BuiltIn
-	}
-	return symbol{kind: definedClass, index: n.addName(name, c.Name)}
+	loader, name := c.QuietName()
+	return symbol{kind: definedClass, index: n.addName(className{key: c.Key, loader: loader}, name)}
 }
 
 func (n *namer) method(m *vm.Method) symbol {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"dewar/internal/classfile"
+	"dewar/internal/natives/invoke/spin"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -32,8 +33,13 @@ var (
 )
 
 // CallSite runs the bootstrap method of an invokedynamic instruction.
-func (Linker) CallSite(t *vm.Thread, caller *vm.Class, poolIndex int) (*vm.Method, object.Handle) {
-	return linkAdapter(t, &linkCallSite, bootstrapArguments(t, caller, poolIndex))
+func (Linker) CallSite(t *vm.Thread, site vm.CallSite, poolIndex int) (*vm.Method, object.Handle) {
+	if vm.Options.SpinCallSites {
+		if adapter, appendix := spin.Link(t, site, poolIndex); adapter != nil {
+			return adapter, appendix
+		}
+	}
+	return linkAdapter(t, &linkCallSite, bootstrapArguments(t, site.Method.Class, poolIndex))
 }
 
 // PolymorphicCall finds the adapter that checks a handle's type and calls it.
@@ -98,11 +104,7 @@ func (r reference) arguments(t *vm.Thread, caller *vm.Class) []vm.Value {
 
 // resolveType returns the Class of a field descriptor, or the MethodType of a method descriptor.
 func resolveType(t *vm.Thread, caller *vm.Class, descriptor string) object.Handle {
-	mirror := func(descriptor string) object.Handle {
-		c := t.LoadType(caller.Loader, descriptor)
-		t.CheckClassAccess(caller, c)
-		return c.Mirror()
-	}
+	mirror := func(descriptor string) object.Handle { return t.ResolveType(caller, descriptor).Mirror() }
 	if descriptor[0] != '(' {
 		return mirror(descriptor)
 	}

@@ -136,7 +136,9 @@ func declaredFields(t *vm.Thread, args []vm.Value) vm.Value {
 }
 
 func declaredMethods(t *vm.Thread, args []vm.Value) vm.Value {
-	return declaredExecutables(t, args, &methodLayout, func(m *vm.Method) bool { return m.Name[0] != '<' })
+	return declaredExecutables(t, args, &methodLayout, func(m *vm.Method) bool {
+		return m.Name[0] != '<' && (!m.Class.IsSpun() || !m.Flags.IsStatic())
+	})
 }
 
 func declaredConstructors(t *vm.Thread, args []vm.Value) vm.Value {
