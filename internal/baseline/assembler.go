@@ -112,6 +112,8 @@ func (a *Assembler) CheckLink(link x.Operand, tmp x.Reg, slow x.Label) {
 		a.Cmp(x.W8, link.Plus(LinkState), x.Imm(int32(meta.Unlinked)))
 		a.Jcc(x.Equal, slow)
 		a.Mov(x.W32, tmp, link.Plus(LinkGuard))
+		a.Test(x.W32, tmp, tmp) // another thread has made the link Ready since the first look
+		a.Jcc(x.Zero, usable)
 		a.CheckInitialised(tmp, slow)
 		a.Cmp(x.W32, x.At(tmp, macro.ClassState), x.Imm(int32(meta.Initialised)))
 		a.Jcc(x.NotEqual, usable)
