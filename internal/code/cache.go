@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"dewar/internal/mem"
+	"dewar/internal/meta"
 )
 
 // Installed is code in the cache.
@@ -34,15 +35,26 @@ var cache struct {
 	observers []func(*Installed)
 }
 
+// Arena is where code of a kind goes. Optimised code is kept together, as it outlives the rest in use.
+func (k Kind) Arena() *mem.Arena {
+	if k == Optimised {
+		return &mem.OptimisedCode
+	}
+	return &mem.Code
+}
+
 // Install copies code into the cache and relocates it. It panics with mem.Exhausted if the cache is full.
 func Install(c *Compiled) *Installed {
-	installed := &Installed{Compiled: *c, Start: mem.Code.Allocate(len(c.Bytes) + 1).Addr()} // +1 keeps a final call's return address inside
+	installed := &Installed{Compiled: *c, Start: c.Kind.Arena().Allocate(len(c.Bytes) + 1).Addr()} // +1 keeps a final call's return address inside
 	installed.Bytes = mem.Slice[byte](installed.Start, len(c.Bytes))
 	copy(installed.Bytes, c.Bytes)
 	start := uint32(installed.Start)
 	for _, r := range c.Relocations {
 		value := r.Target + uint32(r.Addend)
 		switch r.Kind {
+		case RelocDirectCall:
+			bindCall(mem.Low(start+r.Offset), meta.MethodID(r.Target))
+			continue
 		case RelocCard:
 			value = mem.CardsStart + value>>mem.CardShift
 		case RelocStubCall:

@@ -54,7 +54,7 @@ type Relocation struct {
 // RelocationKind says what a Relocation's target is, so that a later run can find it again.
 type RelocationKind uint8
 
-// The kinds. All but the first two are stored in the code as absolute addresses.
+// The kinds. All but the first two and the last are stored in the code as absolute addresses.
 const (
 	RelocStubCall RelocationKind = iota // relative to the end of the four bytes
 	RelocSelf                           // Target is an offset in this code, and is made absolute
@@ -66,4 +66,10 @@ const (
 	RelocStatic  // a static field
 	RelocRoot    // a root slot that holds an object constant
 	RelocCard    // the card of the static field at Target
+	// RelocDirectCall is the displacement of a call to the method at Target, which follows the method's entry.
+	// It lies within one aligned CallWordBytes, so that it can change while it runs.
+	RelocDirectCall
 )
+
+// CallWordBytes is the most code that a processor is sure to fetch in one piece.
+const CallWordBytes = 8

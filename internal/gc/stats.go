@@ -77,7 +77,7 @@ func (h *Heap) measure() Pools {
 	now[Eden] = Usage{h.eden.used(), eden, h.policy.maxEdenBytes}
 	now[Survivor] = Usage{survivor, survivor, h.policy.maxEdenBytes / survivorRatio}
 	now[Old] = Usage{h.old.used(), h.committedBytes() - eden - survivor, h.policy.maxBytes}
-	now[Metadata], now[Code] = arenaUsage(&mem.Meta), arenaUsage(&mem.Code)
+	now[Metadata], now[Code] = arenaUsage(&mem.Meta), arenaUsage(&mem.Code, &mem.OptimisedCode)
 	for pool, usage := range now {
 		if usage.Used >= h.stats.Peak[pool].Used {
 			h.stats.Peak[pool] = usage
@@ -86,9 +86,12 @@ func (h *Heap) measure() Pools {
 	return *now
 }
 
-func arenaUsage(a *mem.Arena) Usage {
-	used := a.Used()
-	return Usage{used, mem.AlignUp(used, mem.PageBytes), a.Capacity()}
+func arenaUsage(arenas ...*mem.Arena) Usage {
+	var used, capacity int
+	for _, a := range arenas {
+		used, capacity = used+a.Used(), capacity+a.Capacity()
+	}
+	return Usage{used, mem.AlignUp(used, mem.PageBytes), capacity}
 }
 
 // Objects yields every object. The world must have stayed stopped since a full collection.

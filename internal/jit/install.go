@@ -56,11 +56,8 @@ func (j *JIT) finish(t *task, compiled *code.Compiled, record *facts.Record, err
 
 // install checks the facts under the same lock that a change takes to look for dependents, so that none slips between.
 func (j *JIT) install(t *task, compiled *code.Compiled, record *facts.Record) (*code.Installed, error) {
-	limit := uint64(mem.Code.Capacity() - stubReserveBytes)
-	if j.options.CodeCacheBytes != 0 {
-		limit = min(limit, j.options.CodeCacheBytes)
-	}
-	if uint64(mem.Code.Used()+len(compiled.Bytes)) > limit {
+	arena, total := compiled.Kind.Arena(), uint64(mem.Code.Used()+mem.OptimisedCode.Used()+len(compiled.Bytes))
+	if arena.Used()+len(compiled.Bytes) > arena.Capacity()-stubReserveBytes || j.options.CodeCacheBytes != 0 && total > j.options.CodeCacheBytes {
 		return nil, errCacheFull
 	}
 	if !record.Holds() {

@@ -20,6 +20,11 @@ const (
 	HeapEnd    = reserve.End
 
 	PageBytes = 4096
+
+	hugePageBytes = 2 << 20
+	// Optimised code starts with a few small pages, which are all that a short program needs.
+	optimisedHuge  = (CodeStart + HeapStart) / 2
+	optimisedStart = optimisedHuge - 256<<10
 )
 
 // The card of address a is the byte at CardsStart + a>>CardShift. Cards cover roots as well as the heap.
@@ -40,8 +45,16 @@ var MapAreas = sync.OnceValue(func() error {
 	if err != nil {
 		return fmt.Errorf("could not map the code cache: %w", err)
 	}
+	preferHugePages(MetaStart+2*hugePageBytes, CodeStart)
+	preferHugePages(CodeStart+hugePageBytes, optimisedHuge-hugePageBytes)
+	preferHugePages(optimisedHuge, HeapStart)
 	return nil
 })
+
+// preferHugePages spares a large program many page faults and TLB misses.
+func preferHugePages(start, end Addr) {
+	_ = unix.Madvise(Slice[byte](start, int(end-start)), unix.MADV_HUGEPAGE) // only advice
+}
 
 // Commit makes reserved pages readable and writable. They read as zero at first.
 func Commit(start Addr, bytes int) error {

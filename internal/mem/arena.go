@@ -14,7 +14,9 @@ type Arena struct {
 var (
 	Roots = Arena{name: "Root table", start: RootsStart, end: MetaStart, grain: 4}
 	Meta  = Arena{name: "Metaspace", start: MetaStart, end: CodeStart, grain: 16}
-	Code  = Arena{name: "CodeCache", start: CodeStart, end: HeapStart, grain: CodeGrain}
+	Code  = Arena{name: "CodeCache", start: CodeStart, end: optimisedStart, grain: CodeGrain}
+
+	OptimisedCode = Arena{name: "CodeCache", start: optimisedStart, end: HeapStart, grain: CodeGrain}
 )
 
 // CodeGrain is the alignment of each piece of machine code.

@@ -46,7 +46,7 @@ func (t *Thread) prepare(m *Method, args []Value) {
 	}
 	if m.Meta.Entry == firstCallStub {
 		t.exits[len(t.exits)-1].native = m // for the trace of an UnsatisfiedLinkError
-		m.Meta.Entry = extensions.Foreign.Bind(t, m)
+		code.SetEntry(m.Meta, extensions.Foreign.Bind(t, m))
 	}
 }
 
@@ -71,7 +71,7 @@ func (m *Method) Prepare() bool {
 	if m.HasCode() && !m.IsBuiltIn() && extensions.Compiler != nil {
 		extensions.Compiler.Prepared(m)
 	}
-	m.Meta.Entry = entry
+	code.SetEntry(m.Meta, entry)
 	m.baseEntry.Store(uintptr(entry))
 	return true
 }
@@ -139,9 +139,9 @@ func (m *Method) SetCode(c *code.Installed) {
 	case m.IsBuiltIn():
 	case c != nil:
 		m.largestFrame.Store(max(m.largestFrame.Load(), c.FrameBytes))
-		m.Meta.Entry = c.Start
+		code.SetEntry(m.Meta, c.Start)
 	case m.IsPrepared():
-		m.Meta.Entry = mem.Addr(m.baseEntry.Load())
+		code.SetEntry(m.Meta, mem.Addr(m.baseEntry.Load()))
 	}
 }
 

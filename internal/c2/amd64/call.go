@@ -7,6 +7,7 @@ import (
 	"dewar/internal/c2/ir"
 	"dewar/internal/c2/regalloc"
 	"dewar/internal/code"
+	"dewar/internal/meta"
 )
 
 // paramPlace is where a parameter arrives.
@@ -61,9 +62,12 @@ func (c *compilation) call(v *ir.Value) {
 	c.calls = true
 	c.flag(regalloc.Call)
 	c.parallel = c.parallel[:0]
-	if v.Op == ir.Call {
+	direct := v.Args[0].Op == ir.ConstMethod
+	switch {
+	case direct:
+	case v.Op == ir.Call:
 		c.parallel = append(c.parallel, c.argument(v.Args[0], macro.Callee))
-	} else {
+	default:
 		c.clobber(1 << macro.Callee)
 		if class, missing := c.reg(v.Args[0]), c.trapLabel(v.State.Redo, v.Reason); c.emitting {
 			iface, offset := v.InterfaceMethod()
@@ -82,8 +86,12 @@ func (c *compilation) call(v *ir.Value) {
 	if c.emitting {
 		c.moves = machine.Sequence(c.moves[:0], c.parallel)
 		c.makeMoves(c.moves)
-		c.spaceSite(callMethodBytes)
-		c.CallMethod()
+		if direct {
+			c.directCall(meta.MethodID(v.Args[0].Aux))
+		} else {
+			c.spaceSite(callMethodBytes)
+			c.CallMethod()
+		}
 		c.returnSite(c.current, v.State)
 	}
 	switch {
@@ -94,6 +102,15 @@ func (c *compilation) call(v *ir.Value) {
 		}
 	default: // a call changes every register, so its fixed result needs no clobber
 		c.received(v, x.Reg(c.operand(c.valueOf(v), regalloc.Def, macro.Result)))
+	}
+}
+
+// directCall takes the most padding that it could need while sizing.
+func (c *compilation) directCall(m meta.MethodID) {
+	const longest = 13
+	start := c.Offset()
+	if c.CallDirectly(m); c.layout.pass == sizing {
+		c.Nop(start + longest - c.Offset())
 	}
 }
 

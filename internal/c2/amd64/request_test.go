@@ -126,3 +126,30 @@ func TestPollMapsTheLiveReference(t *testing.T) {
 		}
 	})
 }
+
+func TestDirectCallsFollowTheEntry(t *testing.T) {
+	onRig(t, func(r *rig) {
+		returning := func(n int) *meta.Method {
+			g := newGraph()
+			g.add(ir.Return, ir.Void, g.Int(n))
+			return r.install(g.Func)
+		}
+		callee, g := returning(1), newGraph()
+		sum := g.Int(0)
+		for range 9 { // at many alignments
+			sum = g.add(ir.Add, ir.Int, sum, g.add(ir.Call, ir.Int, g.Constant(ir.ConstMethod, ir.Meta, int64(callee.ID()))))
+		}
+		g.add(ir.Return, ir.Void, sum)
+		caller := r.install(g.Func)
+		before := r.call(caller).Regs[abi.ResultReg]
+		code.SetEntry(callee, returning(2).Entry)
+		if after := r.call(caller).Regs[abi.ResultReg]; before != 9 || after != 18 {
+			r.Fatalf("got %d and then %d, want 9 and 18", before, after)
+		}
+		for _, reloc := range code.At(caller.Entry).Relocations {
+			if reloc.Kind == code.RelocDirectCall && reloc.Offset%code.CallWordBytes > 4 {
+				r.Fatalf("the displacement at %d cannot change in one piece", reloc.Offset)
+			}
+		}
+	})
+}

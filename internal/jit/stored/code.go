@@ -174,7 +174,7 @@ func mapLink(l *facts.Link, f mapping) {
 var relocatedKinds = [...]addressKind{
 	code.RelocStubCall: stubAddress, code.RelocStub: stubAddress, code.RelocClass: classAddress, code.RelocMethod: methodAddress,
 	code.RelocLink: baselineAddress, code.RelocProfile: baselineAddress, code.RelocRoot: rootAddress,
-	code.RelocStatic: staticAddress, code.RelocCard: staticAddress,
+	code.RelocStatic: staticAddress, code.RelocCard: staticAddress, code.RelocDirectCall: methodAddress,
 }
 
 // mapCompiled returns the code with every address mapped. It shares the tables that hold none.

@@ -51,7 +51,7 @@ func (a *Assembler) Finish(c *code.Compiled) {
 	for i, r := range a.Relocs() {
 		kind := code.RelocationKind(r.Symbol.Kind - x.FirstUserKind)
 		switch {
-		case r.Form == x.Rel32:
+		case r.Form == x.Rel32 && r.Symbol.Kind == x.Address:
 			kind = code.RelocStubCall
 		case r.Symbol.Kind == x.CodeStart:
 			kind = code.RelocSelf

@@ -3,6 +3,7 @@ package macro
 import (
 	"dewar/internal/abi"
 	x "dewar/internal/asm/amd64"
+	"dewar/internal/code"
 	"dewar/internal/meta"
 )
 
@@ -13,6 +14,16 @@ func (a *Assembler) CallMethod() { a.CallIndirect(x.At(Callee, 0)) }
 func (a *Assembler) CallKnownMethod(m meta.MethodID) {
 	a.Mov(x.W32, Callee, a.Method(m))
 	a.CallMethod()
+}
+
+// CallDirectly is CallKnownMethod for code that is worth keeping up to date with the method's entry.
+func (a *Assembler) CallDirectly(m meta.MethodID) {
+	a.Mov(x.W32, Callee, a.Method(m))
+	const displacementBytes = 4
+	if at := (a.Offset() + 1) % code.CallWordBytes; at+displacementBytes > code.CallWordBytes {
+		a.Nop(code.CallWordBytes - at)
+	}
+	a.CallSym(x.Symbol{Kind: x.FirstUserKind + x.SymbolKind(code.RelocDirectCall), Value: uint32(m)})
 }
 
 // Enter starts a method: it checks the stack, which also polls, and makes the frame. It changes rax.
