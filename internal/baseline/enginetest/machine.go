@@ -191,8 +191,11 @@ func (m *Machine) link(method Method, bci int) {
 	default:
 		l.Target = uint32(m.iface.ID())
 	}
-	if in.Op == bytecode.Putstatic {
+	switch in.Op {
+	case bytecode.Putstatic:
 		l.State, l.Guard = meta.Guarded, m.class.ID()
+	case bytecode.Getstatic: // as a thread sees a link that another one is making Ready: the old state, and no guard
+		l.State = meta.Guarded
 	}
 	method.LinkAt(bci, bytecode.Op(code[bci]) == bytecode.Ldc).Publish(l)
 }
