@@ -25,7 +25,7 @@ func (j *JIT) review(m *method) *task {
 	}
 	// A method that is in its first call may never have another.
 	if next == policy.Optimised && counts.Calls < 2 && j.options.UseOnStackReplacement && j.policy.Warm != 0 {
-		next, wait = now, 1
+		next, wait = now, policy.CallPeriod
 	}
 	if next == now {
 		setLimits(m.Method, wait)
