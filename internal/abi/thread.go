@@ -31,7 +31,7 @@ type Thread struct {
 
 	HandleTop mem.Addr // first free 4-byte slot of the handle stack, which holds JNI's local references too
 	HandleEnd mem.Addr
-	// Pending is the exception that a JNI function left for the native method's caller.
+	// Pending is the exception that a JNI function left for the native method's caller, or the runtime for a call that catches.
 	Pending object.Ref
 	Errno   int32 // saved by the switch to Go and restored by the switch back
 	// Critical counts the open JNI critical regions. While there are any, C code runs in the Running state.

@@ -14,7 +14,9 @@ type Site struct {
 
 	Kind   SiteKind
 	Reason TrapReason // of a TrapSite or NullFault
-	State  int32      // innermost frame, in States
+	// Catches marks a call that an exception may return from, with the exception in abi.Thread.Pending.
+	Catches bool
+	State   int32 // innermost frame, in States
 	// The references that are live: RefSlots[RefStart:RefStart+RefCount] are frame offsets in units of 8 bytes,
 	// and RefRegs is a set of registers. Only requests have RefRegs, as no register survives a call.
 	RefStart uint32
@@ -112,6 +114,8 @@ const (
 	TrapIntrinsic
 	TrapLoopPredicate
 	TrapStress
+	// TrapCaught is no trap, but counts like one: a handler has caught what a call threw, and had to be interpreted.
+	TrapCaught
 	// TrapExpected leaves a rare path, such as a check that is known to fail at times, to the interpreter.
 	// It was no guess, so the code stays in use.
 	TrapExpected
@@ -121,7 +125,7 @@ const (
 
 var trapNames = [TrapReasonCount]string{
 	"none", "null check", "range check", "divide by zero", "cast failed", "array store", "receiver type",
-	"untaken branch", "unlinked", "uninitialised", "intrinsic", "loop predicate", "stress", "expected",
+	"untaken branch", "unlinked", "uninitialised", "intrinsic", "loop predicate", "stress", "caught", "expected",
 }
 
 func (r TrapReason) String() string { return trapNames[r] }

@@ -19,6 +19,11 @@ func (j *JIT) Trapped(_ *vm.Thread, c *code.Installed, site *code.Site) {
 	state := &c.States[site.State]
 	innermost := j.recordOf(vm.MethodByID(state.Method))
 	innermost.countTrap(int(state.BCI), site.Reason)
+	// A few exceptions are not worth a compilation, and some handlers C2 cannot reach however often it tries.
+	const manyCatches, attempts = 32, 4
+	if n := innermost.traps[trap{int(state.BCI), code.TrapCaught}]; site.Reason == code.TrapCaught && (n%manyCatches != 0 || n > attempts*manyCatches) {
+		return
+	}
 	if isLasting(site.Reason) {
 		innermost.past.trapped = true
 		c.Owner.(*owner).forget()

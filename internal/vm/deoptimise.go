@@ -28,6 +28,10 @@ func (t *Thread) deoptimise() *abi.Context {
 		f.objects = t.makeObjects(f)
 		result = held.bits(kind)
 	}
+	var lastLocked object.Ref
+	if locks := t.locks(); len(locks) > 0 {
+		lastLocked = locks[len(locks)-1].Object
+	}
 	header, depth := t.rebuild(f, site.State)
 	m := MethodByID(header.Method)
 	switch site.Kind {
@@ -38,8 +42,8 @@ func (t *Thread) deoptimise() *abi.Context {
 	case code.DoneSite:
 		header.BCI += uint32(bytecode.Length(m.Code().Bytes, int(header.BCI)))
 	}
-	if locks := t.locks(); m.Meta.Flags&meta.Synchronized != 0 && header.Lock == 0 {
-		header.Lock = locks[len(locks)-1].Object // the request was the one that took it
+	if m.Meta.Flags&meta.Synchronized != 0 && header.Lock == 0 {
+		header.Lock = lastLocked // the request was the one that took it
 	}
 	return t.interpret(header, depth)
 }
@@ -87,6 +91,9 @@ func (t *Thread) rebuild(f frame, innermost int32) (header *abi.Frame, depth int
 	// The new frames overwrite the old one and its context.
 	values := make([]uint64, 0, 96)
 	for _, state := range states {
+		if state.Lock.Kind == code.Virtual {
+			t.Lock(f.objects[state.Lock.Value])
+		}
 		values = f.appendValues(append(values, f.read(state.Lock)), f.code.Values[state.Start:][:state.Count])
 	}
 

@@ -35,12 +35,22 @@ func (t *Thread) unwind(exception object.Handle) *abi.Context {
 }
 
 func (t *Thread) unwindOptimised(f frame, exception *object.Handle) *abi.Context {
-	for i := f.site().State; i >= 0; i = f.code.States[i].Caller {
+	site := f.site()
+	if site.Catches && !f.code.Invalid() {
+		t.ABI.Pending = exception.Ref()
+		ctx := t.contextAt(f.sp, f.pc)
+		ctx.Regs[abi.ResultReg] = 0
+		return ctx
+	}
+	for i := site.State; i >= 0; i = f.code.States[i].Caller {
 		state := &f.code.States[i]
 		m := MethodByID(state.Method)
 		if handler := t.findHandler(m, int(state.BCI), exception); handler >= 0 {
+			if f.ctx == nil {
+				extensions.Compiler.Trapped(t, f.code, &code.Site{State: i, Reason: code.TrapCaught})
+			}
 			var failure object.Handle
-			if f.site().ObjectCount > 0 {
+			if site.ObjectCount > 0 {
 				failure = t.Try(func() { f.objects = t.makeObjects(f) })
 			}
 			if failure == 0 {
@@ -52,7 +62,7 @@ func (t *Thread) unwindOptimised(f frame, exception *object.Handle) *abi.Context
 			}
 			*exception = failure // without its objects the handler cannot run
 		}
-		if m.Meta.Flags&meta.Synchronized != 0 {
+		if m.Meta.Flags&meta.Synchronized != 0 && state.Lock.Kind != code.Virtual {
 			t.release(object.Ref(f.read(state.Lock)))
 		}
 	}

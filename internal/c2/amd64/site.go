@@ -67,7 +67,7 @@ func (c *compilation) returnSite(inst int32, s *ir.State) {
 	if c.layout.pass != final {
 		return
 	}
-	site := c.newSite(inst, s, regalloc.State|late, code.Site{PC: uint32(c.Offset()), Kind: s.Kind})
+	site := c.newSite(inst, s, regalloc.State|late, code.Site{PC: uint32(c.Offset()), Kind: s.Kind, Catches: s.Catches})
 	for _, l := range c.lir.Refs(inst) {
 		c.addRef(site, l)
 	}

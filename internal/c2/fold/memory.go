@@ -58,8 +58,8 @@ func samePlace(x, y *ir.Value) bool {
 func mayOverlap(x, y *ir.Value) bool {
 	a, b := x.Access, y.Access
 	switch {
-	case a.Alias == ir.AnyAlias || b.Alias == ir.AnyAlias:
-		return true
+	case a.Alias.IsWide() || b.Alias.IsWide():
+		return a.Alias.Set()&b.Alias.Set() != 0
 	case a.Alias != b.Alias, x.Args[0] != y.Args[0] && isAllocation(x.Args[0]) && isAllocation(y.Args[0]):
 		return false
 	}

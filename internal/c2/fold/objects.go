@@ -48,7 +48,19 @@ func (b *Builder) ElementAccess(letter classfile.Kind) ir.Access {
 		letter = classfile.Byte // one instruction serves both
 	}
 	shift := semantics.Shift(letter)
-	return ir.Access{Offset: int32(object.ElementsOffset(shift)), Shift: shift, Kind: letter, Alias: b.F.AliasOf(uint32(letter), 0)}
+	return ir.Access{Offset: int32(object.ElementsOffset(shift)), Shift: shift, Kind: letter, Alias: b.looseAlias(letter, uint32(letter), 0)}
+}
+
+// StaticAlias returns the class of the static field at an address.
+func (b *Builder) StaticAlias(letter classfile.Kind, address uint32) ir.Alias {
+	return b.looseAlias(letter, 0, address)
+}
+
+func (b *Builder) looseAlias(letter classfile.Kind, owner, offset uint32) ir.Alias {
+	if letter == classfile.Reference {
+		return b.F.AliasOf(owner, offset)
+	}
+	return b.F.BulkAliasOf(owner, offset)
 }
 
 // ClassOf adds a load of the class of an object that is not null.

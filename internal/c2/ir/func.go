@@ -15,12 +15,13 @@ type Func struct {
 	Blocks []*Block // the entry first
 	Loops  []*Loop  // outer before inner; made by Analyse
 
-	values    slab[Value]
-	blocks    slab[Block]
-	states    slab[State]
-	lists     []*Value
-	constants map[constantKey]*Value
-	aliases   map[uint64]Alias
+	values      slab[Value]
+	blocks      slab[Block]
+	states      slab[State]
+	lists       []*Value
+	constants   map[constantKey]*Value
+	aliases     map[uint64]Alias
+	aliasCounts [2]Alias
 }
 
 type constantKey struct {
@@ -59,6 +60,7 @@ func (f *Func) Reset() {
 	f.values.count, f.blocks.count, f.states.count = 0, 0, 0
 	clear(f.constants)
 	clear(f.aliases)
+	f.aliasCounts = [2]Alias{}
 }
 
 // ValueCount bounds Value.ID.
@@ -154,11 +156,17 @@ func (f *Func) Null() *Value { return f.Const(Ref, 0) }
 func (f *Func) Class(id meta.ClassID) *Value { return f.Constant(ConstClass, Meta, int64(id)) }
 
 // AliasOf numbers the memory at an offset in something: a class's instances, a kind of array, the static fields.
-func (f *Func) AliasOf(owner, offset uint32) Alias {
+func (f *Func) AliasOf(owner, offset uint32) Alias { return f.aliasOf(owner, offset, 1) }
+
+// BulkAliasOf is AliasOf for primitive elements and static fields: what Unsafe can reach from an array or from null.
+func (f *Func) BulkAliasOf(owner, offset uint32) Alias { return f.aliasOf(owner, offset, 0) }
+
+func (f *Func) aliasOf(owner, offset uint32, parity Alias) Alias {
 	key := uint64(owner)<<32 | uint64(offset)
 	a, known := f.aliases[key]
 	if !known {
-		a = firstAlias + Alias(len(f.aliases))
+		f.aliasCounts[parity]++
+		a = 2*f.aliasCounts[parity] + parity
 		f.aliases[key] = a
 	}
 	return a

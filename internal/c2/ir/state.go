@@ -15,6 +15,8 @@ type State struct {
 	BCI    uint16
 	// Kind is the site to record if this is the innermost frame. A trap makes a RedoSite a TrapSite or a NullFault.
 	Kind code.SiteKind
+	// Catches is as in code.Site.
+	Catches bool
 	// Slots are the locals and then the operands. Dead slots, and the second of a Long or Double, are nil.
 	Slots  []*Value
 	Lock   *Value // what a synchronized method holds, or nil

@@ -38,14 +38,15 @@ type Access struct {
 	Ordered bool
 }
 
-// Alias is a class of memory places. Accesses of different classes never overlap, unless one is AnyAlias.
+// Alias is a class of memory places. Accesses of different classes never overlap, unless one IsWide.
 type Alias uint32
 
 // The fixed classes. Func.AliasOf numbers the rest.
 const (
 	Immutable Alias = iota // never changes while it can be reached: an object's class, an array's length, metadata
 	AnyAlias
-	firstAlias
+	// BulkAlias overlaps all that Func.BulkAliasOf numbers, and memory outside the heap.
+	BulkAlias Alias = 1 << 30
 )
 
 // AliasSet is a superset of some alias classes.
@@ -61,9 +62,14 @@ func (a Alias) Set() AliasSet {
 		return 0
 	case AnyAlias:
 		return AllAliases
+	case BulkAlias:
+		return 0x5555_5555_5555_5555 // the even classes
 	}
 	return 1 << (a % 64)
 }
+
+// IsWide reports whether the class overlaps others.
+func (a Alias) IsWide() bool { return a == AnyAlias || a == BulkAlias }
 
 // Written returns the memory that the value may change, or must be taken to.
 func (v *Value) Written() AliasSet {

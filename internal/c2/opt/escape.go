@@ -6,6 +6,7 @@ import (
 
 	"dewar/internal/c2/ir"
 	"dewar/internal/classfile"
+	"dewar/internal/code"
 	"dewar/internal/meta"
 	"dewar/internal/semantics"
 )
@@ -86,7 +87,7 @@ func (r *replacer) findScalars() (found bool) {
 		for v := range b.All() {
 			for i, arg := range v.Args {
 				if s := r.of[arg.ID]; s != nil && !s.escapes {
-					s.escapes = i != 0 || !s.noteAccess(v)
+					s.escapes = i != 0 || !isMethodLock(v) && !s.noteAccess(v)
 				}
 			}
 		}
@@ -101,6 +102,12 @@ func (r *replacer) findScalars() (found bool) {
 	}
 	r.scalars, r.values, r.inChain = kept, make([]*ir.Value, fields), map[*ir.State]uint64{}
 	return len(kept) > 0
+}
+
+// isMethodLock reports whether v takes or releases the lock of a synchronized method. Nobody else can want the lock of an
+// object that is not there. States name such locks, unlike those of statements, so deoptimisation can take them.
+func isMethodLock(v *ir.Value) bool {
+	return (v.Op == ir.MonitorEnter || v.Op == ir.MonitorExit) && v.State.Kind == code.RedoSite
 }
 
 // noteAccess reports whether an operation on the object only reads or writes one whole field or element.
@@ -185,6 +192,9 @@ func (r *replacer) rewrite(v *ir.Value) (goes bool) {
 		for i, field := range s.fields {
 			r.set(s.first+i, r.f.Const(ir.KindOf(field.kind), 0))
 		}
+		return true
+	}
+	if isMethodLock(v) && r.scalarOf(v.Args[0]) != nil {
 		return true
 	}
 	if !v.Op.IsAccess() || r.scalarOf(v.Args[0]) == nil {

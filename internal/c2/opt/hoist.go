@@ -147,7 +147,7 @@ func (s *simplifier) isSafeBase(base *ir.Value, holder meta.ClassID, loop *ir.Lo
 func (s *simplifier) isSafeLoad(v *ir.Value, loop *ir.Loop) bool {
 	base, access := v.Args[0], v.Access
 	switch {
-	case access.Alias == ir.AnyAlias:
+	case access.Alias.IsWide():
 		return false
 	case base.Op == ir.ConstStatic || base.Op == ir.Thread:
 		return s.lastTested[nil] < loop.Header.ID

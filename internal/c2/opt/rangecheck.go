@@ -8,7 +8,7 @@ import (
 	"dewar/internal/code"
 )
 
-// checkRangeBefore tries to replace the guard `counter + offset below length`, which runs on every trip, by checks of
+// checkRangeBefore tries to replace the guard `counter + offset < length`, signed or not, which runs on every trip, by checks of
 // the counter's first and last value before the loop. Those are computed as Longs, which cannot overflow.
 //
 // The last value comes from a comparison with a limit that holds here. It therefore holds before each step too, and a
@@ -16,10 +16,10 @@ import (
 func (s *simplifier) checkRangeBefore(loop *ir.Loop, guard *ir.Value) (replaced bool) {
 	const worthChecking = 4
 	t := fold.TestOf(guard)
-	if t.Cond == ir.NotBelowEq {
-		t = fold.Is(t.Y, ir.Below, t.X)
+	if t.Cond == ir.NotBelowEq || t.Cond == ir.NotLe {
+		t = fold.Is(t.Y, t.Cond.Swap(ir.Int), t.X)
 	}
-	if t.Cond != ir.Below || t.X.Kind != ir.Int || loop.Contains(t.Y.Block) || !s.mayGuessBefore(loop, guard, worthChecking) {
+	if t.Cond != ir.Below && t.Cond != ir.Lt || t.X.Kind != ir.Int || loop.Contains(t.Y.Block) || !s.mayGuessBefore(loop, guard, worthChecking) {
 		return false
 	}
 	counter, offsets := splitIndex(t.X, loop)
@@ -32,7 +32,7 @@ func (s *simplifier) checkRangeBefore(loop *ir.Loop, guard *ir.Value) (replaced 
 		return false
 	}
 	s.before(loop, func() {
-		tests := s.rangeTests(counter.Args[0], s.WithConst(ir.Add, s.long(limit), slack), step, offsets, t.Y)
+		tests := s.rangeTests(counter.Args[0], s.WithConst(ir.Add, s.long(limit), slack), step, offsets, t)
 		for _, test := range tests {
 			if s.Holds(test.Not()) {
 				return
@@ -98,7 +98,7 @@ func (s *simplifier) limitOf(counter *ir.Value, step int64, loop *ir.Loop) (limi
 
 func (s *simplifier) long(v *ir.Value) *ir.Value { return s.Emit(ir.Convert, ir.Long, v) }
 
-func (s *simplifier) rangeTests(start, last *ir.Value, step int64, offsets []term, length *ir.Value) []fold.Test {
+func (s *simplifier) rangeTests(start, last *ir.Value, step int64, offsets []term, t fold.Test) []fold.Test {
 	first, constant := s.long(start), func(c int64) *ir.Value { return s.F.Const(ir.Long, c) }
 	noWrap := fold.Is(last, ir.Le, constant(math.MaxInt32-step))
 	if step < 0 {
@@ -112,5 +112,9 @@ func (s *simplifier) rangeTests(start, last *ir.Value, step int64, offsets []ter
 	if step < 0 {
 		first, last = last, first
 	}
-	return []fold.Test{noWrap, fold.Is(length, ir.NotLt, s.F.Int(0)), fold.Is(first, ir.NotLt, constant(0)), fold.Is(last, ir.Lt, s.long(length))}
+	tests := []fold.Test{noWrap, fold.Is(last, ir.Lt, s.long(t.Y))}
+	if t.Cond == ir.Lt {
+		return append(tests, fold.Is(first, ir.NotLt, constant(math.MinInt32)))
+	}
+	return append(tests, fold.Is(t.Y, ir.NotLt, s.F.Int(0)), fold.Is(first, ir.NotLt, constant(0)))
 }

@@ -105,7 +105,7 @@ func (e emitter) storeField(access ir.Access, base, value *ir.Value) {
 }
 
 func (e emitter) static(k classfile.Kind) (ir.Access, *ir.Value) {
-	access := ir.Access{Kind: k, Alias: e.F.AliasOf(0, e.link.Target), Ordered: e.link.Mode == meta.Volatile}
+	access := ir.Access{Kind: k, Alias: e.StaticAlias(k, e.link.Target), Ordered: e.link.Mode == meta.Volatile}
 	return access, e.F.Constant(ir.ConstStatic, ir.Meta, int64(e.link.Target))
 }
 

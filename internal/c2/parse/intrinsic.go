@@ -30,6 +30,8 @@ func (p *parser) expand(callee *method, args []*ir.Value) (outcomes []outcome, e
 		return p.isInstance(args[1], p.MirroredClass(args[0])), true
 	case in.Op == intrinsic.IsAssignableFrom:
 		return p.isAssignable(args[0], args[1]), true
+	case in.Op == intrinsic.ProfileBoolean:
+		return p.profiledBoolean(args[0], args[1]), true
 	case in.Op.IsUnsafeAccess():
 		if expanded = p.ruleOutClassBase(args[1], args[2]); expanded {
 			result = p.unsafeAccess(in, args[1], args[2], args[3:])
@@ -77,6 +79,27 @@ func (p *parser) callHandle(op intrinsic.Op, args []*ir.Value) (outcomes []outco
 		}
 	}
 	return nil, false
+}
+
+// profiledBoolean is the test of a guardWithTest handle, which keeps counts of its own. The interpreter counts the
+// outcome that causes a trap, so the same guess is never made twice.
+func (p *parser) profiledBoolean(value, counts *ir.Value) []outcome {
+	if counts.Op != ir.ConstObject || value.Op == ir.Const {
+		return p.finish(nil, value)
+	}
+	seen, isTrue := p.VM.Counts(query.Object(counts.Aux)), fold.Is(value, ir.Ne, p.F.Int(0))
+	switch {
+	case seen[0] == 0 && seen[1] != 0:
+		p.Guard(isTrue, code.TrapUntakenBranch, p.before())
+		return p.finish(nil, p.F.Int(1))
+	case seen[1] == 0 && seen[0] != 0:
+		p.Guard(isTrue.Not(), code.TrapUntakenBranch, p.before())
+		return p.finish(nil, p.F.Int(0))
+	}
+	no := p.fork(isTrue, share(uint64(seen[1]), uint64(seen[0])+uint64(seen[1])))
+	outcomes := p.finish(nil, p.F.Int(1))
+	p.MoveTo(no)
+	return p.finish(outcomes, p.F.Int(0))
 }
 
 var pureOps = [intrinsic.OpCount]ir.Op{
@@ -137,16 +160,19 @@ func (p *parser) checkedArithmetic(op intrinsic.Op, x, y *ir.Value) *ir.Value {
 	return x
 }
 
-func (p *parser) threadOperation(callee *method, args []*ir.Value) (result *ir.Value, expanded bool) {
+// threadField describes a reference in the abi.Thread.
+func (p *parser) threadField(offset uintptr) (access ir.Access, thread *ir.Value) {
 	const threadOwner = 1 // neither a class nor a descriptor letter
-	thread := p.F.Constant(ir.Thread, ir.Meta, 0)
-	field := func(offset uintptr) ir.Access {
-		return ir.Access{Offset: int32(offset), Kind: classfile.Reference, Alias: p.F.AliasOf(threadOwner, uint32(offset)), NoBarrier: true}
-	}
+	access = ir.Access{Offset: int32(offset), Kind: classfile.Reference, Alias: p.F.AliasOf(threadOwner, uint32(offset)), NoBarrier: true}
+	return access, p.F.Constant(ir.Thread, ir.Meta, 0)
+}
+
+func (p *parser) threadOperation(callee *method, args []*ir.Value) (result *ir.Value, expanded bool) {
 	load := func(offset uintptr, nonNull bool) *ir.Value {
 		t := p.Declared(0, classfile.ReturnType(callee.Descriptor))
 		t.NonNull = nonNull
-		return p.Load(field(offset), t, thread, nil)
+		access, thread := p.threadField(offset)
+		return p.Load(access, t, thread, nil)
 	}
 	switch callee.Intrinsic.Op {
 	case intrinsic.CurrentThread:
@@ -156,7 +182,8 @@ func (p *parser) threadOperation(callee *method, args []*ir.Value) (result *ir.V
 	case intrinsic.ScopedCache:
 		result = load(unsafe.Offsetof(abi.Thread{}.Scoped), false)
 	case intrinsic.SetScopedCache:
-		p.Store(field(unsafe.Offsetof(abi.Thread{}.Scoped)), thread, nil, args[0])
+		access, thread := p.threadField(unsafe.Offsetof(abi.Thread{}.Scoped))
+		p.Store(access, thread, nil, args[0])
 	case intrinsic.SpinWait:
 		p.Emit(ir.SpinWait, ir.Void)
 	case intrinsic.KeepAlive:
@@ -173,8 +200,6 @@ func (p *parser) threadOperation(callee *method, args []*ir.Value) (result *ir.V
 		if result = p.F.Int(0); args[0].Op.IsConstant() {
 			result = p.F.Int(1)
 		}
-	case intrinsic.ProfileBoolean:
-		result = args[0]
 	default:
 		return nil, false
 	}

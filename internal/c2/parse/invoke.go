@@ -150,7 +150,7 @@ func (p *parser) callThroughTable(link meta.Link, args []*ir.Value) []outcome {
 	v.Aux, v.Reason = int64(link.Extra)<<32|int64(link.Target), code.TrapExpected
 	v.State = p.F.NewState(*v.State)
 	v.State.Redo = p.before()
-	return p.finish(nil, resultOf(p.Add(v)))
+	return p.finish(nil, p.addCall(v))
 }
 
 func (p *parser) newCall(op ir.Op, callee *ir.Value, args []*ir.Value) *ir.Value {
@@ -169,7 +169,7 @@ func resultOf(call *ir.Value) *ir.Value {
 
 // call adds a real call, and returns its result if it has one.
 func (p *parser) call(callee *ir.Value, args []*ir.Value) *ir.Value {
-	return resultOf(p.Add(p.newCall(ir.Call, callee, args)))
+	return p.addCall(p.newCall(ir.Call, callee, args))
 }
 
 func (p *parser) callKnown(callee *method, args []*ir.Value) *ir.Value {

@@ -2,7 +2,7 @@
 //
 // It interprets each method abstractly, block by block in reverse postorder, and builds through package fold. What the
 // profile has never seen is left to the interpreter: a trap stands in its place. So are exception handlers,
-// except those that an athrow in the same compilation leads to.
+// except in methods that have caught something.
 package parse
 
 import (
@@ -91,6 +91,9 @@ func (p *parser) methodOf(id meta.MethodID) *method {
 		m = &method{Method: p.VM.Method(id)}
 		if m.File != nil {
 			m.history = p.VM.History(m.Method)
+			if m.File.Code().HandlerCount() > 0 && p.VM.Traps(m.Method, query.AnyBCI, code.TrapCaught) > 0 {
+				m.history.HasCaught = true // perhaps in an earlier run
+			}
 		}
 		p.methods[id] = m
 	}

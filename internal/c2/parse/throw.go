@@ -2,11 +2,14 @@ package parse
 
 import (
 	"slices"
+	"unsafe"
 
+	"dewar/internal/abi"
 	"dewar/internal/bytecode/flow"
 	"dewar/internal/c2/fold"
 	"dewar/internal/c2/ir"
 	"dewar/internal/classfile"
+	"dewar/internal/code"
 )
 
 // throw is athrow. It jumps to a handler in this compilation where it can, and leaves the rest to the runtime.
@@ -18,6 +21,44 @@ func (p *parser) throw() {
 		p.jumpToHandlers(exception)
 	}
 	p.stop(ir.Throw, state, exception)
+}
+
+// addCall adds a call and returns its result, if it has one. Where handlers around it have often caught something,
+// the call may return with an exception.
+func (p *parser) addCall(call *ir.Value) *ir.Value {
+	if !p.catchesOften() {
+		return resultOf(p.Add(call))
+	}
+	rethrown := p.during(p.scope)
+	call.State = p.F.NewState(*call.State)
+	call.State.Catches = true
+	p.Add(call)
+	access, thread := p.threadField(unsafe.Offsetof(abi.Thread{}.Pending))
+	access.Ordered = true
+	exception := p.Load(access, ir.Type{}, thread, nil)
+	returned := p.fork(fold.Is(exception, ir.Ne, p.F.Null()), thrownShare)
+	p.Store(access, thread, nil, p.F.Null())
+	p.jumpToHandlers(exception)
+	p.stop(ir.Throw, rethrown, exception)
+	p.MoveTo(returned)
+	return resultOf(call)
+}
+
+const (
+	oftenCaught = 16
+	thrownShare = 0.02
+)
+
+func (p *parser) catchesOften() bool {
+	for s := p.scope; s != nil && p.Block != nil; s = s.caller {
+		if s.plan.withHandlers && len(s.block.Handlers) > 0 && p.VM.Traps(s.Method, s.in.BCI, code.TrapCaught) >= oftenCaught {
+			return true
+		}
+		if s.lock != nil {
+			break
+		}
+	}
+	return false
 }
 
 // scopes lists the present scope and its callers, innermost first.

@@ -9,6 +9,7 @@ import (
 	"dewar/internal/code"
 	"dewar/internal/intrinsic"
 	"dewar/internal/mem"
+	"dewar/internal/meta"
 )
 
 var unsafeOps = [...]ir.Op{
@@ -35,7 +36,7 @@ func (p *parser) ruleOutClassBase(base, offset *ir.Value) bool {
 
 func (p *parser) unsafeAccess(in intrinsic.Intrinsic, base, offset *ir.Value, operands []*ir.Value) *ir.Value {
 	op, kind := unsafeOps[in.Op], ir.KindOf(in.Kind)
-	access, index, t := p.unsafePlace(in.Kind, base, offset)
+	access, index, t := p.unsafePlace(op, in.Kind, base, offset)
 	access.Ordered = in.Order != intrinsic.Plain
 	switch op {
 	case ir.Store:
@@ -58,12 +59,15 @@ func (p *parser) unsafeAccess(in intrinsic.Intrinsic, base, offset *ir.Value, op
 }
 
 // unsafePlace recognises a field or an element, so that the access need not be taken to touch all memory.
-func (p *parser) unsafePlace(letter classfile.Kind, base, offset *ir.Value) (access ir.Access, index *ir.Value, t ir.Type) {
+func (p *parser) unsafePlace(op ir.Op, letter classfile.Kind, base, offset *ir.Value) (access ir.Access, index *ir.Value, t ir.Type) {
 	access, index, t = ir.Access{Kind: letter, Alias: ir.AnyAlias}, offset, ir.RangeOf(letter)
 	if letter == classfile.Boolean {
 		t.Max = math.MaxUint8
 	}
 	holder := p.TypeOf(base)
+	if letter != classfile.Reference && (base.IsNull() || holder.Class != 0 && holder.Class.Get().Shape == meta.PrimitiveArray) {
+		access.Alias = ir.BulkAlias
+	}
 	switch {
 	case holder.Class == 0:
 	case holder.Class.Get().IsArray():
@@ -71,7 +75,7 @@ func (p *parser) unsafePlace(letter classfile.Kind, base, offset *ir.Value) (acc
 			access.Alias = p.ElementAccess(classfile.Kind(holder.Class.Get().ElementKind)).Alias
 		}
 	case holder.NonNull && offset.Op == ir.Const && offset.Aux == int64(uint32(offset.Aux)):
-		if f, found := p.VM.FieldAt(holder.Class, uint32(offset.Aux)); found && classfile.KindOf(f.Descriptor) == letter && !f.Trusted {
+		if f, found := p.VM.FieldAt(holder.Class, uint32(offset.Aux)); found && classfile.KindOf(f.Descriptor) == letter && (op == ir.Load || !f.Trusted) {
 			return p.fieldAccess(f), nil, p.Declared(f.Holder, f.Descriptor)
 		}
 	}

@@ -125,6 +125,8 @@ type Constants interface {
 	ClassOf(o Object) meta.ClassID
 	// Read returns a field, an element, an array's length, or a field that the runtime adds (see package object).
 	Read(o Object, offset uint32, kind classfile.Kind) int64
+	// Counts is advice: the elements of the int[2] in which a method handle counts false and true.
+	Counts(o Object) [2]uint32
 	// ReadStatic returns a static field of an initialised class.
 	ReadStatic(f Field) int64
 	// MemberLink returns the link by which an operation of the linkTo family calls a MemberName; Unlinked if it is unsure.

@@ -110,6 +110,12 @@ func (v *Optimising) Read(o query.Object, offset uint32, kind classfile.Kind) in
 	return v.read(facts.Place{Source: facts.Field, Base: facts.Object(o), Offset: offset}, kind)
 }
 
+// Counts implements query.Constants.
+func (v *Optimising) Counts(o query.Object) (counts [2]uint32) {
+	vm.WithHeap(func() { copy(counts[:], object.Elements[uint32](v.record.Handle(facts.Object(o)).Ref())) })
+	return counts
+}
+
 // ReadStatic implements query.Constants.
 func (v *Optimising) ReadStatic(f query.Field) int64 {
 	return v.read(facts.Place{Source: facts.Static, Class: f.Holder, Offset: f.Offset}, classfile.KindOf(f.Descriptor))

@@ -86,6 +86,43 @@ public class Optimisations {
         return null;
     }
 
+    static final class Counter {
+        int count;
+        synchronized boolean add(int n, boolean rare) { count += n; return rare && Thread.holdsLock(this); }
+        synchronized void addOrFail(boolean rare) { count++; fail(rare); }
+    }
+
+    static String unallocatedLock(int n, boolean rare) {
+        Counter counter = new Counter();
+        boolean held = counter.add(n, rare && n % 2 == 0);
+        try {
+            counter.addOrFail(rare);
+        } catch (IllegalStateException e) {
+            return held + " " + Thread.holdsLock(counter) + " " + counter.count;
+        }
+        return null;
+    }
+
+    static final RuntimeException USUAL = new IllegalStateException();
+    static long deep(int depth, RuntimeException e) { if (depth > 0) return deep(depth - 1, e) + 1; if (e != null) throw e; return 0; }
+    static int cleanups;
+
+    static String oftenCaught(int n, boolean rare) {
+        long kept = n * 3L;
+        try {
+            try {
+                kept += deep(5, rare ? new ArithmeticException() : n % 3 == 0 ? USUAL : null);
+            } catch (IllegalStateException e) {
+                kept = -kept;
+            } finally {
+                cleanups += (int) kept;
+            }
+        } catch (ArithmeticException e) {
+            return kept + " " + cleanups;
+        }
+        return null;
+    }
+
     static String nestedLoops() {
         long total = 0;
         outer:
@@ -107,6 +144,7 @@ public class Optimisations {
         Case[] cases = {
             Optimisations::unallocated, Optimisations::unallocatedInHandler, Optimisations::pastTheEnd, Optimisations::emptyLoop,
             Optimisations::testedInLoop, Optimisations::otherReceiver, Optimisations::copies, Optimisations::unusedArray,
+            Optimisations::unallocatedLock, Optimisations::oftenCaught,
         };
         for (Case c : cases) {
             for (int round = 0; round < 2; round++) {
