@@ -17,13 +17,13 @@ type adviser struct{ *JIT }
 func (a adviser) History(m *vm.Method) query.History {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	h := query.History{Invocations: m.Meta.Invocations, HasCaught: m.HasCaught.Load()}
+	h := query.History{Invocations: m.Meta.Invocations}
 	if record := a.restoredRecord(m); record != nil {
 		if h.Recompilations = record.recompilations; record.optimised != nil {
 			h.OptimisedBytes = len(record.optimised.Bytes)
 		}
 	}
-	h.Profile = profile.Of(m.Meta)
+	h.Profile, h.HasCaught = profile.Of(m.Meta), m.HasCaught.Load()
 	return h
 }
 

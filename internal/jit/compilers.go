@@ -7,6 +7,7 @@ import (
 	"dewar/internal/c1"
 	"dewar/internal/c2"
 	"dewar/internal/jit/facts"
+	"dewar/internal/jit/stored"
 	"dewar/internal/jit/view"
 )
 
@@ -19,13 +20,18 @@ func (j *JIT) newBaselineCompiler() compiler {
 }
 
 func (j *JIT) newOptimisingCompiler() compiler {
-	c, v := c2.NewCompiler(j.options), view.NewOptimising(adviser{j})
+	c, v, namer := c2.NewCompiler(j.options), view.NewOptimising(adviser{j}), new(stored.Namer)
 	return func(t *task) {
 		compiled, err := c.Compile(v, t.method.ID(), t.loop)
 		// A program can go on without the code, but whoever asked for verification wants to hear of the fault.
 		if bailout, ok := errors.AsType[*c2.Bailout](err); ok && bailout.Stack != nil && j.options.VerifyIR {
 			panic(fmt.Sprintf("compiling %s: %v\n%s", t.method.name(), err, bailout.Stack))
 		}
-		v.Finish(func(record *facts.Record) bool { return j.finish(t, compiled, record, err) })
+		v.Finish(func(record *facts.Record) bool {
+			if err == nil {
+				t.variant = j.symbolise(namer, compiled, record)
+			}
+			return j.finish(t, compiled, record, err)
+		})
 	}
 }

@@ -18,8 +18,7 @@ type owner struct {
 	method *method
 	facts  *facts.Record
 
-	variant    *variant // that the code came from or was stored as
-	symbolised bool
+	variant *variant // that the code came from or was stored as
 }
 
 // stubReserveBytes of the code cache are left for the stubs and wrappers that a program cannot run without.
@@ -41,6 +40,8 @@ func (j *JIT) finish(t *task, compiled *code.Compiled, record *facts.Record, err
 		}
 		if err != nil {
 			j.giveUp(t, err)
+		} else if t.variant != nil {
+			t.method.addVariant(t.variant)
 		}
 		*t.busy() = false
 		t.method.lookAgain()
@@ -66,7 +67,7 @@ func (j *JIT) install(t *task, compiled *code.Compiled, record *facts.Record) (*
 	m := t.method
 	compiled.Name = m.name()
 	c := code.Install(compiled)
-	c.Owner = &owner{id: t.id, method: m, facts: record}
+	c.Owner = &owner{id: t.id, method: m, facts: record, variant: t.variant}
 	switch {
 	case t.tier != policy.Optimised:
 		m.baseline[t.tier] = c

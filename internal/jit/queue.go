@@ -18,6 +18,8 @@ type task struct {
 	tier   policy.Tier
 	loop   int // the bci of the loop that asked, or code.NoOSR
 
+	variant *variant // the result as it is stored, if it is
+
 	// When its Work reaches patience, a method takes its C1 task back and compiles it itself.
 	patience  uint64
 	takenBack bool

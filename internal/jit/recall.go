@@ -33,6 +33,8 @@ type past struct {
 
 	variants []*variant // the newest first
 	trying   atomic.Bool
+	recalled bool           // one of them has been installed
+	obstacle facts.Obstacle // the last that one of them met
 
 	saved     bool
 	savedWork uint64 // of the profile that was last saved
@@ -44,9 +46,8 @@ type past struct {
 // needs classes that the next run has not come to when it first calls the method.
 type variant struct {
 	stored.Binding
-	state    variantState
-	obstacle facts.Obstacle // the last that was met
-	recalled bool
+	state     variantState
+	shareable bool
 }
 
 type variantState uint8
@@ -102,6 +103,9 @@ func (m *method) restore() {
 	}
 	m.past.restored = true
 	history := stored.DecodeHistory(m.past.history)
+	if history.HasCaught {
+		m.HasCaught.Store(true)
+	}
 	if history.HasProfile() {
 		m.startProfile()
 		history.Restore(m.Method)
@@ -150,7 +154,10 @@ func (j *JIT) recall(t *vm.Thread, m *vm.Method, loop int) {
 }
 
 func (j *JIT) adopt(m *method, v *variant, compiled *code.Compiled, record *facts.Record, obstacle facts.Obstacle) {
-	if v.obstacle = obstacle; obstacle.IsPermanent() {
+	if obstacle.Exists() && !m.past.obstacle.IsPermanent() {
+		m.past.obstacle = obstacle
+	}
+	if obstacle.IsPermanent() {
 		v.state, m.past.changed = outdated, true
 		j.distrust(obstacle.Field)
 	}
@@ -158,9 +165,9 @@ func (j *JIT) adopt(m *method, v *variant, compiled *code.Compiled, record *fact
 		return
 	}
 	j.tasks++
-	t := &task{id: j.tasks, method: m, tier: policy.Optimised, loop: v.Loop()}
-	if c, err := j.install(t, compiled, record); err == nil {
-		v.state, v.recalled, c.Owner.(*owner).variant = used, true, v
+	t := &task{id: j.tasks, method: m, tier: policy.Optimised, loop: v.Loop(), variant: v}
+	if _, err := j.install(t, compiled, record); err == nil {
+		v.state, m.past.recalled = used, true
 		j.memory.topic.Hit()
 		j.logRecalled(t)
 	}

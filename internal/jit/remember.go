@@ -29,8 +29,8 @@ func (j *JIT) remember(final bool) {
 		j.compileForDeployment(methods)
 	}
 	for _, m := range methods {
-		j.storeCode(m)
 		j.locked(func() {
+			j.storeCode(m)
 			j.storeHistory(m)
 			if final {
 				j.explain(m)
@@ -86,16 +86,21 @@ func (m *method) encodeHistory() []byte {
 	return stored.EncodeHistory(m.Method, counts.Calls, counts.Loops, traps)
 }
 
-// share gives other programs the class library's code, with the profiles behind it, unless they have some already.
-// Code that dispatches on a receiver is left out: another program's classes would make its profile misleading.
-func (j *JIT) share(m *method, c *stored.Code, record *facts.Record) {
-	s, key := j.memory.store, j.codeKey(m.Method)
-	if s.WritesAOT() || c.Loop() != code.NoOSR || !c.IsOfBootClasses() || s.GetIn(store.Shared, store.Code, key) != nil ||
-		slices.ContainsFunc(record.Links, func(l facts.Link) bool { return l.Mode == meta.CallVirtual || l.Mode == meta.CallInterface }) {
+// isShareable picks the class library's code, but not if it dispatches on a receiver:
+// another program's classes would make its profile misleading.
+func isShareable(c *stored.Code, record *facts.Record) bool {
+	return c.IsOfBootClasses() &&
+		!slices.ContainsFunc(record.Links, func(l facts.Link) bool { return l.Mode == meta.CallVirtual || l.Mode == meta.CallInterface })
+}
+
+// share gives code to other programs, with the profiles behind it, unless they have some already.
+func (j *JIT) share(o *owner) {
+	s, key := j.memory.store, j.codeKey(o.method.Method)
+	if o.variant == nil || !o.variant.shareable || s.WritesAOT() || s.GetIn(store.Shared, store.Code, key) != nil {
 		return
 	}
-	s.Put(store.Code, key, c.AppendTo(nil), store.Shared)
-	for _, id := range record.Bodies {
+	s.Put(store.Code, key, o.variant.Bytes(), store.Shared)
+	for _, id := range o.facts.Bodies {
 		if body := existingRecord(vm.MethodByID(id)); body != nil && s.GetIn(store.Shared, store.Profile, stored.ProfileKey(body.Method)) == nil {
 			s.Put(store.Profile, stored.ProfileKey(body.Method), body.encodeHistory(), store.Shared)
 		}
@@ -109,42 +114,47 @@ func isLasting(reason code.TrapReason) bool {
 	return reason != code.TrapUnlinked && reason != code.TrapUninitialised
 }
 
-func (j *JIT) storeCode(m *method) {
-	var fresh []*code.Installed
-	j.locked(func() {
-		for _, c := range append(slices.Clip(m.loops), m.optimised) {
-			if c != nil && !c.Owner.(*owner).symbolised && c.Owner.(*owner).variant == nil {
-				c.Owner.(*owner).symbolised = true
-				fresh = append(fresh, c)
-			}
-		}
-	})
-	for _, c := range fresh {
-		o := c.Owner.(*owner)
-		symbolic, err := stored.Symbolise(&c.Compiled, o.facts, j.memory.sharedEnd)
-		j.locked(func() {
-			j.memory.topic.Miss()
-			// Invalidation writes over the code, under this lock.
-			if err == nil && !c.Invalid() && m.optimisedAt(c.OSRBCI) == c {
-				o.variant = &variant{Binding: stored.Binding{Code: symbolic}, state: used}
-				m.past.variants, m.past.changed = slices.Insert(m.past.variants, 0, o.variant), true
-				j.share(m, symbolic, o.facts)
-			}
-		})
+// symbolise makes fresh code ready for the store at once, on the compiler's thread, so that little is left for the exit.
+func (j *JIT) symbolise(namer *stored.Namer, compiled *code.Compiled, record *facts.Record) *variant {
+	if !j.memory.store.Writable() {
+		return nil
 	}
+	j.memory.topic.Miss()
+	symbolic, err := namer.Symbolise(compiled, record, j.memory.sharedEnd)
+	if err != nil {
+		return nil
+	}
+	return &variant{Binding: stored.Binding{Code: symbolic}, state: used, shareable: isShareable(symbolic, record)}
+}
 
-	j.mu.Lock()
-	defer j.mu.Unlock()
+// addVariant runs when the code of a new variant is installed.
+func (m *method) addVariant(v *variant) {
+	kept := 0
+	m.past.changed = true
+	m.past.variants = slices.DeleteFunc(slices.Insert(m.past.variants, 0, v), func(other *variant) bool {
+		if other.Loop() != v.Loop() {
+			return false
+		}
+		if other.state != outdated {
+			kept++
+		}
+		return other.state == outdated || kept > mostVariants
+	})
+}
+
+func (j *JIT) storeCode(m *method) {
 	if !m.past.changed {
 		return
 	}
 	m.past.changed = false
 	var data []byte
-	kept := map[int]int{}
 	for _, v := range m.past.variants {
-		if v.state != outdated && kept[v.Loop()] < mostVariants {
-			kept[v.Loop()]++
-			data = v.AppendTo(data)
+		switch {
+		case v.state == outdated:
+		case data == nil:
+			data = slices.Clip(v.Bytes())
+		default:
+			data = append(data, v.Bytes()...)
 		}
 	}
 	if key := j.codeKey(m.Method); data == nil {
@@ -152,16 +162,15 @@ func (j *JIT) storeCode(m *method) {
 	} else {
 		j.memory.store.Put(store.Code, key, data, store.Program)
 	}
+	if m.optimised != nil {
+		j.share(m.optimised.Owner.(*owner))
+	}
 }
 
 // explain notes why none of a method's stored code was used.
 func (j *JIT) explain(m *method) {
-	variants := m.past.variants
-	if slices.ContainsFunc(variants, func(v *variant) bool { return v.recalled }) {
-		return
-	}
-	if i := slices.IndexFunc(variants, func(v *variant) bool { return v.obstacle.Exists() }); i >= 0 {
-		j.memory.topic.Reject(classfile.ToUTF8(m.Class.String()+"."+m.Name), classfile.ToUTF8(variants[i].obstacle.String()))
+	if !m.past.recalled && m.past.obstacle.Exists() {
+		j.memory.topic.Reject(classfile.ToUTF8(m.Class.String()+"."+m.Name), classfile.ToUTF8(m.past.obstacle.String()))
 	}
 }
 

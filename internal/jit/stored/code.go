@@ -18,6 +18,8 @@ import (
 
 // Code is one compilation by C2 in symbolic form. Its slices may be read-only memory.
 type Code struct {
+	data []byte // that the rest are views of
+
 	symbols []symbol
 	classes []className
 	text    []byte // the names that classes and symbols refer to
@@ -34,19 +36,22 @@ func (c *Code) IsOfBootClasses() bool {
 	return !slices.ContainsFunc(c.classes, func(n className) bool { return n.loader != vm.Boot })
 }
 
-// AppendTo appends the code's bytes to a buffer whose length is a multiple of 8.
-func (c *Code) AppendTo(data []byte) []byte {
-	w := wire{data: data}
-	c.transfer(&w)
-	return w.data
-}
+// Bytes returns the code as it is stored. Their number is a multiple of 8.
+func (c *Code) Bytes() []byte { return c.data }
 
-// Read views the first code in data that AppendTo wrote in the same build of dewar, and returns the rest.
+// Read views the first code in data that the same build of dewar stored, and returns the rest.
 func Read(data []byte) (c *Code, rest []byte) {
 	w := wire{data: data, reading: true}
 	c = new(Code)
 	c.transfer(&w)
+	c.data = data[:len(data)-len(w.data)]
 	return c, w.data
+}
+
+func (c *Code) appendTo(data []byte) []byte {
+	w := wire{data: data}
+	c.transfer(&w)
+	return w.data
 }
 
 func (c *Code) transfer(w *wire) {

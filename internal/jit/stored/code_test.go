@@ -22,7 +22,8 @@ func TestEveryTableIsStored(t *testing.T) {
 	written.compiled.Entries = nil // of C1 code only
 	written.compiled.Kind, written.compiled.Tier, written.compiled.OSRBCI, written.compiled.FrameBytes = code.Optimised, 4, code.NoOSR, 24
 
-	read, rest := Read(written.AppendTo(nil))
+	written.data = written.appendTo(nil)
+	read, rest := Read(written.data)
 	if len(rest) != 0 || !reflect.DeepEqual(read, &written) {
 		t.Errorf("read %+v with %d bytes left, wrote %+v", read, len(rest), &written)
 	}

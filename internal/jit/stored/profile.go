@@ -16,10 +16,13 @@ import (
 // and it is written in a form that later builds of dewar read: docs/warm-cache.md has the format.
 type History struct {
 	Calls, Loops uint32
+	HasCaught    bool
 	codeBytes    uint64
 	traps        []Trap
 	cells        []cell
 }
+
+const caughtFlag = 1
 
 // Trap is a guess that has failed.
 type Trap struct {
@@ -59,17 +62,20 @@ type liveCell struct {
 
 func liveCells(m *vm.Method) (cells []liveCell) {
 	body, p := m.Code().Bytes, profile.Of(m.Meta)
-	for in := range bytecode.All(body) {
-		at := p.Cell(in.BCI)
-		switch {
+	if p == 0 {
+		return nil
+	}
+	cells = make([]liveCell, 0, len(body)/8)
+	for bci := range body {
+		switch at, op := p.Cell(bci), bytecode.Op(body[bci]); {
 		case at == 0:
-		case in.Op.Has(bytecode.Switches):
-			cells = append(cells, liveCell{op: in.Op, counts: mem.Slice[uint32](at, 1+bytecode.DecodeSwitch(body, in.BCI).Cases)})
-		case in.Op.Has(bytecode.Branches):
-			cells = append(cells, liveCell{op: in.Op, counts: mem.Slice[uint32](at, 2)})
+		case op.Has(bytecode.Switches):
+			cells = append(cells, liveCell{op: op, counts: mem.Slice[uint32](at, 1+bytecode.DecodeSwitch(body, bci).Cases)})
+		case op.Has(bytecode.Branches):
+			cells = append(cells, liveCell{op: op, counts: mem.Slice[uint32](at, 2)})
 		default:
 			types := mem.At[profile.Types](at)
-			cells = append(cells, liveCell{in.Op, mem.Slice[uint32](mem.Of(&types.Other), 2), types.Rows[:]})
+			cells = append(cells, liveCell{op, mem.Slice[uint32](mem.Of(&types.Other), 2), types.Rows[:]})
 		}
 	}
 	return cells
@@ -85,7 +91,11 @@ func EncodeHistory(m *vm.Method, calls, loops uint32, traps []Trap) []byte {
 	}
 	putText := func(s string) { put(len(s)); data = append(data, s...) }
 
-	put(int(calls), int(loops), len(m.Code().Bytes), len(traps))
+	flags := 0
+	if m.HasCaught.Load() {
+		flags |= caughtFlag
+	}
+	put(int(calls), int(loops), flags, len(m.Code().Bytes), len(traps))
 	for _, t := range traps {
 		put(t.BCI)
 		putText(t.Reason.String())
@@ -142,7 +152,7 @@ func DecodeCounts(data []byte) (calls, loops uint32) {
 // DecodeHistory reads what EncodeHistory wrote.
 func DecodeHistory(data []byte) *History {
 	r := reader(data)
-	h := &History{Calls: uint32(r.number()), Loops: uint32(r.number()), codeBytes: r.number()}
+	h := &History{Calls: uint32(r.number()), Loops: uint32(r.number()), HasCaught: r.number()&caughtFlag != 0, codeBytes: r.number()}
 	for range r.length() {
 		bci, name := int(uint16(r.number())), string(r.text())
 		for reason := range code.TrapReasonCount {

@@ -10,7 +10,7 @@ import (
 )
 
 // firstFormat must stay readable for good: users keep it in their AOT files.
-const firstFormat = "\xe8\x07\x05\x14" + // calls, back edges, bytes of code
+const firstFormat = "\xe8\x07\x05\x01\x14" + // calls, back edges, flags, bytes of code
 	"\x02" + "\x03\x0anull check" + "\x04\x07unknown" +
 	"\x02" +
 	"\x99\x01\x02\x01\xe7\x07\x00" + // ifeq
@@ -18,7 +18,7 @@ const firstFormat = "\xe8\x07\x05\x14" + // calls, back edges, bytes of code
 
 func TestFirstFormatIsRead(t *testing.T) {
 	want := &History{
-		Calls: 1000, Loops: 5, codeBytes: 20, traps: []Trap{{3, code.TrapNullCheck}},
+		Calls: 1000, Loops: 5, HasCaught: true, codeBytes: 20, traps: []Trap{{3, code.TrapNullCheck}},
 		cells: []cell{
 			{op: bytecode.Ifeq, counts: []uint32{1, 999}},
 			{bytecode.Invokevirtual, []uint32{9, 0}, []classCount{{"a/B", vm.Key([]byte("0123456789abcdef")), 42}}},

@@ -2,6 +2,7 @@ package stored
 
 import (
 	"errors"
+	"slices"
 
 	"dewar/internal/bytecode"
 	"dewar/internal/classfile"
@@ -15,35 +16,37 @@ import (
 // ErrNotStorable says that code holds an address that a later run could not find.
 var ErrNotStorable = errors.New("the code refers to something that has no name")
 
-// Symbolise returns the symbolic form of a compilation. Stubs below sharedEnd have the same address in every run.
-func Symbolise(compiled *code.Compiled, record *facts.Record, sharedEnd mem.Addr) (*Code, error) {
-	n := namer{Code: new(Code), numbers: map[uint32]uint32{}, lazy: map[uint32]func() symbol{}, sharedEnd: sharedEnd}
-	n.learnPlaces(record)
-	n.number(methodAddress, uint32(compiled.Method))
-	n.record = mapRecord(*record, n.number)
-	n.compiled = mapCompiled(*compiled, n.number)
-
-	// The same compilation gives the same bytes, whatever the addresses were.
-	n.compiled.Bytes = append([]byte(nil), compiled.Bytes...)
-	for _, r := range compiled.Relocations {
-		clear(n.compiled.Bytes[r.Offset:][:4])
-	}
-	if n.failed {
-		return nil, ErrNotStorable
-	}
-	return n.Code, nil
-}
-
-type namer struct {
-	*Code
+// Namer makes symbols. It keeps its memory between compilations, and its zero value is ready.
+type Namer struct {
+	Code
 	numbers   map[uint32]uint32        // by address
 	lazy      map[uint32]func() symbol // for the addresses that do not say what they are
 	sharedEnd mem.Addr
 	failed    bool
 }
 
+// Symbolise returns the symbolic form of code that is not installed. Stubs below sharedEnd have the same address in every run.
+func (n *Namer) Symbolise(compiled *code.Compiled, record *facts.Record, sharedEnd mem.Addr) (*Code, error) {
+	if n.numbers == nil {
+		n.numbers, n.lazy = map[uint32]uint32{}, map[uint32]func() symbol{}
+	}
+	clear(n.numbers)
+	clear(n.lazy)
+	n.symbols, n.classes, n.text, n.sharedEnd, n.failed = n.symbols[:0], n.classes[:0], n.text[:0], sharedEnd, false
+
+	n.learnPlaces(record)
+	n.number(methodAddress, uint32(compiled.Method))
+	n.record, n.compiled = mapRecord(*record, n.number), mapCompiled(*compiled, n.number)
+	if n.failed {
+		return nil, ErrNotStorable
+	}
+	n.data = n.appendTo(n.data[:0])
+	c, _ := Read(slices.Clone(n.data))
+	return c, nil
+}
+
 // learnPlaces finds out which static fields and root slots the code may refer to.
-func (n *namer) learnPlaces(record *facts.Record) {
+func (n *Namer) learnPlaces(record *facts.Record) {
 	for i, o := range record.Objects {
 		n.lazy[uint32(o.Root)] = func() symbol { return symbol{kind: objectRoot, index: uint32(i + 1)} }
 	}
@@ -71,7 +74,7 @@ func (n *namer) learnPlaces(record *facts.Record) {
 	}
 }
 
-func (n *namer) learnStatic(f *vm.Field) {
+func (n *Namer) learnStatic(f *vm.Field) {
 	if f != nil {
 		n.lazy[f.Offset] = func() symbol {
 			return symbol{staticField, n.number(classAddress, uint32(f.Class.ID())), uint32(f.Index)}
@@ -80,7 +83,7 @@ func (n *namer) learnStatic(f *vm.Field) {
 }
 
 // number is a mapping.
-func (n *namer) number(kind addressKind, address uint32) uint32 {
+func (n *Namer) number(kind addressKind, address uint32) uint32 {
 	if known := n.numbers[address]; known != 0 {
 		return known
 	}
@@ -103,7 +106,7 @@ func (n *namer) number(kind addressKind, address uint32) uint32 {
 	return uint32(len(n.symbols))
 }
 
-func (n *namer) class(c *vm.Class) symbol {
+func (n *Namer) class(c *vm.Class) symbol {
 	switch {
 	case c.IsPrimitive():
 		return symbol{kind: primitiveClass, index: uint32(c.Kind)}
@@ -114,7 +117,7 @@ func (n *namer) class(c *vm.Class) symbol {
 	return symbol{kind: definedClass, index: n.addName(className{key: c.Key, loader: loader}, name)}
 }
 
-func (n *namer) method(m *vm.Method) symbol {
+func (n *Namer) method(m *vm.Method) symbol {
 	class := n.number(classAddress, uint32(m.Class.ID()))
 	if m.IsHandleIntrinsic() {
 		return symbol{handleIntrinsic, class, n.addName(className{}, m.Name+" "+m.Descriptor)}
@@ -122,7 +125,7 @@ func (n *namer) method(m *vm.Method) symbol {
 	return symbol{declaredMethod, class, m.Meta.Index}
 }
 
-func (n *namer) addName(name className, text string) uint32 {
+func (n *Namer) addName(name className, text string) uint32 {
 	name.start = uint32(len(n.text))
 	n.text = append(n.text, text...)
 	name.end = uint32(len(n.text))

@@ -9,16 +9,17 @@ import (
 	"time"
 )
 
-// Background saves come at doubling intervals: a program learns most at its start.
+// Background saves come at growing intervals: a program learns most at its start, and what they write
+// on an idle processor does not delay the exit.
 const (
-	firstSaveAfter  = 4 * time.Second
+	firstSaveAfter  = 250 * time.Millisecond
 	maxSaveInterval = time.Minute
 )
 
 func (s *Store) saveAfter(interval time.Duration) {
 	time.AfterFunc(interval, func() {
 		_ = s.Save()
-		s.saveAfter(min(2*interval, maxSaveInterval))
+		s.saveAfter(min(interval+interval/2, maxSaveInterval))
 	})
 }
 
