@@ -32,7 +32,8 @@ type valueState struct {
 	lateIn  int32 // plus one, the last instruction that read it Late
 	group   Value // union-find parent among values joined by phis
 	reg     Loc   // present register
-	lastReg Loc   // of a group's root, the register last given to any member
+	feeds   Value // a phi that it is an argument of, one of a loop if there is such
+	lastReg Loc   // the register that it had last or, for a phi, is to have
 	hint    Loc
 	slot    Loc
 	shared  Loc // of a group's root, the slot kept for its members

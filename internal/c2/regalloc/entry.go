@@ -44,7 +44,7 @@ func (a *Allocator) enter(b int32) {
 	if s.isHeader {
 		a.avoid = a.used
 		for regs := a.used; regs != 0; regs &= regs - 1 {
-			a.root(a.regs.holds[regs.first()]).lastReg = regs.first()
+			a.values[a.regs.holds[regs.first()]].lastReg = regs.first()
 		}
 	}
 }

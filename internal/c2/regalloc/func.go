@@ -111,7 +111,7 @@ type Flags uint8
 const (
 	Call       Flags = 1 << iota // changes every register; its Late operands must be State
 	Safepoint                    // references may move, so it gets a map of them
-	TwoAddress                   // is shorter if the result has the register of the first operand
+	TwoAddress                   // is shorter if the result has the register of one of the first two operands
 )
 
 // Inst is an instruction.

@@ -159,6 +159,9 @@ func (a *Allocator) summarise(b int32) {
 		for _, arg := range phi.Args {
 			if !a.f.Values[arg].Constant {
 				a.values[arg].inGroup = true
+				if s.isHeader || a.values[arg].feeds == 0 {
+					a.values[arg].feeds = phi.Value
+				}
 				a.root(arg).group = a.root(phi.Value).group
 				if a.values[arg].hint == NoLoc {
 					a.values[arg].hint = v.hint

@@ -62,7 +62,7 @@ func (a *Allocator) scanInst(i int32) {
 		if o.Role != State|Late {
 			o.Loc = a.where(o.Value)
 		}
-		if k == 0 && inst.Flags&TwoAddress != 0 {
+		if k <= 1 && inst.Flags&TwoAddress != 0 && firstInput == NoLoc && o.next == dead {
 			firstInput = v.reg
 		}
 	}
@@ -181,12 +181,7 @@ func (a *Allocator) choose(v Value, wish Loc) Loc {
 		return NoLoc
 	}
 	if v != 0 {
-		s := &a.values[v]
-		group := a.root(v).lastReg
-		if !s.inGroup && !a.avoid.has(group) {
-			group = NoLoc
-		}
-		for _, r := range [...]Loc{group, wish, s.hint} {
+		for _, r := range [...]Loc{a.expected(v), wish, a.values[v].hint} {
 			if free.has(r) {
 				return r
 			}
@@ -198,6 +193,19 @@ func (a *Allocator) choose(v Value, wish Loc) Loc {
 		}
 	}
 	return free.first()
+}
+
+// expected returns the register in which a later merge will want v, or NoLoc.
+func (a *Allocator) expected(v Value) Loc {
+	const phisDeep = 4
+	for depth := 0; depth < phisDeep && v != 0; depth++ {
+		s := &a.values[v]
+		if s.lastReg != NoLoc && (depth > 0 || s.isPhi || a.avoid.has(s.lastReg)) {
+			return s.lastReg
+		}
+		v = s.feeds
+	}
+	return NoLoc
 }
 
 // take finds a register for v, evicting the value that is needed last if none is free.
@@ -232,8 +240,12 @@ func (a *Allocator) occupy(r Loc, v Value, dirty bool) {
 	if dirty {
 		a.regs.dirty |= only(r)
 	}
-	if root := a.root(v); !a.avoid.has(root.lastReg) {
-		root.lastReg = r
+	s := &a.values[v]
+	if !a.avoid.has(s.lastReg) {
+		s.lastReg = r
+	}
+	if s.feeds != 0 && a.expected(s.feeds) == NoLoc {
+		a.values[s.feeds].lastReg = r
 	}
 }
 
