@@ -101,7 +101,7 @@ func (a *Allocator) worthKeeping(v Value, missing float32, dirty bool) bool {
 	needsStore := dirty && s.storeCost < defFreq/2 && defFreq*4 > a.freq
 	switch {
 	case s.next < farEdge:
-		return missing <= 0.5
+		return true
 	case s.next < afterCall:
 		return needsStore && missing <= 0.5
 	}
