@@ -125,14 +125,19 @@ func (c *compilation) leave(v *ir.Value) {
 	}
 }
 
-// prologue makes the frame. A small method that calls nothing fits in the stack's slack and soon returns or polls,
-// so it needs no check. The runtime checks for code that is entered by on-stack replacement.
+// prologue makes the frame. A small one fits in the slack below the stack limit, so the check may leave it out,
+// and a method that calls nothing then needs no check. The runtime checks for code that replaces a frame.
 func (c *compilation) prologue() {
-	const smallFrame = 128
-	switch bytes := c.frameBytes(); {
-	case c.f.OSRBCI == code.NoOSR && (c.calls || bytes > smallFrame):
+	const smallFrame = 256
+	bytes, called := c.frameBytes(), c.f.OSRBCI == code.NoOSR
+	if called && bytes > smallFrame {
 		c.Enter(x.Imm(bytes))
-	case bytes != 0:
+		return
+	}
+	if called && c.calls {
+		c.CheckStack(x.RSP)
+	}
+	if bytes != 0 {
 		c.Sub(x.W64, x.RSP, x.Imm(bytes))
 	}
 }

@@ -35,11 +35,16 @@ func (a *Assembler) Enter(frameBytes x.Operand) {
 		a.Mov(x.W64, x.RAX, x.RSP)
 		a.Sub(x.W64, x.RAX, frameBytes)
 	}
-	a.Cmp(x.W64, x.RAX, ThreadField(ThreadStackLimit))
-	a.JccSym(x.Below, x.Symbol{Kind: x.Address, Value: RequestStub(abi.EntryCheck)})
+	a.CheckStack(x.RAX)
 	if frameBytes != x.Imm(0) {
 		a.Sub(x.W64, x.RSP, frameBytes)
 	}
+}
+
+// CheckStack makes the EntryCheck request if end is below the stack limit. The method must have no frame yet.
+func (a *Assembler) CheckStack(end x.Reg) {
+	a.Cmp(x.W64, end, ThreadField(ThreadStackLimit))
+	a.JccSym(x.Below, x.Symbol{Kind: x.Address, Value: RequestStub(abi.EntryCheck)})
 }
 
 // Return removes a frame and returns.
