@@ -49,6 +49,7 @@ var flags = []flag{
 	{"CICompilerCount", func(o *Options) any { return &o.CICompilerCount }, "number of compiler threads"},
 	{"UseOnStackReplacement", func(o *Options) any { return &o.UseOnStackReplacement }, "move running loops into compiled code"},
 	{"Inline", func(o *Options) any { return &o.Inline }, "inline calls"},
+	{"ImplicitNullChecks", func(o *Options) any { return &o.ImplicitNullChecks }, "let a memory access that faults stand in for a null check"},
 	{"PrintCompilation", func(o *Options) any { return &o.PrintCompilation }, "log each compilation"},
 	{"PrintAssembly", func(o *Options) any { return &o.PrintAssembly }, "print the machine code of matching methods"},
 	{"DumpIR", func(o *Options) any { return &o.DumpIR }, "print matching methods after each pass of C2"},

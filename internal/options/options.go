@@ -50,6 +50,7 @@ type Options struct {
 	CICompilerCount       int // zero leaves the choice to the VM
 	UseOnStackReplacement bool
 	Inline                bool
+	ImplicitNullChecks    bool
 	PrintCompilation      bool
 	PerfMap               bool
 	C1Filter, C2Filter    MethodFilter
@@ -114,6 +115,7 @@ func Default() *Options {
 		TieredCompilation:           true,
 		TieredStopAtLevel:           4,
 		UseOnStackReplacement:       true,
+		ImplicitNullChecks:          true,
 		Inline:                      true,
 	}
 }
@@ -153,5 +155,5 @@ func (o *Options) PatchPaths(module string) []string {
 func (o *Options) CompilesAsUsual() bool {
 	usual := Default()
 	return o.Mode == usual.Mode && o.TieredCompilation && o.TieredStopAtLevel == usual.TieredStopAtLevel &&
-		o.Inline && o.UseOnStackReplacement && !o.StressDeopt && o.C2Filter == usual.C2Filter && len(o.DisablePasses) == 0
+		o.Inline && o.ImplicitNullChecks && o.UseOnStackReplacement && !o.StressDeopt && o.C2Filter == usual.C2Filter && len(o.DisablePasses) == 0
 }

@@ -36,7 +36,12 @@ var machine = regalloc.Machine{
 }
 
 // Backend holds working memory, which it reuses. The zero value is ready for one goroutine.
-type Backend struct{ c compilation }
+type Backend struct {
+	// ExplicitNullChecks makes every null check a test, so that none faults.
+	ExplicitNullChecks bool
+
+	c compilation
+}
 
 // compilation is the state of one Emit.
 type compilation struct {
@@ -45,13 +50,14 @@ type compilation struct {
 	lir       regalloc.Func
 	allocator regalloc.Allocator
 
-	values  []valueInfo // by ir.Value.ID
-	origins []*ir.Value // by regalloc.Value; nil for a 64-bit value of the back end's own
-	insts   []inst      // beside lir.Insts
-	lists   []int32
-	phis    []regalloc.Phi
-	phiArgs []regalloc.Value
-	calls   bool
+	values   []valueInfo // by ir.Value.ID
+	origins  []*ir.Value // by regalloc.Value; nil for a 64-bit value of the back end's own
+	insts    []inst      // beside lir.Insts
+	lists    []int32
+	phis     []regalloc.Phi
+	phiArgs  []regalloc.Value
+	calls    bool
+	mayFault bool
 
 	addresses []rawAddress
 	layout    layout
@@ -90,7 +96,7 @@ type inst struct {
 // It panics if it fails.
 func (b *Backend) Emit(f *ir.Func, verify bool) *code.Compiled {
 	c := &b.c
-	c.f = f
+	c.f, c.mayFault = f, !b.ExplicitNullChecks
 	c.selectInstructions()
 	c.allocator.Allocate(&c.lir, &machine)
 	if verify {

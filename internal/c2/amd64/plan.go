@@ -18,7 +18,7 @@ const (
 // plan decides which values of a block become part of another's instruction.
 func (c *compilation) plan(b *ir.Block) {
 	for i, v := range b.Values {
-		if v.Op == ir.Guard {
+		if v.Op == ir.Guard && c.mayFault {
 			c.planNullCheck(v, b.Values[i+1:])
 		}
 		c.planOperands(v, b.Values[:i])

@@ -153,3 +153,21 @@ func TestDirectCallsFollowTheEntry(t *testing.T) {
 		}
 	})
 }
+
+func TestNullChecksFaultUnlessExplicit(t *testing.T) {
+	onRig(t, func(r *rig) {
+		for explicit, want := range map[bool]abi.Request{false: abi.Fault, true: abi.Trap} {
+			g := newGraph()
+			ref := g.param(ir.Ref)
+			guard := g.add(ir.Guard, ir.Void, ref, g.Null())
+			guard.Cond, guard.Reason = ir.Ne, code.TrapNullCheck
+			field := g.add(ir.Load, ir.Int, ref)
+			field.Access = ir.Access{Kind: ir.Int.Letter(), Offset: object.HeaderBytes}
+			g.add(ir.Return, ir.Void, field)
+			r.backend.ExplicitNullChecks = explicit
+			if got := r.call(r.install(g.Func), 0).Request; got != want {
+				r.Fatalf("got %v, want %v", got, want)
+			}
+		}
+	})
+}
