@@ -84,6 +84,9 @@ func (j *JIT) BackEdgeLimit(t *vm.Thread, m *vm.Method, bci, tier int) (target *
 			return call
 		}
 		target = record.codeForLoop(bci, policy.Tier(tier))
+		if target != nil && target.Kind == code.Optimised {
+			m.Meta.BackEdgeLimit = 0 // so that a frame that leaves the code to handle an exception comes straight back
+		}
 		if call != nil || target != nil {
 			return call
 		}

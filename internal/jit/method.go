@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"dewar/internal/abi"
 	"dewar/internal/c1"
 	"dewar/internal/code"
 	"dewar/internal/jit/policy"
@@ -53,6 +54,8 @@ func (j *JIT) recordOf(m *vm.Method) *method {
 			Method: m, trivial: c1.IsTrivial(view.NewBaseline(adviser{j}), m.ID()),
 			noC1: m.IsBuiltIn() || !j.options.C1Filter.Allows(m.Class.Name, m.Name),
 			noC2: m.IsBuiltIn() || !j.options.C2Filter.Allows(m.Class.Name, m.Name),
+			// A frame reaches a loop's code through Thread.Args.
+			noLoopC2: int(m.Meta.MaxLocals)+int(m.Meta.MaxStack) >= abi.MaxArgs,
 		}
 		j.loadPast(record)
 		m.Tiers.Store(record)

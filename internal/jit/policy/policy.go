@@ -65,9 +65,9 @@ const (
 	CallPeriod = 512
 
 	// longQueue is the number of tasks for each C2 thread from which C2 counts as behind.
-	longQueue = 10
+	longQueue = 20
 	// MostRecompilations is how often a method may lose its C2 code before it stays at tier 1.
-	MostRecompilations = 50
+	MostRecompilations = 100
 )
 
 // Patience is the Work for which a method of a size waits for C1's thread: about what compiling it costs.
