@@ -70,7 +70,9 @@ func (j *JIT) install(t *task, compiled *code.Compiled, record *facts.Record) (*
 	c.Owner = &owner{id: t.id, method: m, facts: record, variant: t.variant}
 	switch {
 	case t.tier != policy.Optimised:
-		m.baseline[t.tier] = c
+		if m.baseline[t.tier] = c; t.tier == policy.Plain {
+			m.plainForLoops = t.loop != code.NoOSR
+		}
 	case t.loop == code.NoOSR:
 		m.optimised = c
 	default:

@@ -35,6 +35,8 @@ type method struct {
 	recompilations int
 
 	trivial, noC1, noC2, noLoopC2 bool
+	// plainForLoops says that the tier 1 code is only for long loops, and calls are still on their way to C2.
+	plainForLoops bool
 }
 
 type trap struct {
@@ -70,7 +72,7 @@ func (m *method) counts() policy.Counts {
 // bestBaseline returns the C1 code that the method should run when it has no C2 code, or nil.
 func (m *method) bestBaseline() *code.Installed {
 	switch {
-	case m.baseline[policy.Plain] != nil && (m.trivial || m.noC2 || m.baseline[policy.Profiling] == nil && !m.noLoopC2):
+	case m.baseline[policy.Plain] != nil && !m.plainForLoops:
 		return m.baseline[policy.Plain]
 	case m.baseline[policy.Profiling] != nil:
 		return m.baseline[policy.Profiling]
