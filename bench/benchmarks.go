@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"fmt"
 	"path/filepath"
 	"strings"
 )
@@ -27,12 +29,43 @@ func programs(sources []string) []benchmark {
 	}
 }
 
-// kernels makes a benchmark of each source that is neither the driver nor hello world.
+// kernels makes two benchmarks of each source that declares its sizes.
 func kernels(sources []string) (all []benchmark) {
 	for _, source := range sources {
-		if class := strings.TrimSuffix(filepath.Base(source), ".java"); class != "Kernel" && class != "Hello" {
-			all = append(all, benchmark{strings.ToLower(class), []string{"-cp", "classes", "Kernel", class}, true})
+		if text, _ := javaFiles.ReadFile(source); !bytes.Contains(text, []byte("@Kernel.Sizes")) {
+			continue
+		}
+		class := strings.TrimSuffix(filepath.Base(source), ".java")
+		for _, size := range [...]string{"small", "large"} {
+			all = append(all, benchmark{strings.ToLower(class) + "/" + size, []string{
+				"--enable-native-access=ALL-UNNAMED", "-Djava.library.path=.", "-Dclock=" + *clock, "-cp", "classes", "Kernel", class, size,
+			}, true})
 		}
 	}
 	return all
+}
+
+// recovery times how soon full speed returns after class loading has invalidated a hot loop's code.
+func (c *comparison) recovery() error {
+	fmt.Printf("%-20s %12s %24s\n", "Second implementor", "recovery ms", "us a batch before, after")
+	for vm, command := range c.vms {
+		var samples []sample
+		for range *runs {
+			s, err := c.measure(command, benchmark{args: []string{"-cp", "classes", "Recovery"}})
+			if err != nil {
+				return err
+			}
+			var before, after float64
+			_, report, _ := strings.Cut(s.stderr, "recovered in ")
+			if _, err := fmt.Sscanf(report, "%g ns; a batch took %g then %g", &s.nanos, &before, &after); err != nil {
+				return fmt.Errorf("%s reported no recovery time:\n%.2000s", vmNames[vm], s.stderr)
+			}
+			s.note = fmt.Sprintf("%.1f, %.1f", before/1e3, after/1e3)
+			samples = append(samples, s)
+		}
+		middle := median(samples)
+		fmt.Printf("%-20s %12.1f %24s\n", vmNames[vm], middle.nanos/1e6, middle.note)
+	}
+	fmt.Println()
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"embed"
+	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -23,7 +24,7 @@ import (
 	"dewar/internal/jdk"
 )
 
-//go:embed java
+//go:embed java tomcat
 var javaFiles embed.FS
 
 var (
@@ -31,8 +32,12 @@ var (
 	sharedFlags  = flag.String("flags", "", "`options` for both VMs, such as -Xint")
 	dewarFlags   = flag.String("dewar-flags", "", "`options` for dewar alone")
 	hotSpotFlags = flag.String("hotspot-flags", "", "`options` for HotSpot alone, such as -Xshare:off")
-	only         = flag.String("only", "", "run only the benchmarks that match this `regexp`")
-	runs         = flag.Int("runs", 3, "runs of each benchmark on each VM; the median is shown")
+	only         = flag.String("only", "", "run only what matches this `regexp`, such as javac, crc32/large, small|large, recovery or tomcat")
+	runs         = flag.Int("runs", 3, "runs of each program on each VM; the median is shown")
+	kernelRuns   = flag.Int("kernel-runs", 1, "runs of each kernel on each VM")
+	clock        = flag.String("clock", "wall", "what times a kernel: wall, or thread for the main thread's CPU time on a busy machine")
+	chartFile    = flag.String("svg", "build/warm-up.svg", "the `file` for Tomcat's warm-up curves")
+	loadTime     = flag.Duration("load", 15*time.Second, "how long each Tomcat runs")
 )
 
 func main() {
@@ -42,6 +47,8 @@ func main() {
 		log.Fatal(err)
 	}
 }
+
+var vmNames = [...]string{"dewar", "HotSpot"}
 
 type comparison struct {
 	dir, javaHome string
@@ -53,8 +60,14 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	if *runs < 1 {
-		return fmt.Errorf("-runs is %d, and must be at least 1", *runs)
+	if *runs < 1 || *kernelRuns < 1 {
+		return errors.New("-runs and -kernel-runs must be at least 1")
+	}
+	if *clock != "wall" && *clock != "thread" {
+		return fmt.Errorf("-clock is %q, and must be wall or thread", *clock)
+	}
+	if *loadTime < 4*interval {
+		return fmt.Errorf("-load is %v, and must be at least %v", *loadTime, 4*interval)
 	}
 	installed, err := jdk.Find()
 	if err != nil {
@@ -79,41 +92,71 @@ func run() error {
 	if _, err := c.measure([]string{installed.Tool("javac"), "-d", "classes"}, benchmark{args: sources}); err != nil {
 		return err
 	}
-	if err := c.table("Whole process", programs(sources), selected); err != nil {
+	include := filepath.Join(installed.Home, "include")
+	library := []string{"-O2", "-shared", "-fPIC", "-I" + include, "-I" + include + "/linux", "-o", "libkernels.so", "java/kernels.c"}
+	if _, err := c.measure(strings.Fields(cmp.Or(os.Getenv("CC"), "cc")), benchmark{args: library}); err != nil {
 		return err
 	}
-	return c.table("Warm iteration", kernels(sources), selected)
+	if err := c.table("Whole process", programs(sources), selected, *runs); err != nil {
+		return err
+	}
+	if err := c.table("Warm iteration", kernels(sources), selected, *kernelRuns); err != nil {
+		return err
+	}
+	if selected.MatchString("recovery") {
+		if err := c.recovery(); err != nil {
+			return err
+		}
+	}
+	if selected.MatchString("tomcat") {
+		return c.warmUp(installed.Tool("javac"))
+	}
+	return nil
 }
 
-func (c *comparison) table(title string, benchmarks []benchmark, selected *regexp.Regexp) error {
+func (c *comparison) table(title string, benchmarks []benchmark, selected *regexp.Regexp, runs int) error {
 	benchmarks = slices.DeleteFunc(benchmarks, func(b benchmark) bool { return !selected.MatchString(b.name) })
 	if len(benchmarks) == 0 {
 		return nil
 	}
-	fmt.Printf("%-15s %10s %10s %6s %11s %11s\n", title, "dewar ms", "HotSpot ms", "ratio", "dewar MiB", "HotSpot MiB")
-	logSum := 0.0
+	fmt.Printf("%-20s %10s %10s %6s %11s %11s\n", title, "dewar", "HotSpot", "ratio", "dewar MiB", "HotSpot MiB")
+	logSum, worst, worstName := 0.0, 0.0, ""
 	for _, b := range benchmarks {
-		ours, theirs, err := c.compare(b)
+		ours, theirs, err := c.compare(b, runs)
 		if err != nil {
 			return fmt.Errorf("%s: %w", b.name, err)
 		}
-		ratio := ours.milliseconds / theirs.milliseconds
-		logSum += math.Log(ratio)
-		fmt.Printf("%-15s %10.1f %10.1f %6.2f %11d %11d\n", b.name, ours.milliseconds, theirs.milliseconds, ratio, ours.peakMiB, theirs.peakMiB)
+		ratio := ours.nanos / theirs.nanos
+		if logSum += math.Log(ratio); ratio > worst {
+			worst, worstName = ratio, b.name
+		}
+		fmt.Printf("%-20s %10s %10s %6.2f %11d %11d\n", b.name, withUnit(ours.nanos), withUnit(theirs.nanos), ratio, ours.peakMiB, theirs.peakMiB)
 	}
-	fmt.Printf("%-37s %6.2f\n\n", "geometric mean", math.Exp(logSum/float64(len(benchmarks))))
+	fmt.Printf("%-42s %6.2f\n", "geometric mean", math.Exp(logSum/float64(len(benchmarks))))
+	fmt.Printf("%-42s %6.2f\n\n", "worst: "+worstName, worst)
 	return nil
 }
 
-type sample struct {
-	milliseconds float64
-	peakMiB      int64
-	stdout       string
+func withUnit(nanos float64) string {
+	for _, unit := range [...]string{"ns", "us"} {
+		if nanos < 1000 {
+			return fmt.Sprintf("%.1f %s", nanos, unit)
+		}
+		nanos /= 1000
+	}
+	return fmt.Sprintf("%.1f ms", nanos)
 }
 
-func (c *comparison) compare(b benchmark) (ours, theirs sample, err error) {
+type sample struct {
+	nanos          float64
+	peakMiB        int64
+	stdout, stderr string
+	note           string
+}
+
+func (c *comparison) compare(b benchmark, runs int) (ours, theirs sample, err error) {
 	var samples [2][]sample
-	for i := range *runs {
+	for i := range runs {
 		for vm, command := range c.vms {
 			s, err := c.measure(command, b)
 			if err != nil {
@@ -129,24 +172,34 @@ func (c *comparison) compare(b benchmark) (ours, theirs sample, err error) {
 }
 
 func median(samples []sample) sample {
-	slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.milliseconds, b.milliseconds) })
+	slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.nanos, b.nanos) })
 	return samples[len(samples)/2]
+}
+
+// command runs in the scratch folder, which also holds dewar's warm cache.
+func (c *comparison) command(line ...string) *exec.Cmd {
+	cmd := exec.Command(line[0], line[1:]...)
+	cmd.Dir, cmd.Env = c.dir, append(os.Environ(), "JAVA_HOME="+c.javaHome, "XDG_CACHE_HOME="+filepath.Join(c.dir, "cache"))
+	return cmd
 }
 
 func (c *comparison) measure(command []string, b benchmark) (sample, error) {
 	var stdout, stderr bytes.Buffer
-	cmd := exec.Command(command[0], slices.Concat(command[1:], b.args)...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.dir, append(os.Environ(), "JAVA_HOME="+c.javaHome), &stdout, &stderr
+	cmd := c.command(slices.Concat(command, b.args)...)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		return sample{}, fmt.Errorf("%s: %w\n%.2000s", cmd, err, &stderr)
 	}
-	elapsed := time.Since(start)
+	s := sample{
+		nanos: float64(time.Since(start)), peakMiB: cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10,
+		stdout: stdout.String(), stderr: stderr.String(),
+	}
 	if b.isKernel {
-		report := regexp.MustCompile(`\d+ ns per iteration`).Find(stderr.Bytes())
-		if _, err := fmt.Sscan(string(report), &elapsed); err != nil {
+		report := regexp.MustCompile(`[\d.E]+ ns per iteration`).FindString(s.stderr)
+		if _, err := fmt.Sscan(report, &s.nanos); err != nil {
 			return sample{}, fmt.Errorf("%s reported no time:\n%.2000s", cmd, &stderr)
 		}
 	}
-	return sample{elapsed.Seconds() * 1000, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10, stdout.String()}, nil
+	return s, nil
 }

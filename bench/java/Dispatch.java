@@ -1,5 +1,6 @@
 /** Interface calls with many receivers, as in a tree-walking interpreter. */
-class Dispatch implements Kernel {
+@Kernel.Sizes(small = 3, large = 9)
+record Dispatch(int size) implements Kernel {
     interface Term { int at(int x); }
 
     static Term build(int depth, int seed) {
@@ -14,9 +15,9 @@ class Dispatch implements Kernel {
     }
 
     public long run() {
-        Term term = build(7, 1);
+        Term term = build(size, 1);
         long sum = 0;
-        for (int x = 0; x < 6_000; x++) sum += term.at(x);
+        for (int x = 0; x < 200; x++) sum += term.at(x);
         return sum;
     }
 }

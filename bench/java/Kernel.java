@@ -1,22 +1,73 @@
-import java.util.ArrayList;
-import java.util.List;
+import java.lang.annotation.*;
+import java.lang.management.ManagementFactory;
+import java.util.*;
+import java.util.function.LongSupplier;
 
-/** Repeats a kernel for about two seconds. Prints its result, and on stderr the time of a late iteration. */
+/**
+ * A piece of work that gives the same result each time. Its constructor takes a size.
+ * {@code java Kernel Name small|large} repeats it for a second, and prints the result and, on stderr, the time of a late run.
+ * With {@code -Dclock=thread} time passes only while the main thread runs.
+ */
 public interface Kernel {
-    long run();
+    @Retention(RetentionPolicy.RUNTIME)
+    @interface Sizes {
+        int small();
+
+        int large();
+    }
+
+    long run() throws Exception;
+
+    static byte[] randomBytes(int length) {
+        byte[] bytes = new byte[length];
+        new Random(length).nextBytes(bytes);
+        return bytes;
+    }
 
     static void main(String[] args) throws Exception {
-        Kernel kernel = (Kernel) Class.forName(args[0]).getDeclaredConstructor().newInstance();
-        List<Long> times = new ArrayList<>();
-        long result = kernel.run();
-        for (long spent = 0; spent < 2_000_000_000L || times.size() < 3; spent += times.getLast()) {
-            long start = System.nanoTime();
-            if (kernel.run() != result) throw new AssertionError("the result changed in iteration " + times.size());
-            times.add(System.nanoTime() - start);
+        Class<?> type = Class.forName(args[0]);
+        Sizes sizes = type.getAnnotation(Sizes.class);
+        int size = args.length > 1 && args[1].equals("small") ? sizes.small() : sizes.large();
+        var timer = new Timer((Kernel) type.getDeclaredConstructor(int.class).newInstance(size));
+        System.err.println(timer.lateNanos() + " ns per iteration");
+        System.out.println(args[0] + "(" + size + ") = " + timer.result);
+    }
+
+    final class Timer {
+        // A window is long enough to include its share of collections.
+        static final long WINDOW_NANOS = 50_000_000, TOTAL_NANOS = 20 * WINDOW_NANOS;
+
+        final LongSupplier clock =
+            "thread".equals(System.getProperty("clock")) ? ManagementFactory.getThreadMXBean()::getCurrentThreadCpuTime : System::nanoTime;
+        final long result;
+        volatile Kernel kernel; // so that no compiler can share work between runs
+
+        Timer(Kernel kernel) throws Exception {
+            this.kernel = kernel;
+            result = kernel.run();
         }
-        List<Long> late = times.subList(times.size() * 2 / 3, times.size());
-        late.sort(null);
-        System.out.println(args[0] + " = " + result);
-        System.err.println(late.get(late.size() / 2) + " ns per iteration");
+
+        void repeat(int times) throws Exception {
+            for (int i = 0; i < times; i++) if (kernel.run() != result) throw new AssertionError("the result changed");
+        }
+
+        /** The median of the last third of the windows. */
+        double lateNanos() throws Exception {
+            List<Double> windows = new ArrayList<>();
+            int batch = 1;
+            for (long spent = 0; spent < TOTAL_NANOS; ) {
+                long start = clock.getAsLong(), elapsed = 0, runs = 0;
+                for (; elapsed < WINDOW_NANOS; elapsed = clock.getAsLong() - start) {
+                    repeat(batch);
+                    runs += batch;
+                }
+                windows.add((double) elapsed / runs);
+                batch = (int) Math.max(1, runs / 200);
+                spent += elapsed;
+            }
+            List<Double> late = windows.subList(windows.size() * 2 / 3, windows.size());
+            late.sort(null);
+            return late.get(late.size() / 2);
+        }
     }
 }

@@ -1,5 +1,6 @@
 /** Floating-point arithmetic on fields. */
-class NBody implements Kernel {
+@Kernel.Sizes(small = 5, large = 200)
+record NBody(int size) implements Kernel {
     static final class Body {
         double x, y, vx, vy, mass;
 
@@ -12,14 +13,14 @@ class NBody implements Kernel {
     }
 
     public long run() {
-        Body[] bodies = new Body[8];
+        Body[] bodies = new Body[size];
         for (int i = 0; i < bodies.length; i++) {
             Body body = bodies[i] = new Body();
             body.x = i;
             body.vy = i % 3 - 1;
             body.mass = 1 + i % 4;
         }
-        for (int step = 0; step < 15_000; step++) {
+        for (int step = 0; step < 10; step++) {
             for (Body body : bodies) for (Body other : bodies) if (other != body) body.fallTowards(other);
             for (Body body : bodies) {
                 body.x += 0.001 * body.vx;

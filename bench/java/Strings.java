@@ -1,8 +1,9 @@
 /** Building, searching, splitting and comparing strings. */
-class Strings implements Kernel {
+@Kernel.Sizes(small = 10, large = 5_000)
+record Strings(int size) implements Kernel {
     public long run() {
         long sum = 0;
-        for (int i = 0; i < 20_000; i++) {
+        for (int i = 0; i < size; i++) {
             String line = "id=" + i + ",name=item" + i % 97 + ",price=" + i * 3L;
             for (String field : line.split(",")) {
                 String value = field.substring(field.indexOf('=') + 1);

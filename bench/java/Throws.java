@@ -1,5 +1,6 @@
-/** Exceptions, with their stack traces, thrown across a few frames. */
-class Throws implements Kernel {
+/** Exceptions, with their stack traces, thrown across frames. */
+@Kernel.Sizes(small = 2, large = 50)
+record Throws(int size) implements Kernel {
     static int check(int value, int depth) {
         if (depth > 0) return check(value, depth - 1) + 1;
         if (value % 8 == 0) throw new IllegalArgumentException();
@@ -8,9 +9,9 @@ class Throws implements Kernel {
 
     public long run() {
         long sum = 0;
-        for (int i = 0; i < 40_000; i++) {
+        for (int i = 0; i < 400; i++) {
             try {
-                sum += check(i, 4);
+                sum += check(i, size);
             } catch (IllegalArgumentException e) {
                 sum--;
             }

@@ -1,5 +1,6 @@
 /** Allocation of objects that live for a while. */
-class Trees implements Kernel {
+@Kernel.Sizes(small = 4, large = 12)
+record Trees(int size) implements Kernel {
     record Tree(Tree left, Tree right) {
         static Tree of(int depth) { return depth == 0 ? new Tree(null, null) : new Tree(of(depth - 1), of(depth - 1)); }
 
@@ -7,9 +8,9 @@ class Trees implements Kernel {
     }
 
     public long run() {
-        Tree kept = Tree.of(16);
+        Tree kept = Tree.of(size + 4);
         long nodes = 0;
-        for (int i = 0; i < 100; i++) nodes += Tree.of(12).size();
+        for (int i = 0; i < 100; i++) nodes += Tree.of(size).size();
         return nodes + kept.size();
     }
 }
