@@ -1,7 +1,11 @@
 /** C makes a number of global references, and deletes them. */
 @Kernel.Sizes(small = 1, large = 1_000)
-record JniGlobals(int size) implements Kernel {
+class JniGlobals implements Kernel {
     static { System.loadLibrary("kernels"); }
+
+    final int size;
+
+    JniGlobals(int size) { this.size = size; }
 
     native int holdAndDrop(int count);
 

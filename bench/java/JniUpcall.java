@@ -1,7 +1,11 @@
 /** A number of calls from C to Java. */
 @Kernel.Sizes(small = 1, large = 500)
-record JniUpcall(int size) implements Kernel {
+class JniUpcall implements Kernel {
     static { System.loadLibrary("kernels"); }
+
+    final int size;
+
+    JniUpcall(int size) { this.size = size; }
 
     native long callBack(int times);
 
