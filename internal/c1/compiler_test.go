@@ -40,7 +40,7 @@ func engine(t *testing.T, tier int, linked bool) enginetest.Engine {
 		}
 		for _, method := range m.Methods {
 			if tier == c1.Profiling && method.Profile == 0 {
-				method.Profile = mem.Low(profile.New(method.File.Code().Bytes))
+				method.Profile = mem.Low(profile.New(method.File.Code().Bytes, nil))
 			}
 			compiled, err := compiler.Compile(toyVM{m}, method.ID(), tier)
 			if err != nil {

@@ -59,8 +59,8 @@ func loadLibrary(t testing.TB) *libraryVM {
 func (vm *libraryVM) add(file *classfile.Method) {
 	m, body := mem.At[meta.Method](mem.Meta.Allocate(int(unsafe.Sizeof(meta.Method{}))).Addr()), file.Code()
 	*m = meta.Method{Index: uint32(len(vm.ids)), ArgSlots: uint16(file.ArgSlots()), Result: uint8(classfile.ReturnKind(file.Descriptor)),
-		FrameBytes: abi.FrameBytes(body.MaxLocals, body.MaxStack), Profile: mem.Low(profile.New(body.Bytes))}
-	interp.Prepare(m, body.Bytes)
+		FrameBytes: abi.FrameBytes(body.MaxLocals, body.MaxStack), Profile: mem.Low(profile.New(body.Bytes, nil))}
+	interp.Prepare(m, body.Bytes, nil)
 	for in := range bytecode.All(body.Bytes) {
 		if in.Op >= bytecode.Getstatic && in.Op.Has(bytecode.Links) {
 			m.LinkAt(in.BCI, false).Publish(madeUpLink(in, &file.Class().Pool))

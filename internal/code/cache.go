@@ -31,21 +31,42 @@ type chunk [chunkBytes / mem.CodeGrain]*Installed
 var cache struct {
 	sync.Mutex
 	chunks    [chunkCount]*chunk
-	all       []*Installed
 	observers []func(*Installed)
 }
 
-// Arena is where code of a kind goes. Optimised code is kept together, as it outlives the rest in use.
-func (k Kind) Arena() *mem.Arena {
-	if k == Optimised {
-		return &mem.OptimisedCode
+// Size is the room that the code takes. One more byte keeps a final call's return address inside.
+func (c *Compiled) Size() int { return mem.AlignUp(len(c.Bytes)+1, mem.CodeGrain) }
+
+// allocate prefers the segment for the code's tier. A full segment spills into the other one for methods.
+func (c *Compiled) allocate() mem.Low {
+	own, other := &mem.NonProfiledCode, &mem.ProfiledCode
+	switch {
+	case c.Kind != Baseline && c.Kind != Optimised:
+		own, other = &mem.NonMethodCode, own
+	case c.Tier == 2 || c.Tier == 3:
+		own, other = other, own
 	}
-	return &mem.Code
+	if at := own.TryAllocate(c.Size()); at != 0 {
+		return at
+	}
+	return other.TryAllocate(c.Size())
 }
 
-// Install copies code into the cache and relocates it. It panics with mem.Exhausted if the cache is full.
+// Install is TryInstall for code that a program cannot run without. It panics with mem.Exhausted if there is no room.
 func Install(c *Compiled) *Installed {
-	installed := &Installed{Compiled: *c, Start: c.Kind.Arena().Allocate(len(c.Bytes) + 1).Addr()} // +1 keeps a final call's return address inside
+	installed := TryInstall(c)
+	if installed == nil {
+		panic(mem.Exhausted("CodeCache"))
+	}
+	return installed
+}
+
+// TryInstall copies code into the cache and relocates it. It returns nil if there is no room.
+func TryInstall(c *Compiled) *Installed {
+	installed := &Installed{Compiled: *c, Start: c.allocate().Addr()}
+	if installed.Start == 0 {
+		return nil
+	}
 	installed.Bytes = mem.Slice[byte](installed.Start, len(c.Bytes))
 	copy(installed.Bytes, c.Bytes)
 	start := uint32(installed.Start)
@@ -67,27 +88,45 @@ func Install(c *Compiled) *Installed {
 
 	cache.Lock()
 	defer cache.Unlock()
-	first := installed.Start - mem.CodeStart
-	for at := first; at <= first+mem.Addr(len(c.Bytes)); at += mem.CodeGrain {
-		if cache.chunks[at/chunkBytes] == nil {
-			cache.chunks[at/chunkBytes] = new(chunk)
-		}
-		cache.chunks[at/chunkBytes][at%chunkBytes/mem.CodeGrain] = installed
-	}
-	cache.all = append(cache.all, installed)
+	installed.mapTo(installed)
 	for _, observe := range cache.observers {
 		observe(installed)
 	}
 	return installed
 }
 
-// Observe calls a function for all code, installed so far or later.
+// mapTo sets what At returns for the code's addresses. It needs the lock.
+func (c *Installed) mapTo(found *Installed) {
+	first := c.Start - mem.CodeStart
+	for at := first; at < first+mem.Addr(c.Size()); at += mem.CodeGrain {
+		if cache.chunks[at/chunkBytes] == nil {
+			cache.chunks[at/chunkBytes] = new(chunk)
+		}
+		cache.chunks[at/chunkBytes][at%chunkBytes/mem.CodeGrain] = found
+	}
+}
+
+// Free takes code out of the cache. It must have no frame, and nothing may enter it or read its bytes again.
+func Free(dead []*Installed) {
+	unbindCalls(dead)
+	cache.Lock()
+	defer cache.Unlock()
+	for _, segment := range mem.CodeSegments {
+		var extents []mem.Extent
+		for _, c := range dead {
+			if segment.Contains(c.Start) {
+				c.mapTo(nil)
+				extents = append(extents, segment.ExtentOf(mem.Low(c.Start), c.Size()))
+			}
+		}
+		segment.Free(extents)
+	}
+}
+
+// Observe calls a function for all code that is installed from now on.
 func Observe(observe func(*Installed)) {
 	cache.Lock()
 	defer cache.Unlock()
-	for _, installed := range cache.all {
-		observe(installed)
-	}
 	cache.observers = append(cache.observers, observe)
 }
 
@@ -126,7 +165,10 @@ func (c *Installed) EntryAt(bci int) mem.Addr {
 	return c.Start + mem.Addr(c.Entries[i].PC)
 }
 
-// Invalid reports whether Invalidate has been called.
+// Abandon is Invalidate for code that has no frame.
+func (c *Installed) Abandon() { c.invalid.Store(true) }
+
+// Invalid reports whether Invalidate or Abandon has been called.
 func (c *Installed) Invalid() bool { return c.invalid.Load() }
 
 // Invalidate makes every suspended frame of optimised code call stub when it resumes. The world must be stopped,

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -36,6 +37,26 @@ func bindCall(field mem.Low, callee meta.MethodID) {
 	}
 	directCalls.to[callee] = append(directCalls.to[callee], field)
 	aim(field, callee.Get().Entry)
+}
+
+// unbindCalls forgets the direct calls in code that is about to be freed.
+func unbindCalls(dead []*Installed) {
+	fields, callees := map[mem.Low]bool{}, map[meta.MethodID]bool{}
+	for _, c := range dead {
+		for _, r := range c.Relocations {
+			if r.Kind == RelocDirectCall {
+				fields[mem.Low(c.Start)+mem.Low(r.Offset)], callees[meta.MethodID(r.Target)] = true, true
+			}
+		}
+	}
+	directCalls.Lock()
+	defer directCalls.Unlock()
+	for callee := range callees {
+		directCalls.to[callee] = slices.DeleteFunc(directCalls.to[callee], func(field mem.Low) bool { return fields[field] })
+		if len(directCalls.to[callee]) == 0 {
+			delete(directCalls.to, callee)
+		}
+	}
 }
 
 func aim(field mem.Low, entry mem.Addr) {

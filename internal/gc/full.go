@@ -18,10 +18,12 @@ func (h *Heap) collectFull() {
 	c := &compaction{Heap: h}
 	t := &h.tracer
 	t.condemned = refsBetween(mem.HeapStart, mem.HeapEnd)
+	h.config.Unloader.BeginMarking()
 	t.push(h.roots.bounds())
 	t.push(rootArea())
 	c.drain()
 	h.references.process(t, c)
+	h.config.Unloader.EndMarking(h.live.isMarked)
 
 	spaces := h.occupied()
 	top := h.old.start
@@ -61,8 +63,11 @@ func (c *compaction) survivor(ref object.Ref) object.Ref {
 }
 
 func (c *compaction) drain() {
-	for c.tracer.refill() {
-		c.drainStack()
+	for more := true; more; more = c.tracer.refill() {
+		for c.tracer.refill() {
+			c.drainStack()
+		}
+		c.config.Unloader.Reach(c.live.isMarked, c.tracer.pushSlot)
 	}
 }
 
@@ -88,6 +93,7 @@ func (c *compaction) drainStack() {
 			}
 			class := ref.Class()
 			h.live.mark(ref, sizeOf(ref, class))
+			noteInstance(class)
 			if class.Shape == meta.Instance {
 				for i := class.RefRunCount; i > 0; i-- {
 					start, end := runAt(class, i-1, ref.Addr())

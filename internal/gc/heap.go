@@ -26,6 +26,8 @@ type Config struct {
 	YoungBytes    int     // -Xmn
 	MaxRAMPercent float64 // the share of memory that the default MaxBytes takes
 
+	Unloader Unloader // nil if every slot of mem.Roots is strong
+
 	Verify bool      // check the heap around each collection, and panic with a Corruption
 	Poison bool      // overwrite what a collection frees, so that stale references fail at once
 	Log    io.Writer // gets a line for each collection
@@ -72,6 +74,9 @@ func New(config Config, runtime Runtime) (*Heap, error) {
 	}
 	if err := mem.MapAreas(); err != nil {
 		return nil, err
+	}
+	if config.Unloader == nil {
+		config.Unloader = noUnloader{}
 	}
 	h := &Heap{config: config, runtime: runtime, policy: policy, born: time.Now()}
 	if err := h.mapSpaces(); err != nil {

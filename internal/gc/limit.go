@@ -18,6 +18,16 @@ func MemoryLimit() int {
 	return cgroupLimit(os.DirFS("/"), int(info.Totalram)*int(info.Unit))
 }
 
+// MemoryLeft is MemoryLimit less what this process has resident.
+func MemoryLeft() int {
+	sizes, _ := os.ReadFile("/proc/self/statm")
+	pages := 0
+	if fields := strings.Fields(string(sizes)); len(fields) > 1 {
+		pages, _ = strconv.Atoi(fields[1])
+	}
+	return MemoryLimit() - pages*os.Getpagesize()
+}
+
 // cgroupLimit lowers limit to that of the process's groups and their ancestors, under cgroup v1 or v2.
 // In a container only the top of the hierarchy may be visible, so missing files are passed over.
 func cgroupLimit(root fs.FS, limit int) int {

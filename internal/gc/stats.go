@@ -77,7 +77,7 @@ func (h *Heap) measure() Pools {
 	now[Eden] = Usage{h.eden.used(), eden, h.policy.maxEdenBytes}
 	now[Survivor] = Usage{survivor, survivor, h.policy.maxEdenBytes / survivorRatio}
 	now[Old] = Usage{h.old.used(), h.committedBytes() - eden - survivor, h.policy.maxBytes}
-	now[Metadata], now[Code] = arenaUsage(&mem.Meta), arenaUsage(&mem.Code, &mem.OptimisedCode)
+	now[Metadata], now[Code] = usageOf(mem.Meta.Used(), mem.Meta.Capacity()), usageOf(mem.CodeUsed(), mem.HeapStart-mem.CodeStart)
 	for pool, usage := range now {
 		if usage.Used >= h.stats.Peak[pool].Used {
 			h.stats.Peak[pool] = usage
@@ -86,11 +86,7 @@ func (h *Heap) measure() Pools {
 	return *now
 }
 
-func arenaUsage(arenas ...*mem.Arena) Usage {
-	var used, capacity int
-	for _, a := range arenas {
-		used, capacity = used+a.Used(), capacity+a.Capacity()
-	}
+func usageOf(used, capacity int) Usage {
 	return Usage{used, mem.AlignUp(used, mem.PageBytes), capacity}
 }
 

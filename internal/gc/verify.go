@@ -64,7 +64,7 @@ func (v *verifier) fail(format string, args ...any) {
 
 func (v *verifier) isObject(ref object.Ref, s *space) bool {
 	id := ref.ClassID()
-	if id < mem.MetaStart || int(id-mem.MetaStart) >= mem.Meta.Used() || id%16 != 0 || id.Get().Shape > meta.PhantomReference {
+	if id < mem.MetaStart || int(id-mem.MetaStart) >= mem.Meta.Span() || id%16 != 0 || id.Get().Shape > meta.PhantomReference {
 		return false
 	}
 	return ref.Bytes() >= object.HeaderBytes && ref.Bytes() <= int(s.top-ref.Addr())

@@ -36,7 +36,7 @@ func newThread() *abi.Thread {
 }
 
 func machineCode(bytes ...byte) mem.Addr {
-	at := mem.Code.Allocate(len(bytes)).Addr()
+	at := mem.NonMethodCode.Allocate(len(bytes)).Addr()
 	copy(mem.Slice[byte](at, len(bytes)), bytes)
 	return at
 }

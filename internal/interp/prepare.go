@@ -12,8 +12,8 @@ import (
 
 // Prepare gives a method its private bytecode and its links, from the bytecode in its class file.
 // Every instruction stays where it is. Flags and Result must be set.
-func Prepare(m *meta.Method, original []byte) {
-	m.Bytecode = mem.Meta.Allocate(len(original))
+func Prepare(m *meta.Method, original []byte, metadata *mem.Ledger) {
+	m.Bytecode = metadata.Allocate(len(original))
 	private := mem.Slice[byte](m.Bytecode.Addr(), len(original))
 	copy(private, original)
 
@@ -48,12 +48,12 @@ func Prepare(m *meta.Method, original []byte) {
 			private[bci] = byte(returnFor(m, standIn(op)))
 		}
 	}
-	m.Links = mem.Meta.Allocate(int(links) * int(baseline.LinkBytes))
+	m.Links = metadata.Allocate(int(links) * int(baseline.LinkBytes))
 }
 
 // PrepareObjectInit is Prepare for Object.<init>, whose return registers a finalizable receiver.
 func PrepareObjectInit(m *meta.Method, original []byte) {
-	Prepare(m, original)
+	Prepare(m, original, nil)
 	*mem.At[bytecode.Op](m.Bytecode.Addr() + mem.Addr(len(original)-1)) = returnRegistering
 }
 

@@ -23,6 +23,9 @@ func (j *JIT) newOptimisingCompiler() compiler {
 	c, v, namer := c2.NewCompiler(j.options), view.NewOptimising(adviser{j}), new(stored.Namer)
 	return func(t *task) {
 		compiled, err := c.Compile(v, t.method.ID(), t.loop)
+		if err != nil && t.metUnloading() {
+			err = errUnloaded
+		}
 		// A program can go on without the code, but whoever asked for verification wants to hear of the fault.
 		if bailout, ok := errors.AsType[*c2.Bailout](err); ok && bailout.Stack != nil && j.options.VerifyIR {
 			panic(fmt.Sprintf("compiling %s: %v\n%s", t.method.name(), err, bailout.Stack))
@@ -30,6 +33,7 @@ func (j *JIT) newOptimisingCompiler() compiler {
 		v.Finish(func(record *facts.Record) bool {
 			if err == nil {
 				t.variant = j.symbolise(namer, compiled, record)
+				t.classes = stored.UnloadableClasses(compiled, record)
 			}
 			return j.finish(t, compiled, record, err)
 		})

@@ -2,30 +2,27 @@ package jit
 
 import (
 	"errors"
-	"fmt"
-	"os"
+	"slices"
 
 	"dewar/internal/code"
 	"dewar/internal/jit/facts"
 	"dewar/internal/jit/policy"
-	"dewar/internal/mem"
 	"dewar/internal/vm"
 )
 
 // owner is the Owner of installed code.
 type owner struct {
-	id     int // of its task
-	method *method
-	facts  *facts.Record
+	id      int // of its task
+	method  *method
+	facts   *facts.Record
+	classes []*vm.Class // that optimised code refers to, and that may be unloaded
 
 	variant *variant // that the code came from or was stored as
 }
 
-// stubReserveBytes of the code cache are left for the stubs and wrappers that a program cannot run without.
-const stubReserveBytes = 16 << 20
-
 var (
 	errOutdated  = errors.New("an assumption failed during the compilation")
+	errUnloaded  = errors.New("a class was unloaded during the compilation")
 	errCacheFull = errors.New("the code cache is full")
 )
 
@@ -44,7 +41,10 @@ func (j *JIT) finish(t *task, compiled *code.Compiled, record *facts.Record, err
 			t.method.addVariant(t.variant)
 		}
 		*t.busy() = false
-		t.method.lookAgain()
+		if t.method.lookAgain(); errors.Is(err, errCacheFull) {
+			t.method.profileStart, t.method.loopStart = t.method.counts(), t.method.counts()
+			setLimits(t.method.Method, fullWait)
+		}
 	}
 	if len(record.CallSites) != 0 {
 		vm.WithHeap(conclude)
@@ -57,8 +57,10 @@ func (j *JIT) finish(t *task, compiled *code.Compiled, record *facts.Record, err
 
 // install checks the facts under the same lock that a change takes to look for dependents, so that none slips between.
 func (j *JIT) install(t *task, compiled *code.Compiled, record *facts.Record) (*code.Installed, error) {
-	arena, total := compiled.Kind.Arena(), uint64(mem.Code.Used()+mem.OptimisedCode.Used()+len(compiled.Bytes))
-	if arena.Used()+len(compiled.Bytes) > arena.Capacity()-stubReserveBytes || j.options.CodeCacheBytes != 0 && total > j.options.CodeCacheBytes {
+	if t.method.isUnloaded() || slices.ContainsFunc(t.classes, (*vm.Class).IsUnloaded) {
+		return nil, errUnloaded
+	}
+	if !j.hasRoom(compiled.Size()) {
 		return nil, errCacheFull
 	}
 	if !record.Holds() {
@@ -66,8 +68,13 @@ func (j *JIT) install(t *task, compiled *code.Compiled, record *facts.Record) (*
 	}
 	m := t.method
 	compiled.Name = m.name()
-	c := code.Install(compiled)
-	c.Owner = &owner{id: t.id, method: m, facts: record, variant: t.variant}
+	c := code.TryInstall(compiled)
+	if c == nil {
+		return nil, errCacheFull
+	}
+	c.Owner = &owner{id: t.id, method: m, facts: record, classes: t.classes, variant: t.variant}
+	j.sweeper.installed = append(j.sweeper.installed, c)
+	m.profiledByC1 = m.profiledByC1 || t.tier == policy.Profiling
 	switch {
 	case t.tier != policy.Optimised:
 		if m.baseline[t.tier] = c; t.tier == policy.Plain {
@@ -79,7 +86,7 @@ func (j *JIT) install(t *task, compiled *code.Compiled, record *facts.Record) (*
 		m.loops, m.loopStart = append(m.loops, c), m.counts()
 	}
 	j.dependents.Add(c, record)
-	m.SetCode(m.entry())
+	m.enterBest()
 	return c, nil
 }
 
@@ -89,10 +96,8 @@ func (j *JIT) giveUp(t *task, err error) {
 	case errors.Is(err, errOutdated):
 		m.countRecompilation()
 	case errors.Is(err, errCacheFull):
-		if !j.full {
-			fmt.Fprintln(os.Stderr, "dewar warning: the code cache is full, so nothing more is compiled. Raise -XX:ReservedCodeCacheSize.")
-		}
-		j.full = true
+		j.sweeper.refusals++
+	case errors.Is(err, errUnloaded):
 	case t.tier != policy.Optimised:
 		m.noC1 = true
 	case t.loop == code.NoOSR:

@@ -52,7 +52,7 @@ func (j *JIT) retire(c *code.Installed) bool {
 		return false
 	}
 	m.countRecompilation()
-	m.SetCode(m.entry())
+	m.enterBest()
 	m.lookAgain()
 	return true
 }
@@ -99,6 +99,7 @@ func (j *JIT) stress(t *vm.Thread) {
 	if !j.options.StressDeopt {
 		return
 	}
+	j.stressSweeper(t)
 	const timesEach = 3
 	j.invalidate(t, "stress", func() (victims []*code.Installed) {
 		for p := range t.Stack {

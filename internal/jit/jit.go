@@ -7,6 +7,7 @@ package jit
 
 import (
 	"sync"
+	"time"
 
 	"dewar/internal/code"
 	"dewar/internal/host"
@@ -26,8 +27,10 @@ type JIT struct {
 	baseline, optimising queue
 	memory               memory
 	dependents           facts.Dependents
-	tasks                int  // numbers them for the log
-	full                 bool // the code cache
+	tasks                int // numbers them for the log
+	sweeper              sweeper
+	freeBytes            int // see freeMemory
+	freeBytesUntil       time.Duration
 }
 
 // New returns the vm.Compiler that the options ask for, which is nil if they allow no compilation.
@@ -47,8 +50,9 @@ func New(o *options.Options, cache *store.Store) vm.Compiler {
 		cache.OnSave(j.remember)
 	}
 	c1Threads, c2Threads := compilerThreads(o.CICompilerCount, host.Processors())
-	j.baseline.setUp(&j.mu, c1Threads, j.newBaselineCompiler)
-	j.optimising.setUp(&j.mu, c2Threads, j.newOptimisingCompiler)
+	j.sweeper.setUp(o)
+	j.baseline.setUp(c1Threads, j.newBaselineCompiler)
+	j.optimising.setUp(c2Threads, j.newOptimisingCompiler)
 	return j
 }
 

@@ -37,6 +37,8 @@ type method struct {
 	trivial, noC1, noC2, noLoopC2 bool
 	// plainForLoops says that the tier 1 code is only for long loops, and calls are still on their way to C2.
 	plainForLoops bool
+	dormant       bool // see sweeper
+	profiledByC1  bool // it has had tier 3 code, which may have been swept
 }
 
 type trap struct {
@@ -61,6 +63,9 @@ func (j *JIT) recordOf(m *vm.Method) *method {
 		}
 		j.loadPast(record)
 		m.Tiers.Store(record)
+		if !record.isUnloaded() { // a compiler may still be looking at such a method
+			j.sweeper.records = append(j.sweeper.records, record)
+		}
 	}
 	return record
 }
@@ -113,7 +118,7 @@ func (m *method) codeForLoop(bci int, tier policy.Tier) *code.Installed {
 // startProfile makes the interpreter profile the method, as tier 3 code will.
 func (m *method) startProfile() {
 	if m.Meta.Profile == 0 {
-		m.Meta.Profile, m.profileStart, m.profileOrigin = mem.Low(profile.New(m.Code().Bytes)), m.counts(), m.counts()
+		m.Meta.Profile, m.profileStart, m.profileOrigin = mem.Low(profile.New(m.Code().Bytes, m.Class.Metadata())), m.counts(), m.counts()
 	}
 }
 

@@ -3,7 +3,6 @@ package jit
 import (
 	"math/bits"
 	"slices"
-	"sync"
 	"time"
 
 	"dewar/internal/code"
@@ -18,7 +17,9 @@ type task struct {
 	tier   policy.Tier
 	loop   int // the bci of the loop that asked, or code.NoOSR
 
-	variant *variant // the result as it is stored, if it is
+	variant    *variant    // the result as it is stored, if it is
+	unloadings uint32      // vm.Unloadings as the compilation began
+	classes    []*vm.Class // for the owner
 
 	// When its Work reaches patience, a method takes its C1 task back and compiles it itself.
 	patience  uint64
@@ -51,16 +52,14 @@ type compiler func(*task)
 // queue holds the tasks of one kind of compiler, and starts its threads as they are needed.
 type queue struct {
 	tasks       []*task
-	wake        sync.Cond
+	idle        []chan struct{} // see waitIdle
 	newCompiler func() compiler
 	spare       []compiler // for Java threads that compile for themselves
 
-	threads, idle, mostThreads int
+	threads, mostThreads int
 }
 
 const (
-	// tasksPerThread is the backlog at which another thread starts.
-	tasksPerThread = 16
 	// baselineBatch is the number of tasks for which a C1 thread is woken, as waking costs about as much as one of them.
 	baselineBatch = 8
 	// sampleTime is the shortest time over which a method's rate is measured.
@@ -78,8 +77,8 @@ func compilerThreads(asked, processors int) (c1, c2 int) {
 	return c1, max(1, asked-c1)
 }
 
-func (q *queue) setUp(lock sync.Locker, mostThreads int, newCompiler func() compiler) {
-	q.wake.L, q.mostThreads, q.newCompiler = lock, mostThreads, newCompiler
+func (q *queue) setUp(mostThreads int, newCompiler func() compiler) {
+	q.mostThreads, q.newCompiler = mostThreads, renewing(newCompiler)
 }
 
 func (q *queue) backlog() int { return len(q.tasks) / q.mostThreads }
@@ -97,11 +96,10 @@ func (j *JIT) enqueue(t *task) {
 	q.tasks = append(q.tasks, t)
 	switch {
 	case q == &j.baseline && t.loop == code.NoOSR && len(q.tasks) < baselineBatch:
-	case q.idle > 0:
-		q.wake.Signal()
-	case q.threads < q.mostThreads && len(q.tasks) > q.threads*tasksPerThread:
-		q.threads++
-		go j.serve(q)
+	case len(q.idle) > 0:
+		q.wakeThread()
+	default:
+		j.addThreads(q)
 	}
 }
 
@@ -114,23 +112,9 @@ func (q *queue) remove(t *task) bool {
 	return i >= 0
 }
 
-func (j *JIT) serve(q *queue) {
-	compile := q.newCompiler()
-	for {
-		j.mu.Lock()
-		next := q.takeHottest(vm.Uptime())
-		for ; next == nil; next = q.takeHottest(vm.Uptime()) {
-			q.idle++
-			q.wake.Wait()
-			q.idle--
-		}
-		j.mu.Unlock()
-		compile(next)
-	}
-}
-
 // runHere carries out a task on the goroutine of the Java thread that waits for it.
 func (j *JIT) runHere(t *task) {
+	defer vm.BeginReading().End()
 	q := j.queueOf(t)
 	var compile compiler
 	j.locked(func() {

@@ -21,8 +21,7 @@ type memory struct {
 	topic *store.Topic
 	// sharedEnd is the end of the stubs that every run has at the same addresses.
 	sharedEnd mem.Addr
-	methods   []*method // all that have a record
-	varying   sync.Map  // of *vm.Field: see distrust
+	varying   sync.Map // of *vm.Field: see distrust
 }
 
 // past is what earlier runs left for a method.
@@ -61,7 +60,7 @@ const (
 // Start implements vm.Compiler.
 func (j *JIT) Start() {
 	stubs.InstallRoutines()
-	j.memory.sharedEnd = mem.CodeStart + mem.Addr(mem.Code.Used())
+	j.memory.sharedEnd = mem.CodeStart + mem.Addr(mem.NonMethodCode.Used())
 }
 
 // codeKey names the stored code of a method.
@@ -83,7 +82,6 @@ func (j *JIT) loadPast(m *method) {
 	if j.memory.store == nil {
 		return
 	}
-	j.memory.methods = append(j.memory.methods, m)
 	if m.past.history = j.historyOf(m.Method); m.past.history == nil {
 		return
 	}
@@ -161,15 +159,21 @@ func (j *JIT) adopt(m *method, v *variant, compiled *code.Compiled, record *fact
 		v.state, m.past.changed = outdated, true
 		j.distrust(obstacle.Field)
 	}
-	if obstacle.Exists() || m.optimisedAt(v.Loop()) != nil {
+	if obstacle.Exists() {
+		return
+	}
+	if m.optimisedAt(v.Loop()) != nil {
+		record.FreeRoots()
 		return
 	}
 	j.tasks++
-	t := &task{id: j.tasks, method: m, tier: policy.Optimised, loop: v.Loop(), variant: v}
+	t := &task{id: j.tasks, method: m, tier: policy.Optimised, loop: v.Loop(), variant: v, classes: v.Unloadable()}
 	if _, err := j.install(t, compiled, record); err == nil {
 		v.state, m.past.recalled = used, true
 		j.memory.topic.Hit()
 		j.logRecalled(t)
+	} else {
+		record.FreeRoots()
 	}
 }
 

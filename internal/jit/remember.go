@@ -23,8 +23,9 @@ func (j *JIT) remember(final bool) {
 	if !j.memory.store.Writable() {
 		return
 	}
+	defer vm.BeginReading().End()
 	var methods []*method
-	j.locked(func() { methods = slices.Clone(j.memory.methods) })
+	j.locked(func() { methods = slices.Clone(j.sweeper.records) })
 	if final && j.memory.store.WritesAOT() {
 		j.compileForDeployment(methods)
 	}
@@ -57,7 +58,7 @@ func (j *JIT) compileForDeployment(methods []*method) {
 // profiled returns the counts that the method's profile covers, in this run and in earlier ones.
 func (m *method) profiled() policy.Counts {
 	counts := m.past.counts
-	if m.baseline[policy.Profiling] != nil || m.Meta.Profile != 0 && m.past.history == nil {
+	if m.profiledByC1 || m.Meta.Profile != 0 && m.past.history == nil {
 		counts = counts.Plus(m.counts().Since(m.profileOrigin))
 	}
 	return counts

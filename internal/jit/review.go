@@ -7,12 +7,9 @@ import (
 
 // review asks the policy about a method and sets its limits. It returns the compilation that is due, or nil.
 func (j *JIT) review(m *method) *task {
+	m.wake()
 	if m.compilingCall {
 		return j.reviewWaiting(m)
-	}
-	if j.full {
-		setLimits(m.Method, policy.Never)
-		return nil
 	}
 	now, counts := m.tier(), m.counts()
 	next, wait := j.policy.Next(policy.Method{
@@ -26,6 +23,9 @@ func (j *JIT) review(m *method) *task {
 	// A method that is in its first call may never have another.
 	if next == policy.Optimised && counts.Calls < 2 && j.options.UseOnStackReplacement && j.policy.Warm != 0 {
 		next, wait = now, policy.CallPeriod
+	}
+	if next != now && j.isFull() {
+		next, wait = now, fullWait
 	}
 	if next == now {
 		setLimits(m.Method, wait)
@@ -68,7 +68,7 @@ func (j *JIT) reviewLoop(m *method, bci int) *task {
 	if counts.Calls != m.loopStart.Calls || counts.Loops < m.loopStart.Loops {
 		m.loopStart = counts
 	}
-	if m.compilingLoop || j.full || !j.mayOptimise(m) || counts.Since(m.loopStart).Loops < j.policy.LongLoop {
+	if m.compilingLoop || !j.mayOptimise(m) || counts.Since(m.loopStart).Loops < j.policy.LongLoop || j.isFull() {
 		return nil
 	}
 	switch {

@@ -117,3 +117,12 @@ func (j *Interface) register(m *vm.Method, function mem.Addr) {
 	}
 	m.SetCode(nil)
 }
+
+// ClassesUnloaded implements vm.Foreign.
+func (j *Interface) ClassesUnloaded() {
+	for m := range j.registered.Range {
+		if m.(*vm.Method).Class.IsUnloaded() {
+			j.registered.Delete(m)
+		}
+	}
+}

@@ -23,8 +23,8 @@ const (
 
 	hugePageBytes = 2 << 20
 	// Optimised code starts with a few small pages, which are all that a short program needs.
-	optimisedHuge  = (CodeStart + HeapStart) / 2
-	optimisedStart = optimisedHuge - 256<<10
+	optimisedHuge    = (CodeStart + HeapStart) / 2
+	nonProfiledStart = optimisedHuge - 256<<10
 )
 
 // The card of address a is the byte at CardsStart + a>>CardShift. Cards cover roots as well as the heap.

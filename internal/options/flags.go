@@ -26,6 +26,8 @@ var flags = []flag{
 	{"MaxNewSize", func(o *Options) any { return &o.YoungBytes }, "limit of the young generation (-Xmn)"},
 	{"MaxDirectMemorySize", func(o *Options) any { return &o.MaxDirectMemoryBytes }, "limit of direct byte buffers"},
 	{"ReservedCodeCacheSize", func(o *Options) any { return &o.CodeCacheBytes }, "limit of compiled code"},
+	{"InitialCodeCacheSize", func(o *Options) any { return &o.InitialCodeCacheBytes }, "compiled code that is kept before the first sweep"},
+	{"ClassUnloading", func(o *Options) any { return &o.ClassUnloading }, "unload unreachable classes (-Xnoclassgc turns it off)"},
 	{"ThreadStackSize", func(o *Options) any { return (*kibibytes)(&o.StackBytes) }, "stack of each thread, in KiB (-Xss)"},
 	{"ActiveProcessorCount", func(o *Options) any { return &o.ActiveProcessorCount }, "number of processors to assume"},
 	{"ParallelGCThreads", func(o *Options) any { return &o.ParallelGCThreads }, "number of collector threads"},
@@ -46,7 +48,10 @@ var flags = []flag{
 	{"TieredCompilation", func(o *Options) any { return &o.TieredCompilation }, "use C1 on the way to C2"},
 	{"TieredStopAtLevel", func(o *Options) any { return &o.TieredStopAtLevel }, "highest tier, from 0 to 4"},
 	{"BackgroundCompilation", func(o *Options) any { return &o.BackgroundCompilation }, "go on running while a method compiles (-Xbatch turns it off)"},
-	{"CICompilerCount", func(o *Options) any { return &o.CICompilerCount }, "number of compiler threads"},
+	{"CICompilerCount", func(o *Options) any { return &o.CICompilerCount }, "most compiler threads"},
+	{"UseDynamicNumberOfCompilerThreads", func(o *Options) any { return &o.DynamicCompilerThreads }, "start and retire compiler threads as their work comes and goes"},
+	{"TraceCompilerThreads", func(o *Options) any { return &o.TraceCompilerThreads }, "log each compiler thread that starts or retires"},
+	{"PrintCodeCache", func(o *Options) any { return &o.PrintCodeCache }, "at exit, print the use of the code cache"},
 	{"UseOnStackReplacement", func(o *Options) any { return &o.UseOnStackReplacement }, "move running loops into compiled code"},
 	{"Inline", func(o *Options) any { return &o.Inline }, "inline calls"},
 	{"ImplicitNullChecks", func(o *Options) any { return &o.ImplicitNullChecks }, "let a memory access that faults stand in for a null check"},
@@ -84,7 +89,7 @@ const hotSpotTuning = ` UnlockDiagnosticVMOptions UnlockExperimentalVMOptions
  NewRatio SurvivorRatio MaxTenuringThreshold MinHeapFreeRatio MaxHeapFreeRatio AdaptiveSizePolicyWeight
  UseAdaptiveSizePolicy SoftMaxHeapSize SoftRefLRUPolicyMSPerMB InitialRAMPercentage MinRAMPercentage MinHeapSize
  AlwaysPreTouch UseNUMA UseLargePages UseTransparentHugePages UseTLAB UseContainerSupport
- MetaspaceSize MaxMetaspaceSize CompressedClassSpaceSize InitialCodeCacheSize SegmentedCodeCache UseCodeCacheFlushing
+ MetaspaceSize MaxMetaspaceSize CompressedClassSpaceSize SegmentedCodeCache UseCodeCacheFlushing
  UseCompressedOops UseCompressedClassPointers UseCompactObjectHeaders StringTableSize
  UsePerfData PerfDisableSharedMem DisableAttachMechanism EnableDynamicAgentLoading DebugNonSafepoints
  AOTClassLinking SharedArchiveFile AutoCreateSharedArchive MaxInlineLevel MaxInlineSize FreqInlineSize MaxFDLimit `

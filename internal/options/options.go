@@ -28,6 +28,8 @@ type Options struct {
 	InitialYoungBytes, YoungBytes   uint64
 	MaxDirectMemoryBytes            uint64
 	CodeCacheBytes                  uint64
+	InitialCodeCacheBytes           uint64
+	ClassUnloading                  bool
 	MaxRAMPercentage                float64
 	StackBytes                      uint64
 	ActiveProcessorCount            int
@@ -43,19 +45,22 @@ type Options struct {
 	VerboseJNI, CheckJNI            bool
 	PrintFlagsFinal, PrintCrossings bool
 
-	Mode                  Mode
-	BackgroundCompilation bool
-	TieredCompilation     bool
-	TieredStopAtLevel     int
-	CICompilerCount       int // zero leaves the choice to the VM
-	UseOnStackReplacement bool
-	Inline                bool
-	ImplicitNullChecks    bool
-	PrintCompilation      bool
-	PerfMap               bool
-	C1Filter, C2Filter    MethodFilter
-	DumpIR, PrintAssembly MethodPattern
-	DisablePasses         Names
+	Mode                   Mode
+	BackgroundCompilation  bool
+	TieredCompilation      bool
+	TieredStopAtLevel      int
+	CICompilerCount        int // zero leaves the choice to the VM
+	DynamicCompilerThreads bool
+	TraceCompilerThreads   bool
+	PrintCodeCache         bool
+	UseOnStackReplacement  bool
+	Inline                 bool
+	ImplicitNullChecks     bool
+	PrintCompilation       bool
+	PerfMap                bool
+	C1Filter, C2Filter     MethodFilter
+	DumpIR, PrintAssembly  MethodPattern
+	DisablePasses          Names
 
 	SpinCallSites            bool
 	AOTMode                  string
@@ -112,6 +117,8 @@ func Default() *Options {
 		OmitStackTraceInFastThrow:   true,
 		MaxJavaStackTraceDepth:      1024,
 		BackgroundCompilation:       true,
+		ClassUnloading:              true,
+		DynamicCompilerThreads:      true,
 		TieredCompilation:           true,
 		TieredStopAtLevel:           4,
 		UseOnStackReplacement:       true,

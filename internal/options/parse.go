@@ -101,11 +101,13 @@ func (o *Options) applyWord(argument string) bool {
 	case "-Xverify:none", "-noverify":
 		o.VerifyRemote, o.VerifyLocal = false, false
 		o.warn("Options -Xverify:none and -noverify were deprecated in JDK 13 and will likely be removed in a future release.")
+	case "-Xnoclassgc":
+		o.ClassUnloading = false
 	case "--enable-preview":
 		o.EnablePreview = true
 	case "--finalization=enabled", "--finalization=disabled":
 		o.NoFinalization = argument == "--finalization=disabled"
-	case "-server", "-client", "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xnoclassgc", "-Xdebug":
+	case "-server", "-client", "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xdebug":
 		// These choose among parts of HotSpot that dewar does not have.
 	default:
 		return false

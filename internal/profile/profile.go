@@ -48,10 +48,14 @@ func (t Types) Total() uint64 {
 // CountBytes is the size of a count. A switch's cell has one for the default and then one for each case.
 const CountBytes = 4
 
+func hasTypes(op bytecode.Op) bool {
+	return op == bytecode.Invokevirtual || op == bytecode.Invokeinterface ||
+		op == bytecode.Checkcast || op == bytecode.Instanceof || op == bytecode.Aastore
+}
+
 func cellBytes(code []byte, bci int) int {
 	switch op := bytecode.Op(code[bci]); {
-	case op == bytecode.Invokevirtual, op == bytecode.Invokeinterface,
-		op == bytecode.Checkcast, op == bytecode.Instanceof, op == bytecode.Aastore:
+	case hasTypes(op):
 		return int(unsafe.Sizeof(Types{}))
 	case op.Has(bytecode.Switches):
 		return mem.AlignUp((1+bytecode.DecodeSwitch(code, bci).Cases)*CountBytes, CellGrain)
@@ -63,7 +67,7 @@ func cellBytes(code []byte, bci int) int {
 
 // New allocates an empty profile for a class file's bytecode.
 // It returns zero for the rare method that has more cells than the map can reach.
-func New(code []byte) Profile {
+func New(code []byte, metadata *mem.Ledger) Profile {
 	first := mem.AlignUp(2*len(code), CellGrain)
 	size := first
 	for bci := 0; bci < len(code); bci += bytecode.Length(code, bci) {
@@ -72,7 +76,7 @@ func New(code []byte) Profile {
 	if size/CellGrain > math.MaxUint16 {
 		return 0
 	}
-	p := mem.Meta.Allocate(size)
+	p := metadata.Allocate(size)
 	cells := mem.Slice[uint16](p.Addr(), len(code))
 	for bci, next := 0, first; bci < len(code); bci += bytecode.Length(code, bci) {
 		if bytes := cellBytes(code, bci); bytes != 0 {
@@ -128,4 +132,23 @@ func (p Profile) Case(bci, i int) uint32 {
 		return *mem.At[uint32](cell + mem.Addr(1+i)*CountBytes)
 	}
 	return 0
+}
+
+// Forget empties the rows of the classes that are gone. No code may be updating the profile.
+func (p Profile) Forget(code []byte, isGone func(meta.ClassID) bool) {
+	for bci, op := range code {
+		if !hasTypes(bytecode.Op(op)) || p.Cell(bci) == 0 { // an operand has no cell
+			continue
+		}
+		cell := mem.At[Types](p.Cell(bci))
+		var kept [len(cell.Rows)]Row
+		count := 0
+		for _, row := range cell.Rows {
+			if row.Class != 0 && !isGone(row.Class) {
+				kept[count] = row
+				count++
+			}
+		}
+		cell.Rows = kept
+	}
 }

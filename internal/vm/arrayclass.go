@@ -62,7 +62,7 @@ func (t *Thread) ArrayOf(element *Class) *Class {
 	c := &Class{
 		Name: "[" + element.Descriptor(), Kind: classfile.Reference, Element: element,
 		Flags:  element.Flags&classfile.AccPublic | classfile.AccFinal | classfile.AccAbstract,
-		Loader: element.Loader, Package: element.Package,
+		Loader: element.Loader, Package: element.Package, cohort: element.cohort,
 		Super: ObjectClass, Interfaces: arrayInterfaces, virtuals: ObjectClass.virtuals,
 	}
 	c.allocateMetaClass()

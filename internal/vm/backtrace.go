@@ -1,12 +1,15 @@
 package vm
 
 import (
+	"slices"
+
 	"dewar/internal/classfile"
 	"dewar/internal/meta"
 	"dewar/internal/object"
 )
 
-// PackedPosition is a Position as an element of a long[]. A Throwable's backtrace is such an array, innermost first.
+// PackedPosition is a Position as an element of a long[]. A Throwable's backtrace is such an array, innermost first,
+// or an Object[] of that and the mirrors that keep its methods from being unloaded.
 type PackedPosition struct {
 	Method meta.MethodID
 	BCI    uint16
@@ -23,7 +26,11 @@ func Backtrace(backtrace object.Handle) []PackedPosition {
 	if backtrace.IsNull() {
 		return nil
 	}
-	return object.Elements[PackedPosition](backtrace.Ref())
+	array := backtrace.Ref()
+	if array.Class().Shape == meta.ObjectArray {
+		array = array.Element(0).Load()
+	}
+	return object.Elements[PackedPosition](array)
 }
 
 // BacktraceOf is Backtrace, given the Throwable.
@@ -35,6 +42,7 @@ func (t *Thread) BacktraceOf(throwable object.Handle) []PackedPosition {
 func (t *Thread) FillBacktrace(throwable object.Handle) {
 	class, trace := ClassOf(throwable), t.traceBuffer[:0]
 	making, belowHidden := true, false
+	kept := make([]*Class, 0, 8) // one of each cohort
 	for p := range t.Stack {
 		m := p.Method
 		if making = making && (m.Name == "fillInStackTrace" || m.IsConstructor()) && class.IsSubtypeOf(m.Class); making {
@@ -43,6 +51,9 @@ func (t *Thread) FillBacktrace(throwable object.Handle) {
 		if m.IsHidden() && !Options.ShowHiddenFrames {
 			belowHidden = true
 			continue
+		}
+		if k := m.Class.cohort; k != nil && !slices.ContainsFunc(kept, func(c *Class) bool { return c.cohort == k }) {
+			kept = append(kept, m.Class)
 		}
 		trace = append(trace, PackedPosition{Method: m.ID(), BCI: uint16(p.BCI), BelowHidden: belowHidden})
 		if belowHidden = false; len(trace) == Options.MaxJavaStackTraceDepth {
@@ -53,6 +64,14 @@ func (t *Thread) FillBacktrace(throwable object.Handle) {
 	array := t.NewArray(PrimitiveClass(classfile.Long), len(trace))
 	copy(Backtrace(array), trace)
 	t.traceBuffer = trace
+	if len(kept) != 0 {
+		holder := t.NewArray(ObjectClass, 1+len(kept))
+		SetElement(holder, 0, array)
+		for i, c := range kept {
+			SetElement(holder, 1+i, c.Mirror())
+		}
+		array = holder
+	}
 	throwableBacktrace.SetObject(throwable, array)
 	throwableDepth.Set(throwable, Int(int32(len(trace))))
 }

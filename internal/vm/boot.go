@@ -55,7 +55,9 @@ func setUp() (err error) {
 	config := gc.Config{
 		InitialBytes: int(Options.InitialHeapBytes), MaxBytes: int(Options.MaxHeapBytes), YoungBytes: int(Options.YoungBytes),
 		MaxRAMPercent: Options.MaxRAMPercentage, Verify: Options.VerifyHeap, Poison: Options.StressGC != 0,
+		Unloader: &unloading,
 	}
+	mem.Poison = config.Poison || config.Verify || Options.StressDeopt
 	if Options.VerboseGC {
 		config.Log = os.Stdout
 	}
@@ -80,7 +82,7 @@ func setUp() (err error) {
 	constraints = map[classKey]*constraint{}
 	interned.byText, interned.purgeAt = make(map[string]internedString, 2048), 1<<14
 	monitors.byObject = map[object.Ref]queues{}
-	callSites.failures = map[*meta.Link]object.Handle{}
+	callSites.failures = map[*meta.Link]linkFailure{}
 	nullRoot = object.NewRoots(1)
 	return nil
 }

@@ -39,6 +39,8 @@ type Class struct {
 	twins       uint32    // later classes that would have had the same Key
 	selectors   []meta.MethodID
 
+	cohort  *cohort
+	counted bool // in LoadedClassCount
 	origin  *origin
 	site    CallSite // that it was made for, if any
 	trusted bool     // needs no verification

@@ -53,9 +53,10 @@ func (c *Class) assignKey(host *Class) {
 
 	keyedClasses.Lock()
 	defer keyedClasses.Unlock()
-	if first := keyedClasses.byKey[key]; first != nil {
+	// Counting starts again if the first has been unloaded, and may then meet a twin that has not.
+	for base, first := key, keyedClasses.byKey[key]; keyedClasses.byKey[key] != nil; {
 		first.twins++
-		key = ContentKey(append(key[:], byte(first.twins), byte(first.twins>>8), byte(first.twins>>16), byte(first.twins>>24)), false)
+		key = ContentKey(append(base[:], byte(first.twins), byte(first.twins>>8), byte(first.twins>>16), byte(first.twins>>24)), false)
 	}
 	c.Key, keyedClasses.byKey[key] = key, c
 }

@@ -17,11 +17,12 @@ import (
 type Definition struct {
 	Loader *Loader
 	Name   string // expected internal name; empty accepts any, and a hidden class takes this one
-	Bytes  []byte // kept for good: not a view of the Java heap
+	Bytes  []byte // kept with the class: not a view of the Java heap
 	Source string // for -verbose:class
 
 	ProtectionDomain, ClassData object.Handle
 	Hidden                      bool
+	Weak                        bool   // a hidden class that may be unloaded before its loader
 	NestHost                    *Class // of a hidden class that joins a nest
 
 	trusted bool // needs no format check
@@ -41,7 +42,7 @@ var LoadedClassCount atomic.Int64
 
 var loaderAddClass = KnownMethod{Class: "java/lang/ClassLoader", Name: "addClass", Descriptor: "(Ljava/lang/Class;)V"}
 
-// DefineClass derives a class from its bytes (JVMS 5.3.5).
+// DefineClass derives a class from its bytes (JVMS 5.3.5). The caller must Keep a Weak class before the next safepoint.
 func (t *Thread) DefineClass(d Definition) *Class {
 	defer t.Release(t.Scope())
 	if d.content == (Key{}) {
@@ -55,6 +56,11 @@ func (t *Thread) DefineClass(d Definition) *Class {
 	if d.Hidden && d.Name != "" {
 		c.Name = d.Name
 	}
+	if c.cohort = d.Loader.cohort; d.Weak {
+		c.cohort = newCohort(nil)
+		defer c.anchorOwnCohort()
+	}
+	t.weigh(c.cohort, len(d.Bytes))
 	c.Package = d.Loader.packageOf(classfile.PackageName(c.Name), d.Source, d.origin)
 	c.pool = make([]atomic.Pointer[constant], file.Pool.Len())
 	t.loadSupertypes(c, d.Hidden)
@@ -70,11 +76,13 @@ func (t *Thread) DefineClass(d Definition) *Class {
 		c.nestHost.Store(c)
 		if d.NestHost != nil {
 			c.nestHost.Store(t.NestHost(d.NestHost))
+			c.cohort.need(c.nestHost.Load())
 		}
 	} else if recorded := t.publish(c, d.shared); recorded != c {
 		return recorded
 	}
 	LoadedClassCount.Add(1)
+	c.counted = true
 	if Options.VerboseClass {
 		fmt.Printf("[%.3fs][info][class,load] %s source: %s\n", Uptime().Seconds(), c, d.Source)
 	}

@@ -13,7 +13,7 @@ import (
 // buildMethods creates c's methods and its virtual table. Interface methods get no place in that table:
 // a call that resolves to one always goes through the interface's table.
 func (t *Thread) buildMethods(c *Class) {
-	metas := newMetaMethods(len(c.File.Methods))
+	metas := c.newMetaMethods(len(c.File.Methods))
 	c.Methods = make([]Method, len(metas))
 	if c.Super != nil {
 		c.virtuals = slices.Clone(c.Super.virtuals)
@@ -65,7 +65,7 @@ func (m *Method) overridesEntry(index int) bool {
 // buildInterfaceTables fills c's tables with selectors, so that only methods that are called get selected.
 func (c *Class) buildInterfaceTables() {
 	if c.IsInterface() {
-		selectors := newMetaMethods(len(c.Methods))
+		selectors := c.newMetaMethods(len(c.Methods))
 		c.selectors = make([]meta.MethodID, len(selectors))
 		for i := range selectors {
 			c.Methods[i].describe(&selectors[i], uint32(i)|selectorIndex)
@@ -77,7 +77,7 @@ func (c *Class) buildInterfaceTables() {
 	}
 	for _, s := range c.secondaries {
 		if len(s.selectors) != 0 {
-			methods := allocateMeta[meta.MethodID](len(s.selectors))
+			methods := allocateMeta[meta.MethodID](c, len(s.selectors))
 			copy(methods, s.selectors)
 			c.Meta.FindSecondary(s.Meta).Methods = lowAddress(methods)
 		}

@@ -69,7 +69,7 @@ func (t *Thread) Initialise(c *Class) {
 		c.endInitialisation(meta.Initialised)
 		return
 	}
-	t.Try(func() { c.failure = Heap.NewGlobal(t.describeFailure(exception).Ref()) })
+	t.Try(func() { c.failure = c.cohort.newRoot(t.describeFailure(exception)) })
 	c.endInitialisation(meta.Failed)
 	if ownFault && !errorClass.Get(t).IsInstance(exception) {
 		exception = initialiserError.New(t, Object(exception))
@@ -151,7 +151,7 @@ func (t *Thread) setConstantValues(c *Class) {
 		switch index := f.ConstantValue(); {
 		case index == 0:
 		case f.Kind() == classfile.Reference:
-			f.Set(0, Object(t.Intern(c.File.Pool.String(index))))
+			f.Set(0, Object(t.ResolveConstant(c, index)))
 		default:
 			f.Set(0, Value(c.File.Pool.Bits(index)))
 		}

@@ -22,16 +22,6 @@ func (t *Thread) InspectHeap(f func()) {
 	})
 }
 
-// LoadedClasses counts the classes and interfaces that have been loaded.
-func LoadedClasses() (count int) {
-	for _, c := range (*classTable.entries.Load())[1:] {
-		if c.File != nil {
-			count++
-		}
-	}
-	return count
-}
-
 // Monitors yields the objects whose monitors a stopped thread owns, oldest first.
 func (t *Thread) Monitors(yield func(object.Ref) bool) {
 	for _, entry := range t.locks() {

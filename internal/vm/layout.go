@@ -10,9 +10,9 @@ import (
 	"dewar/internal/object"
 )
 
-func allocateMeta[T any](count int) []T {
+func allocateMeta[T any](c *Class, count int) []T {
 	var one T
-	return mem.Slice[T](mem.Meta.Allocate(count*int(unsafe.Sizeof(one))).Addr(), count)
+	return mem.Slice[T](c.Metadata().Allocate(count*int(unsafe.Sizeof(one))).Addr(), count)
 }
 
 func lowAddress[T any](s []T) mem.Low { return mem.Low(mem.Of(unsafe.SliceData(s))) }
@@ -56,7 +56,7 @@ func (c *Class) layOutFields() {
 			own = meta.RefRun{Offset: runs[last].Offset, Count: runs[last].Count + own.Count}
 			runs = runs[:last]
 		}
-		all := allocateMeta[meta.RefRun](len(runs) + 1)
+		all := allocateMeta[meta.RefRun](c, len(runs)+1)
 		all[copy(all, runs)] = own
 		c.Meta.RefRuns, c.Meta.RefRunCount = lowAddress(all), uint32(len(all))
 	}
@@ -110,22 +110,18 @@ func (c *Class) placeReferences() meta.RefRun {
 }
 
 func (c *Class) placeStatics() {
-	var references, primitives int
+	primitives := 0
 	for i := range c.Fields {
-		switch f := &c.Fields[i]; {
-		case !f.Flags.IsStatic():
-		case f.Kind() == classfile.Reference:
-			references++
-		default:
+		if f := &c.Fields[i]; f.Flags.IsStatic() && f.Kind() != classfile.Reference {
 			primitives++
 		}
 	}
-	nextRoot, nextWord := uint32(object.NewRoots(references)), uint32(lowAddress(allocateMeta[uint64](primitives)))
+	nextWord := uint32(lowAddress(allocateMeta[uint64](c, primitives)))
 	for i := range c.Fields {
 		switch f := &c.Fields[i]; {
 		case !f.Flags.IsStatic():
 		case f.Kind() == classfile.Reference:
-			f.Offset, nextRoot = nextRoot, nextRoot+object.RefBytes
+			f.Offset = uint32(c.cohort.newSlot())
 		default:
 			f.Offset, nextWord = nextWord, nextWord+8
 		}

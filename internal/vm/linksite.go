@@ -132,13 +132,18 @@ func adapterLink(descriptor string, adapter *Method, appendixRoot object.Handle)
 // callSites settles races to link an invokedynamic instruction, and remembers those that failed.
 var callSites struct {
 	sync.Mutex
-	failures map[*meta.Link]object.Handle
+	failures map[*meta.Link]linkFailure
+}
+
+type linkFailure struct {
+	caller    *Class
+	exception object.Handle
 }
 
 func (t *Thread) linkCallSite(site CallSite, index int) {
 	c, place := site.Method.Class, site.Method.LinkAt(site.BCI)
 	callSites.Lock()
-	earlier := callSites.failures[place]
+	earlier := callSites.failures[place].exception
 	callSites.Unlock()
 	if earlier != 0 {
 		t.repeatFailure(earlier)
@@ -155,13 +160,14 @@ func (t *Thread) linkCallSite(site CallSite, index int) {
 	defer callSites.Unlock()
 	switch {
 	case place.State == meta.Ready:
-	case callSites.failures[place] != 0:
-		t.Rethrow(callSites.failures[place])
+	case callSites.failures[place].exception != 0:
+		t.Rethrow(callSites.failures[place].exception)
 	case exception != 0:
-		callSites.failures[place] = NewRoot(exception)
+		callSites.failures[place] = linkFailure{c, c.cohort.newRoot(exception)}
 		t.Rethrow(exception)
 	default:
-		place.Publish(adapterLink(c.File.Pool.Descriptor(index), adapter, NewRoot(appendix)))
+		c.cohort.need(adapter.Class)
+		place.Publish(adapterLink(c.File.Pool.Descriptor(index), adapter, c.cohort.newRoot(appendix)))
 	}
 }
 

@@ -13,12 +13,13 @@ import (
 
 // Loader is a class loader.
 type Loader struct {
-	Object  object.Handle // global; zero for the boot loader
+	Object  object.Handle // a root slot; zero for the boot loader
 	Unnamed *Module
 	// NameAndID is how error messages name the loader: 'app'.
 	NameAndID string
 	BuiltIn   BuiltInLoader
 
+	cohort   *cohort
 	classes  map[string]*Class // defined or initiated; guarded by dictionary
 	packages map[string]*Package
 }
@@ -61,7 +62,6 @@ func (t *Thread) LoaderOf(h object.Handle) *Loader {
 	defer dictionary.Unlock()
 	if *injectedIndex(h) == 0 {
 		l := newLoader(nameAndID, 0)
-		l.Object = Heap.NewGlobal(h.Ref())
 		if c := ClassOf(h); c.Loader == BootLoader {
 			switch c.Name {
 			case "jdk/internal/loader/ClassLoaders$PlatformClassLoader":
@@ -70,6 +70,11 @@ func (t *Thread) LoaderOf(h object.Handle) *Loader {
 				l.BuiltIn = Application
 			}
 		}
+		if l.BuiltIn == NotBuiltIn {
+			l.cohort = newCohort(l)
+		}
+		l.Object = l.cohort.newRoot(h)
+		l.cohort.anchorAt(l.Object)
 		l.Unnamed.bind(unnamed)
 		*injectedIndex(h) = loaderTable.add(l)
 	}
@@ -206,6 +211,7 @@ func (l *Loader) record(c *Class) (recorded *Class, violatesConstraint bool) {
 		return nil, true
 	}
 	l.classes[c.Name] = c
+	l.cohort.need(c)
 	return c, false
 }
 

@@ -122,8 +122,8 @@ func (m *Method) isPackagePrivate() bool {
 }
 
 // newMetaMethods allocates methods whose first call comes to the runtime.
-func newMetaMethods(count int) []meta.Method {
-	methods := allocateMeta[meta.Method](count)
+func (c *Class) newMetaMethods(count int) []meta.Method {
+	methods := allocateMeta[meta.Method](c, count)
 	for i := range methods {
 		methods[i].Entry = firstCallStub
 	}

@@ -22,7 +22,7 @@ var (
 // It is guarded by dictionary.
 var earlyClasses []*Class
 
-// Mirror returns c's java.lang.Class, as a handle that is valid for good.
+// Mirror returns c's java.lang.Class, as a handle that lasts as long as c but does not keep c alive.
 func (c *Class) Mirror() object.Handle { return object.Handle(c.Meta.Mirror) }
 
 // ClassFromMirror returns the class that a java.lang.Class stands for, or nil for null.
@@ -37,14 +37,14 @@ func ClassFromMirror(h object.Handle) *Class {
 func (t *Thread) NameOf(c *Class) object.Handle {
 	name := mirrorName.Object(t, c.Mirror())
 	if name.IsNull() {
-		name = t.Intern(c.String())
+		name = t.InternWeakly(c.String())
 		mirrorName.SetObject(c.Mirror(), name)
 	}
 	return name
 }
 
 func (t *Thread) createMirror(c *Class, protectionDomain, classData object.Handle) {
-	c.Meta.Mirror = mem.Low(object.NewRoots(1))
+	c.Meta.Mirror = mem.Low(c.cohort.newSlot())
 	if ClassClass != nil {
 		t.fillMirror(c, protectionDomain, classData)
 	}

@@ -12,7 +12,7 @@ import (
 type Module struct {
 	Name, Version, Location string // empty for an unnamed module
 	Loader                  *Loader
-	Object                  object.Handle // global; zero early in the boot
+	Object                  object.Handle // a root slot; zero early in the boot
 
 	source       string // of its classes, if the boot loader reads them from the image
 	origin       origin
@@ -59,7 +59,7 @@ func (m *Module) String() string {
 
 func (m *Module) bind(h object.Handle) {
 	if !h.IsNull() {
-		m.Object = Heap.NewGlobal(h.Ref())
+		m.Object = m.Loader.cohort.newRoot(h)
 		*injectedIndex(h) = moduleTable.add(m)
 	}
 }

@@ -46,7 +46,9 @@ func (t *Thread) prepare(m *Method, args []Value) {
 	}
 	if m.Meta.Entry == firstCallStub {
 		t.exits[len(t.exits)-1].native = m // for the trace of an UnsatisfiedLinkError
-		code.SetEntry(m.Meta, extensions.Foreign.Bind(t, m))
+		entry, k := extensions.Foreign.Bind(t, m), m.Class.cohort
+		k.update(func() { k.wrappers = append(k.wrappers, code.At(entry)) })
+		code.SetEntry(m.Meta, entry)
 	}
 }
 
@@ -87,7 +89,7 @@ func (m *Method) prepareBytecode() mem.Addr {
 	if m.Class == ObjectClass && m.IsConstructor() {
 		interp.PrepareObjectInit(m.Meta, body.Bytes)
 	} else {
-		interp.Prepare(m.Meta, body.Bytes)
+		interp.Prepare(m.Meta, body.Bytes, m.Class.Metadata())
 	}
 	return interp.Entry(m.Meta)
 }

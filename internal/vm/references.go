@@ -13,6 +13,7 @@ var referencesPending event
 func collect(kind gc.Kind, cause string, wantedBytes int) bool {
 	madeRoom := Heap.Collect(kind, cause, wantedBytes)
 	rekeyMonitors()
+	unloading.unload()
 	collected.signal()
 	if Heap.HasPending() {
 		referencesPending.signal()

@@ -29,7 +29,7 @@ func (t *Thread) resolveEntry(c *Class, index int, resolve func() constant) *con
 			if !linkageError.Get(t).IsInstance(exception) {
 				t.Rethrow(exception)
 			}
-			fresh.failure = NewRoot(exception)
+			fresh.failure = c.cohort.newRoot(exception)
 		}
 		if c.pool[index].CompareAndSwap(nil, &fresh) && exception != 0 {
 			t.Rethrow(exception)
@@ -135,7 +135,8 @@ func (t *Thread) resolveMethodEntry(c *Class, index int) *constant {
 		entry := constant{class: named, method: t.LookUpMethod(c, named, ref.Name, ref.Descriptor)}
 		if entry.method.IsPolymorphic() {
 			adapter, appendix := extensions.Dynamic.PolymorphicCall(t, c, entry.method, ref.Descriptor)
-			entry.adapter, entry.value = adapter, NewRoot(appendix)
+			entry.adapter, entry.value = adapter, c.cohort.newRoot(appendix)
+			c.cohort.need(adapter.Class)
 		}
 		return entry
 	})
@@ -229,7 +230,7 @@ func (t *Thread) CheckStatic(m *Method, wanted bool) {
 	}
 }
 
-// ResolveConstant returns a loadable constant that is not a plain number, as a handle that is valid for good.
+// ResolveConstant returns a loadable constant that is not a plain number, as a handle that lasts as long as c.
 // A dynamic constant of a primitive type comes boxed.
 func (t *Thread) ResolveConstant(c *Class, index int) object.Handle {
 	pool := &c.File.Pool
@@ -237,10 +238,15 @@ func (t *Thread) ResolveConstant(c *Class, index int) object.Handle {
 	case classfile.TagClass:
 		return t.ResolveClass(c, index).Mirror()
 	case classfile.TagString:
-		return t.Intern(pool.String(index))
+		if c.cohort == nil {
+			return t.Intern(pool.String(index))
+		}
+		return t.resolveEntry(c, index, func() constant {
+			return constant{value: c.cohort.newRoot(t.InternWeakly(pool.String(index)))}
+		}).value
 	}
 	return t.resolveEntry(c, index, func() constant {
-		return constant{value: NewRoot(extensions.Dynamic.Constant(t, c, index))}
+		return constant{value: c.cohort.newRoot(extensions.Dynamic.Constant(t, c, index))}
 	}).value
 }
 

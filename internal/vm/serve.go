@@ -161,6 +161,7 @@ func (t *Thread) answerCall(ctx *abi.Context) *abi.Context {
 	id := meta.MethodID(ctx.Regs[abi.MethodReg])
 	m, sp := MethodByID(id), ctx.SP()-abi.SlotBytes
 	args := t.takeArgs(ctx, m)
+	t.Keep(m.Class) // it has no frame yet, and a method handle may have been all that led to it
 	if t.faulted {
 		t.throwDeferredFault()
 	}

@@ -43,9 +43,21 @@ func (t *Thread) DefineForCallSite(site CallSite, data []byte, nestmate bool) *C
 		if Options.VerboseClass {
 			d.Source = host.String()
 		}
-		c, _ = spunClasses.LoadOrStore(site, t.DefineClass(d))
+		d.Weak = host.cohort != d.Loader.cohort // so that it goes when its host does
+		spun := t.DefineClass(d)
+		host.cohort.need(spun)
+		spun.cohort.need(host)
+		c, _ = spunClasses.LoadOrStore(site, spun)
 	}
 	return c.(*Class)
+}
+
+func forgetSpunClasses() {
+	for site := range spunClasses.Range {
+		if site.(CallSite).Method.Class.IsUnloaded() {
+			spunClasses.Delete(site)
+		}
+	}
 }
 
 // IsSpun reports whether DefineForCallSite made c.

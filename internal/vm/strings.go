@@ -110,6 +110,17 @@ func (t *Thread) Intern(text string) object.Handle {
 	return entry.handle
 }
 
+// InternWeakly is Intern for a string that need not last. It returns a handle like any new one.
+func (t *Thread) InternWeakly(text string) object.Handle {
+	interned.Lock()
+	known := interned.byText[text].handle.Ref()
+	interned.Unlock()
+	if known != 0 {
+		return t.NewHandle(known)
+	}
+	return t.InternString(t.NewString(text))
+}
+
 // InternString is String.intern.
 func (t *Thread) InternString(s object.Handle) object.Handle {
 	var buffer [128]byte

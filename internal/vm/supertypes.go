@@ -12,9 +12,10 @@ import (
 
 // allocateMetaClass gives c the part that generated code reads, with its virtual table.
 func (c *Class) allocateMetaClass() {
-	at := mem.Meta.Allocate(int(meta.VirtualTableOffset) + 4*len(c.virtuals))
+	at := c.Metadata().Allocate(int(meta.VirtualTableOffset) + 4*len(c.virtuals))
 	c.Meta = mem.At[meta.Class](at.Addr())
 	c.Meta.Index = classTable.add(c)
+	c.cohort.admit(c)
 	c.Meta.VirtualCount = uint32(len(c.virtuals))
 	for i, m := range c.virtuals {
 		c.Meta.Virtuals()[i] = m.ID()
@@ -50,7 +51,7 @@ func (c *Class) buildSupertypes(parent *Class, others []*Class, isPrimary bool) 
 
 	// Less than half full, so that most probes end at once; the tail takes those that run over.
 	buckets := 1 << bits.Len(uint(2*len(c.secondaries)))
-	entries := allocateMeta[meta.Secondary](buckets + len(c.secondaries))
+	entries := allocateMeta[meta.Secondary](c, buckets+len(c.secondaries))
 	const entryBytes = uint32(unsafe.Sizeof(meta.Secondary{}))
 	c.Meta.Secondaries, c.Meta.SecondaryMask = lowAddress(entries), uint32(buckets-1)*entryBytes
 	for _, s := range c.secondaries {

@@ -88,6 +88,8 @@ type Foreign interface {
 	// If Serve throws, the exception becomes the thread's Pending one and the result is zero.
 	// Handles that it makes are not released.
 	Serve(t *Thread, ctx *abi.Context)
+	// ClassesUnloaded runs with the world stopped, and must drop what it holds of each class that IsUnloaded.
+	ClassesUnloaded()
 }
 
 // Compiler is the tier policy. The runtime calls it on Java threads, where it may block or stop the world.
@@ -109,6 +111,15 @@ type Compiler interface {
 	ClassLinked(t *Thread, c *Class)
 	// CallSiteChanged announces that the target of a java.lang.invoke.CallSite has been set.
 	CallSiteChanged(t *Thread, callSite object.Handle)
+
+	// VisitCode runs as a full collection begins. It reports the classes that running code needs,
+	// and the root slots of all other code, which are cleared if nothing else keeps their objects.
+	VisitCode(running map[*code.Installed]bool, needed func(*Class), weak func(object.Slot))
+	// ClassesUnloaded runs before the world restarts. It must drop what it holds of each class that IsUnloaded,
+	// and the code that needs such a class or a cleared slot.
+	ClassesUnloaded()
+	// Finish runs as the process exits.
+	Finish()
 }
 
 // CallSiteChanged must follow each change of a CallSite's target.

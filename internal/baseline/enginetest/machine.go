@@ -130,7 +130,7 @@ func Load(t testing.TB, sources ...Source) *Machine {
 		if file.Flags&classfile.AccSynchronized != 0 {
 			id.Flags |= meta.Synchronized
 		}
-		interp.Prepare(id, file.Code().Bytes)
+		interp.Prepare(id, file.Code().Bytes, nil)
 		id.Entry, m.class.Virtuals()[i] = interp.Entry(id), id.ID()
 		m.Methods = append(m.Methods, Method{id, file})
 	}

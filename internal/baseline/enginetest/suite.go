@@ -160,7 +160,7 @@ func CheckProfiling(t *testing.T, engine Engine) {
 		next: iinc 0 -1 | iload_0 | ifgt loop | iload_1 | ireturn`)}, callees...)...)
 	main := m.Methods[0]
 	code := main.File.Code().Bytes
-	main.Profile, main.InvocationLimit, main.BackEdgeLimit = mem.Low(profile.New(code)), 1, 4
+	main.Profile, main.InvocationLimit, main.BackEdgeLimit = mem.Low(profile.New(code, nil)), 1, 4
 	engine(m)
 	m.Stop()
 	if got, end := m.Call(7, 9); int32(got) != 9 || end != abi.Returned {

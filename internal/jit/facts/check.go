@@ -43,6 +43,11 @@ func (o Obstacle) Exists() bool { return o.Cause != 0 }
 // IsPermanent reports whether waiting is of no use.
 func (o Obstacle) IsPermanent() bool { return o.Cause >= ClassChanged }
 
+// IsOfUnloadedClass reports whether the obstacle can no longer be described.
+func (o Obstacle) IsOfUnloadedClass() bool {
+	return o.Method != nil && o.Method.Class.IsUnloaded() || o.Field != nil && o.Field.Class.IsUnloaded()
+}
+
 func (o Obstacle) String() string {
 	class, value := classfile.ExternalName(o.Name), "a constant"
 	if o.Field != nil {
@@ -198,7 +203,7 @@ func (c *Checker) agrees(read Read, now int64) bool {
 func (c *Checker) Root(o Object) object.Handle {
 	constant := &c.Objects[o-1]
 	if constant.Root == 0 {
-		constant.Root = vm.Heap.NewGlobal(c.refs[o-1])
+		constant.Root, constant.Owned = vm.Heap.NewGlobal(c.refs[o-1]), true
 	}
 	return constant.Root
 }

@@ -23,8 +23,8 @@ type targetUsers struct {
 }
 
 type siteUsers struct {
-	site    object.Handle
-	changes int // that broke code
+	site    object.Handle // weak
+	changes int           // that broke code
 	users   []*code.Installed
 }
 
@@ -49,9 +49,32 @@ func (d *Dependents) Add(c *code.Installed, r *Record) {
 		if u := d.find(site.Ref()); u != nil {
 			u.users = append(u.users, c)
 		} else {
-			d.sites = append(d.sites, siteUsers{site: site, users: []*code.Installed{c}})
+			d.sites = append(d.sites, siteUsers{site: vm.Heap.NewWeak(site.Ref()), users: []*code.Installed{c}})
 		}
 	}
+}
+
+// Prune forgets the code that is Invalid, and so the classes and call sites that no code relies on.
+// No object may move meanwhile.
+func (d *Dependents) Prune() {
+	for bound, list := range d.byBound {
+		for i := range list {
+			list[i].users = slices.DeleteFunc(list[i].users, (*code.Installed).Invalid)
+		}
+		if d.byBound[bound] = slices.DeleteFunc(list, func(u targetUsers) bool { return len(u.users) == 0 }); len(d.byBound[bound]) == 0 {
+			delete(d.byBound, bound)
+		}
+	}
+	for i := range d.sites {
+		d.sites[i].users = slices.DeleteFunc(d.sites[i].users, (*code.Installed).Invalid)
+	}
+	d.sites = slices.DeleteFunc(d.sites, func(u siteUsers) bool {
+		gone := u.site.IsNull()
+		if gone {
+			vm.Heap.Free(u.site)
+		}
+		return gone
+	})
 }
 
 // BrokenByClass returns the code that must not see an instance of a newly linked class.

@@ -64,6 +64,8 @@ type Object uint32
 // Constant is an object that the compiler looked at.
 type Constant struct {
 	Class meta.ClassID
+	// Owned says that Root exists only for the code, and goes with it.
+	Owned bool
 	// Root is the slot that holds the object. After the compilation it is zero unless the code needs it.
 	Root object.Handle
 }
@@ -112,6 +114,25 @@ func (r *Record) Handle(o Object) object.Handle {
 		return 0
 	}
 	return r.Objects[o-1].Root
+}
+
+// OwnRoots yields the root slots that exist only for the code.
+func (r *Record) OwnRoots(yield func(object.Handle) bool) {
+	for i := range r.Objects {
+		if o := &r.Objects[i]; o.Owned && !yield(o.Root) {
+			return
+		}
+	}
+}
+
+// FreeRoots frees the OwnRoots. No object may move meanwhile, unless they are null.
+func (r *Record) FreeRoots() {
+	for i := range r.Objects {
+		if o := &r.Objects[i]; o.Owned {
+			vm.Heap.Free(o.Root)
+			o.Root, o.Owned = 0, false
+		}
+	}
 }
 
 // Holds reports whether the facts that can fail are still true. No object may move meanwhile.

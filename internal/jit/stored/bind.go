@@ -13,20 +13,24 @@ import (
 // Binding is the search for a Code's symbols in this run. What it has found stays found, so trying again is cheap.
 type Binding struct {
 	*Code
-	addresses []uint32 // by symbol number
-	checker   *facts.Checker
+	addresses  []uint32 // by symbol number
+	checker    *facts.Checker
+	unloadable []*vm.Class // among those found
 }
 
 // Bind goes on with the search. Once every fact holds it returns the code, and a record whose objects have roots.
 // No safepoint comes between the last check and the return.
 func (b *Binding) Bind(t *vm.Thread) (*code.Compiled, *facts.Record, facts.Obstacle) {
-	if b.addresses == nil {
+	if b.resume(t); b.addresses == nil {
 		b.addresses = make([]uint32, 1, len(b.symbols)+1)
 	}
 	for len(b.addresses) <= len(b.symbols) {
 		address, obstacle := b.find(t, b.symbols[len(b.addresses)-1])
 		if obstacle.Exists() {
 			return nil, nil, obstacle
+		}
+		if b.symbols[len(b.addresses)-1].kind == definedClass {
+			b.keep(t, vm.ClassByID(meta.ClassID(address)))
 		}
 		b.addresses = append(b.addresses, address)
 	}

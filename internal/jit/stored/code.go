@@ -133,7 +133,7 @@ func mapRecord(r facts.Record, f mapping) facts.Record {
 	r.Selections, r.UniqueTargets = mapped(r.Selections, mapTarget), mapped(r.UniqueTargets, mapTarget)
 	r.Objects = mapped(r.Objects, func(o *facts.Constant) {
 		remap(f, classAddress, &o.Class)
-		o.Root = 0
+		o.Root, o.Owned = 0, false
 	})
 	r.Reads = mapped(r.Reads, func(read *facts.Read) {
 		remap(f, classAddress, &read.Class)

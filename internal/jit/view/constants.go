@@ -191,7 +191,7 @@ func (v *Optimising) CallSiteTarget(site query.Object, field query.Field) query.
 // Root implements query.Constants.
 func (v *Optimising) Root(o query.Object) uint32 {
 	if v.holds[o-1] == whileCompiling {
-		v.holds[o-1] = whileCodeLives
+		v.holds[o-1], v.record.Objects[o-1].Owned = whileCodeLives, true
 	}
 	return uint32(v.record.Objects[o-1].Root)
 }

@@ -98,7 +98,7 @@ func resolveHandle(t *vm.Thread, caller *vm.Class, poolIndex int) object.Handle 
 func (r reference) arguments(t *vm.Thread, caller *vm.Class) []vm.Value {
 	return []vm.Value{
 		vm.Object(caller.Mirror()), vm.Int(int32(r.kind)), vm.Object(r.named.Mirror()),
-		vm.Object(t.Intern(r.name)), vm.Object(resolveType(t, caller, r.descriptor)),
+		vm.Object(t.InternWeakly(r.name)), vm.Object(resolveType(t, caller, r.descriptor)),
 	}
 }
 
@@ -129,7 +129,7 @@ func bootstrapArguments(t *vm.Thread, caller *vm.Class, poolIndex int) []vm.Valu
 			static = only
 		}
 	}
-	return []vm.Value{vm.Object(caller.Mirror()), vm.Object(method), vm.Object(t.Intern(ref.Name)), vm.Object(typ), vm.Object(static)}
+	return []vm.Value{vm.Object(caller.Mirror()), vm.Object(method), vm.Object(t.InternWeakly(ref.Name)), vm.Object(typ), vm.Object(static)}
 }
 
 func boxedConstant(t *vm.Thread, c *vm.Class, index int) object.Handle {

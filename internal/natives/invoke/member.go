@@ -142,7 +142,7 @@ func expandMember(t *vm.Thread, args []vm.Value) vm.Value {
 		}
 	}
 	fill(&memberOwner, owner.Mirror())
-	fill(&memberName, t.Intern(name))
+	fill(&memberName, t.InternWeakly(name))
 	fill(&memberType, t.NewString(descriptor))
 	return 0
 }

@@ -89,12 +89,12 @@ func defineClass(t *vm.Thread, args []vm.Value, data []byte) vm.Value {
 
 // lookupDefineClass takes (loader, lookup class, name, bytes, offset, length, protection domain, initialise, flags, class data).
 func lookupDefineClass(t *vm.Thread, args []vm.Value) vm.Value {
-	const nestmate, hidden = 1, 2
+	const nestmate, hidden, strong = 1, 2, 4
 	lookup, flags := vm.ClassFromMirror(args[1].Handle()), args[8].Int()
 	d := vm.Definition{
 		Loader: t.LoaderOf(args[0].Handle()), Name: internalName(args[2].Handle()),
 		Bytes:            copyBytes(t, args[3].Handle(), args[4].Int(), args[5].Int()),
-		ProtectionDomain: args[6].Handle(), ClassData: args[9].Handle(), Hidden: flags&hidden != 0,
+		ProtectionDomain: args[6].Handle(), ClassData: args[9].Handle(), Hidden: flags&hidden != 0, Weak: flags&(hidden|strong) == hidden,
 	}
 	if vm.Options.VerboseClass {
 		d.Source = lookup.String()
@@ -103,6 +103,7 @@ func lookupDefineClass(t *vm.Thread, args []vm.Value) vm.Value {
 		d.NestHost = lookup
 	}
 	c := t.DefineClass(d)
+	t.Keep(c)
 	if args[7].Bool() {
 		t.Initialise(c)
 	} else {

@@ -105,7 +105,7 @@ func stacksOf(t *vm.Thread, threads ...object.Handle) [][]vm.Position {
 	t.StopTheWorld(func() {
 		for i, thread := range threads {
 			if other := vm.ThreadOf(thread); other != nil {
-				stacks[i] = slices.DeleteFunc(slices.Collect(other.Stack), func(p vm.Position) bool { return p.Method.IsHidden() })
+				stacks[i] = slices.DeleteFunc(t.KeepStack(other), func(p vm.Position) bool { return p.Method.IsHidden() })
 			}
 		}
 	})

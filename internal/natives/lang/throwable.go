@@ -56,7 +56,7 @@ func NewStackTrace(t *vm.Thread, stack []vm.Position) object.Handle {
 func FillElement(t *vm.Thread, element object.Handle, p vm.Position) {
 	setText := func(field *vm.KnownField, text string) {
 		if text != "" {
-			field.SetObject(element, t.Intern(text))
+			field.SetObject(element, t.InternWeakly(text))
 		}
 	}
 	c := p.Method.Class

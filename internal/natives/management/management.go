@@ -62,9 +62,9 @@ func runtimeNative(name string) vm.Native {
 	case "isThreadAllocatedMemoryEnabled":
 		return enabled(&allocationDisabled)
 	case "getTotalClassCount":
-		return long(func() int64 { return int64(vm.LoadedClasses()) })
+		return long(vm.LoadedClassCount.Load)
 	case "getUnloadedClassCount":
-		return constant(0) // classes are never unloaded
+		return long(vm.UnloadedClassCount.Load)
 	case "getVerboseClass":
 		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(vm.Options.VerboseClass) }
 	case "getVerboseGC":

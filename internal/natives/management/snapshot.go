@@ -95,7 +95,7 @@ func (s snapshot) stateOf(h object.Handle, thread *vm.Thread, d detail) *threadS
 	if state.status&statusParked != 0 {
 		state.awaited = parkBlocker.Object(t, h)
 	}
-	for position := range thread.Stack {
+	for _, position := range t.KeepStack(thread) {
 		if len(state.stack) == d.depth {
 			break
 		}

@@ -80,7 +80,7 @@ func NewField(t *vm.Thread, f *vm.Field) object.Handle {
 	defer t.Release(t.Scope())
 	fieldOwner.SetObject(h, f.Class.Mirror())
 	fieldSlot.Set(h, vm.Int(f.Index))
-	fieldSimpleName.SetObject(h, t.Intern(f.Name))
+	fieldSimpleName.SetObject(h, t.InternWeakly(f.Name))
 	fieldType.SetObject(h, t.LoadType(f.Class.Loader, f.Descriptor).Mirror())
 	fieldModifiers.Set(h, vm.Int(int32(f.Flags)))
 	fieldTrustedFinal.Set(h, vm.Bool(f.IsTrustedFinal()))
@@ -102,7 +102,7 @@ func NewExecutable(t *vm.Thread, m *vm.Method) object.Handle {
 	layout.modifiers.Set(h, vm.Int(int32(m.Flags)))
 	layout.parameterTypes.SetObject(h, mirrors(t, parameterTypes(t, m)))
 	if !m.IsConstructor() {
-		methodSimpleName.SetObject(h, t.Intern(m.Name))
+		methodSimpleName.SetObject(h, t.InternWeakly(m.Name))
 		methodReturnType.SetObject(h, t.LoadType(c.Loader, classfile.ReturnType(m.Descriptor)).Mirror())
 		methodDefault.SetObject(h, t.NewBytes(m.AnnotationDefault()))
 	}
@@ -165,7 +165,7 @@ func recordComponents(t *vm.Thread, c *vm.Class) object.Handle {
 	return vm.NewArrayOf(t, componentClass.Get(t), components, func(component classfile.RecordComponent) object.Handle {
 		h := componentClass.New(t)
 		componentOwner.SetObject(h, c.Mirror())
-		componentSimpleName.SetObject(h, t.Intern(component.Name))
+		componentSimpleName.SetObject(h, t.InternWeakly(component.Name))
 		componentType.SetObject(h, t.LoadType(c.Loader, component.Descriptor).Mirror())
 		if accessor := c.FindMethod(component.Name, "()"+component.Descriptor); accessor != nil {
 			componentAccessor.SetObject(h, NewExecutable(t, accessor))

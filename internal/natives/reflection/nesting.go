@@ -30,7 +30,7 @@ func simpleBinaryName(t *vm.Thread, c *vm.Class) object.Handle {
 	if index == 0 {
 		return 0
 	}
-	return t.Intern(c.File.Pool.UTF8(index))
+	return t.InternWeakly(c.File.Pool.UTF8(index))
 }
 
 func declaringClass(t *vm.Thread, c *vm.Class) object.Handle {

@@ -162,7 +162,7 @@ func fetchFrames(t *vm.Thread, args []vm.Value) vm.Value {
 func expandFrame(t *vm.Thread, args []vm.Value) vm.Value {
 	frame := args[0].Handle()
 	m := positionOfFrame(t, frame).Method
-	frameName.SetObject(frame, t.Intern(m.Name))
+	frameName.SetObject(frame, t.InternWeakly(m.Name))
 	if frameType.Object(t, frame).IsNull() {
 		frameType.SetObject(frame, t.NewString(m.Descriptor))
 	}

@@ -1,0 +1,196 @@
+package jit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"dewar/internal/code"
+	"dewar/internal/jit/policy"
+	"dewar/internal/mem"
+	"dewar/internal/object"
+	"dewar/internal/options"
+	"dewar/internal/vm"
+)
+
+// sweeper keeps the code cache within its limit. A sweep is due each time the cache has doubled. It stops the world
+// to see which code has frames, and frees all other code that nothing will enter again.
+//
+// C1's plain code and C2's count nothing, so cold code is found by a trick. Once a quarter of the cache is live,
+// a sweep makes each method dormant: its entry becomes the interpreter, with limits that make the next call ask the
+// policy, which puts the code back. In a cache that is half full, a later sweep frees the code that has not woken.
+type sweeper struct {
+	installed []*code.Installed // and not yet given up
+	records   []*method
+
+	limit, initial, due int // bytes in use
+	sweeping            bool
+	dormantSince        time.Duration
+	stressChances       int
+
+	sweeps, freedBytes, refusals int
+}
+
+const (
+	defaultCacheBytes   = 240 << 20
+	defaultInitialBytes = 16 << 20
+	// coldTime is the least time for which code must lie unused to be freed. It bounds the rate of sweeps too.
+	coldTime = 50 * time.Millisecond
+	// fullWait is the work after which a method asks again for the code that there was no room for.
+	fullWait = 1 << 12
+)
+
+func (s *sweeper) setUp(o *options.Options) {
+	s.limit = int(min(cmp.Or(o.CodeCacheBytes, defaultCacheBytes), defaultCacheBytes))
+	s.initial = int(min(cmp.Or(o.InitialCodeCacheBytes, defaultInitialBytes), uint64(s.limit/4)))
+	s.due = s.initial
+}
+
+// isFull leaves room for the compilations that are under way.
+func (j *JIT) isFull() bool { return !j.hasRoom(j.sweeper.limit / 32) }
+
+// hasRoom reports whether code fits in the cache, and starts a sweep if one is due.
+func (j *JIT) hasRoom(bytes int) bool {
+	s, used := &j.sweeper, mem.CodeUsed()
+	fits := used+bytes <= s.limit
+	if !s.sweeping && (used > s.due || !fits) {
+		s.sweeping = true
+		go j.sweepInBackground(s.dormantSince + coldTime - vm.Uptime())
+	}
+	return fits
+}
+
+func (j *JIT) sweepInBackground(wait time.Duration) {
+	time.Sleep(wait)
+	j.sweep(nil, false)
+	j.locked(func() { j.sweeper.sweeping = false })
+}
+
+// stressSweeper applies -XX:+StressDeopt: now and then it sweeps as if the cache were full.
+func (j *JIT) stressSweeper(t *vm.Thread) {
+	const every = 1 << 10
+	var chances int
+	j.locked(func() { j.sweeper.stressChances++; chances = j.sweeper.stressChances })
+	if chances%every == 0 {
+		j.sweep(t, true)
+	}
+}
+
+func (j *JIT) sweep(t *vm.Thread, stress bool) {
+	s := &j.sweeper
+	// The memory is freed when the reading ends, after the world has restarted.
+	defer vm.BeginReading().End()
+	t.StopTheWorld(func() {
+		running := vm.RunningCode()
+		j.mu.Lock()
+		defer j.mu.Unlock()
+		for c := range running {
+			if o, ours := c.Owner.(*owner); ours {
+				o.method.wake()
+			}
+		}
+		short := stress || mem.CodeUsed() > s.limit/2
+		j.discard(func(c *code.Installed) bool {
+			m := c.Owner.(*owner).method
+			return !running[c] && (!m.needs(c) || short && m.dormant)
+		})
+		live := mem.NonMethodCode.Used()
+		for _, c := range s.installed {
+			live += c.Size()
+		}
+		if stress || live > s.limit/4 {
+			for _, c := range s.installed {
+				c.Owner.(*owner).method.makeDormant()
+			}
+			s.dormantSince = vm.Uptime()
+		}
+		s.due = max(s.initial, min(2*live, s.limit*3/4), live+s.limit/16)
+		s.sweeps++
+	})
+}
+
+// needs reports whether a call or a loop may yet enter the code. If C2's code fails, C1's is soon made again.
+func (m *method) needs(c *code.Installed) bool {
+	if c.Kind == code.Optimised {
+		return m.optimisedAt(c.OSRBCI) == c
+	}
+	return m.optimised == nil && (c == m.bestBaseline() || c == m.baseline[policy.Plain])
+}
+
+func (m *method) makeDormant() {
+	m.dormant = true
+	m.SetCode(nil)
+	m.lookAgain()
+}
+
+func (m *method) wake() {
+	if m.dormant {
+		m.enterBest()
+	}
+}
+
+func (m *method) enterBest() {
+	m.dormant = false
+	m.SetCode(m.entry())
+}
+
+// discard gives up the code for which isDead is true, none of which may have a frame. The world is stopped.
+func (j *JIT) discard(isDead func(*code.Installed) bool) {
+	s := &j.sweeper
+	var dead []*code.Installed
+	s.installed = slices.DeleteFunc(s.installed, func(c *code.Installed) bool {
+		gone := isDead(c)
+		if gone {
+			dead = append(dead, c)
+		}
+		return gone
+	})
+	for _, c := range dead {
+		c.Abandon()
+		for root := range c.Owner.(*owner).facts.OwnRoots {
+			object.Slot(root).Store(0)
+		}
+		c.Owner.(*owner).method.drop(c)
+		s.freedBytes += c.Size()
+	}
+	j.dependents.Prune()
+	vm.AfterReading(func() {
+		for _, c := range dead {
+			c.Owner.(*owner).facts.FreeRoots()
+		}
+		code.Free(dead)
+	})
+}
+
+// drop makes a method do without code that was not wrong. If it was in use, the method must earn it again.
+func (m *method) drop(c *code.Installed) {
+	wasEntry := c == m.entry()
+	m.loops = slices.DeleteFunc(m.loops, func(other *code.Installed) bool { return other == c })
+	if m.optimised == c {
+		m.optimised = nil
+	}
+	if i := slices.Index(m.baseline[:], c); i >= 0 {
+		m.baseline[i] = nil
+	}
+	if wasEntry {
+		m.profileStart, m.loopStart = m.counts(), m.counts()
+		m.enterBest()
+		m.lookAgain()
+	}
+}
+
+// Finish implements vm.Compiler.
+func (j *JIT) Finish() {
+	if !j.options.PrintCodeCache {
+		return
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for _, segment := range mem.CodeSegments {
+		fmt.Printf("%s: used=%dKb max_used=%dKb\n", segment.Name(), segment.Used()>>10, segment.Span()>>10)
+	}
+	s, used := &j.sweeper, mem.CodeUsed()
+	fmt.Printf("CodeCache: size=%dKb used=%dKb free=%dKb\n nmethods=%d sweeps=%d freed=%dKb full_count=%d\n",
+		s.limit>>10, used>>10, max(s.limit-used, 0)>>10, len(s.installed), s.sweeps, s.freedBytes>>10, s.refusals)
+}
