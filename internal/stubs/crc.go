@@ -106,8 +106,8 @@ func (s *stub) foldCRC() {
 		s.Vmovdqu(x.W128, factors, s.constant(low<<1, low>>31, high<<1, high>>31))
 	}
 	fold := func(sum x.Reg, onto x.Operand) {
-		s.Vpclmulqdq(product, sum, factors, 0x00)
-		s.Vpclmulqdq(sum, sum, factors, 0x11)
+		s.Vpclmulqdq(x.W128, product, sum, factors, 0x00)
+		s.Vpclmulqdq(x.W128, sum, sum, factors, 0x11)
 		s.V(x.VPXOR, x.W128, product, product, onto)
 		s.V(x.VPXOR, x.W128, sum, sum, product)
 	}

@@ -90,6 +90,8 @@ const (
 	byteRM  opcode = 1 << 14 // so does the r/m field
 	size16  opcode = 1 << 15
 	vexL    opcode = 1 << 16
+	evex512 opcode = 1 << 17
+	evexW   opcode = 1 << 18 // the EVEX form has 64-bit lanes
 	imm8    opcode = 1 << 20 // bits 20 to 22 count the bytes that follow the address
 )
 
@@ -164,6 +166,10 @@ func (a *Assembler) vex(op opcode, reg, src Reg, rm Operand) {
 	if reg|src >= NoReg {
 		panic("amd64: operand must be a register")
 	}
+	if op&evex512 != 0 {
+		a.evex(op, reg, src, rm)
+		return
+	}
 	rex := extension(reg, rm)
 	last := byte(^src&15)<<3 | byte(op&vexL>>14) | byte(op>>10&3)
 	if rex&3 == 0 && op&(map0F3A|rexW) == map0F {
@@ -197,7 +203,7 @@ func (a *Assembler) modRM(op opcode, reg Reg, rm Operand) {
 	}
 	base &= 7
 	mod := byte(0x80)
-	if rm.isImm8() {
+	if rm.isImm8() && (op&evex512 == 0 || rm.Value() == 0) { // EVEX would scale a short displacement
 		mod = 0x40
 		if rm.Value() == 0 && base != 5 {
 			mod = 0

@@ -38,8 +38,9 @@ func (a *Assembler) Crc32c(w Width, crc Reg, src Operand) {
 }
 
 // Vpclmulqdq multiplies without carries. Bit 0 of halves picks the half of x, and bit 4 that of y.
-func (a *Assembler) Vpclmulqdq(dst, x Reg, y Operand, halves byte) {
-	a.vexImm(pre66|map0F3A|0x44, dst, x, y, halves)
+// Widths above W128 are a further extension, as they are for AES.
+func (a *Assembler) Vpclmulqdq(w Width, dst, x Reg, y Operand, halves byte) {
+	a.vexImm((pre66 | map0F3A | 0x44).wide(w), dst, x, y, halves)
 }
 
 // Vpalignr takes 16 bytes of high:low, from byte n on.

@@ -177,7 +177,7 @@ func TestFloatAndVectorInstructions(t *testing.T) {
 		{"sha1rnds4 xmm1,xmm10,0x3", func() { l.Sha1rnds4(X1, X10, 3) }},
 		{"crc32 r9,QWORD [rax]", func() { l.Crc32c(W64, R9, m) }},
 		{"crc32 eax,BYTE [rax]", func() { l.Crc32c(W8, RAX, m) }},
-		{"vpclmulhqhqdq xmm0,xmm1,xmm2", func() { l.Vpclmulqdq(X0, X1, X2, 0x11) }},
+		{"vpclmulhqhqdq xmm0,xmm1,xmm2", func() { l.Vpclmulqdq(W128, X0, X1, X2, 0x11) }},
 		{"vaesdeclast xmm0,xmm1,xmm2", func() { l.V(VAESDECLAST, W128, X0, X1, X2) }},
 		{"vpalignr xmm0,xmm1,xmm2,0x4", func() { l.Vpalignr(X0, X1, X2, 4) }},
 		{"vpermq ymm0,ymm1,0xd8", func() { l.Vpermq(X0, X1, 0xd8) }},

@@ -76,7 +76,7 @@ const (
 // Width is the size in bytes of an operation.
 type Width uint8
 
-// W32 and W64 also select single and double precision; W128 and W256 select xmm and ymm.
+// W32 and W64 also select single and double precision; W128, W256 and W512 select xmm, ymm and zmm.
 const (
 	W8   Width = 1
 	W16  Width = 2
@@ -84,6 +84,7 @@ const (
 	W64  Width = 8
 	W128 Width = 16
 	W256 Width = 32
+	W512 Width = 64 // needs AVX-512
 )
 
 // Imm is an immediate, sign-extended in 64-bit operations.

@@ -16,15 +16,18 @@ const (
 	VPADDB      = VectorOp(pre66 | map0F | 0xfc)
 	VPADDW      = VectorOp(pre66 | map0F | 0xfd)
 	VPADDD      = VectorOp(pre66 | map0F | 0xfe)
-	VPADDQ      = VectorOp(pre66 | map0F | 0xd4)
+	VPADDQ      = VectorOp(pre66 | map0F | 0xd4 | evexW)
 	VPSUBB      = VectorOp(pre66 | map0F | 0xf8)
 	VPSUBW      = VectorOp(pre66 | map0F | 0xf9)
 	VPSUBD      = VectorOp(pre66 | map0F | 0xfa)
-	VPSUBQ      = VectorOp(pre66 | map0F | 0xfb)
+	VPSUBQ      = VectorOp(pre66 | map0F | 0xfb | evexW)
 	VPMULLW     = VectorOp(pre66 | map0F | 0xd5)
 	VPMULLD     = VectorOp(pre66 | map0F38 | 0x40)
 	VPMADDWD    = VectorOp(pre66 | map0F | 0xf5)
 	VPMADDUBSW  = VectorOp(pre66 | map0F38 | 0x04)
+	VPMULHUW    = VectorOp(pre66 | map0F | 0xe4)
+	VPSUBUSB    = VectorOp(pre66 | map0F | 0xd8)
+	VPERMD      = VectorOp(pre66 | map0F38 | 0x36) // y's lanes, in the order that x gives
 	VPSADBW     = VectorOp(pre66 | map0F | 0xf6)
 	VPHADDD     = VectorOp(pre66 | map0F38 | 0x02)
 	VPMINUB     = VectorOp(pre66 | map0F | 0xda)
@@ -39,8 +42,8 @@ const (
 	VPACKUSWB   = VectorOp(pre66 | map0F | 0x67)
 	VPUNPCKLBW  = VectorOp(pre66 | map0F | 0x60)
 	VPUNPCKHBW  = VectorOp(pre66 | map0F | 0x68)
-	VPUNPCKLQDQ = VectorOp(pre66 | map0F | 0x6c)
-	VPUNPCKHQDQ = VectorOp(pre66 | map0F | 0x6d)
+	VPUNPCKLQDQ = VectorOp(pre66 | map0F | 0x6c | evexW)
+	VPUNPCKHQDQ = VectorOp(pre66 | map0F | 0x6d | evexW)
 	VPSHUFB     = VectorOp(pre66 | map0F38)
 )
 
@@ -49,19 +52,20 @@ type UnaryVectorOp opcode
 
 // The operations of VUnary. VPMOVMSKB writes a general register and VPTEST only the flags.
 const (
-	VPBROADCASTB = UnaryVectorOp(pre66 | map0F38 | 0x78)
-	VPBROADCASTW = UnaryVectorOp(pre66 | map0F38 | 0x79)
-	VPBROADCASTD = UnaryVectorOp(pre66 | map0F38 | 0x58)
-	VPBROADCASTQ = UnaryVectorOp(pre66 | map0F38 | 0x59)
-	VPMOVZXBW    = UnaryVectorOp(pre66 | map0F38 | 0x30)
-	VPMOVZXBD    = UnaryVectorOp(pre66 | map0F38 | 0x31)
-	VPMOVZXWD    = UnaryVectorOp(pre66 | map0F38 | 0x33)
-	VPMOVSXBW    = UnaryVectorOp(pre66 | map0F38 | 0x20)
-	VPMOVSXBD    = UnaryVectorOp(pre66 | map0F38 | 0x21)
-	VPMOVSXWD    = UnaryVectorOp(pre66 | map0F38 | 0x23)
-	VPMOVMSKB    = UnaryVectorOp(pre66 | map0F | 0xd7)
-	VPTEST       = UnaryVectorOp(pre66 | map0F38 | 0x17)
-	VCVTPH2PS    = UnaryVectorOp(pre66 | map0F38 | 0x13)
+	VPBROADCASTB   = UnaryVectorOp(pre66 | map0F38 | 0x78)
+	VPBROADCASTW   = UnaryVectorOp(pre66 | map0F38 | 0x79)
+	VPBROADCASTD   = UnaryVectorOp(pre66 | map0F38 | 0x58)
+	VPBROADCASTQ   = UnaryVectorOp(pre66 | map0F38 | 0x59 | evexW)
+	VBROADCASTI128 = UnaryVectorOp(pre66 | map0F38 | 0x5a) // from memory, at W256 or W512
+	VPMOVZXBW      = UnaryVectorOp(pre66 | map0F38 | 0x30)
+	VPMOVZXBD      = UnaryVectorOp(pre66 | map0F38 | 0x31)
+	VPMOVZXWD      = UnaryVectorOp(pre66 | map0F38 | 0x33)
+	VPMOVSXBW      = UnaryVectorOp(pre66 | map0F38 | 0x20)
+	VPMOVSXBD      = UnaryVectorOp(pre66 | map0F38 | 0x21)
+	VPMOVSXWD      = UnaryVectorOp(pre66 | map0F38 | 0x23)
+	VPMOVMSKB      = UnaryVectorOp(pre66 | map0F | 0xd7)
+	VPTEST         = UnaryVectorOp(pre66 | map0F38 | 0x17)
+	VCVTPH2PS      = UnaryVectorOp(pre66 | map0F38 | 0x13)
 )
 
 // VectorShift is a shift of each lane by a constant: the opcode, then its extension in the high bits.
@@ -81,13 +85,16 @@ const (
 )
 
 func (op opcode) wide(w Width) opcode {
-	if w == W256 {
+	switch w {
+	case W256:
 		return op | vexL
+	case W512:
+		return op | evex512
 	}
 	return op
 }
 
-// V emits dst = x op y at W128 or W256.
+// V emits dst = x op y at W128, W256 or W512.
 func (a *Assembler) V(op VectorOp, w Width, dst, x Reg, y Operand) {
 	a.vex(opcode(op).wide(w), dst, x, y)
 }
@@ -99,7 +106,11 @@ func (a *Assembler) VUnary(op UnaryVectorOp, w Width, dst Reg, src Operand) {
 
 // VShift emits dst = src shifted by n.
 func (a *Assembler) VShift(op VectorShift, w Width, dst, src Reg, n byte) {
-	a.vexImm((pre66 | map0F | opcode(op&0xff)).wide(w), Reg(op>>8), dst, src, n)
+	code := pre66 | map0F | opcode(op&0xff)
+	if op&0xff == VPSRLQ&0xff {
+		code |= evexW
+	}
+	a.vexImm(code.wide(w), Reg(op>>8), dst, src, n)
 }
 
 // Vmovdqu loads, stores or copies a whole vector, at any alignment.

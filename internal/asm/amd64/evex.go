@@ -1,0 +1,24 @@
+package amd64
+
+// W512 has the first 16 registers and no masks. So the operations that AVX-512 turns into masks have no W512 form:
+// comparisons, VPMOVMSKB and VPTEST. Nor has VPHADDD.
+
+func (a *Assembler) evex(op opcode, reg, src Reg, rm Operand) {
+	const lowRegisters, length512 = 0x10, 0x48
+	second := byte(^src&15)<<3 | 4 | byte(op>>10&3)
+	if op&(rexW|evexW) != 0 {
+		second |= 0x80
+	}
+	a.buf = append(a.buf, 0x62, ^extension(reg, rm)<<5|lowRegisters|byte(op>>8&3), second, length512, byte(op))
+	a.modRM(op, reg, rm)
+}
+
+// Vextracti256 copies the low (0) or high (1) half of a W512 register.
+func (a *Assembler) Vextracti256(dst Operand, src Reg, half byte) {
+	a.vexImm(pre66|map0F3A|0x3b|evex512|evexW, src, 0, dst, half)
+}
+
+// Vpternlog computes any function of the bits of three W512 vectors: bit dst*4 + x*2 + y of its table.
+func (a *Assembler) Vpternlog(dst, x Reg, y Operand, table byte) {
+	a.vexImm(pre66|map0F3A|0x25|evex512, dst, x, y, table)
+}
