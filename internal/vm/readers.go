@@ -57,7 +57,8 @@ func takeDeferred() (run func()) {
 	readers.Lock()
 	defer readers.Unlock()
 	if len(readers.waiting) != 0 && (len(readers.open) == 0 || readers.open[0] >= readers.waiting[0].after) {
-		run, readers.waiting = readers.waiting[0].run, slices.Delete(readers.waiting, 0, 1)
+		run = readers.waiting[0].run
+		readers.waiting = slices.Delete(readers.waiting, 0, 1)
 	}
 	return run
 }
