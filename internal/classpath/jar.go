@@ -11,6 +11,8 @@ import (
 	"math/bits"
 	"os"
 	"sync"
+	"syscall"
+	"time"
 )
 
 // ErrUnsure means that only the class library can say what a class path holds: an entry is damaged, signed or unusual.
@@ -20,6 +22,7 @@ var ErrUnsure = errors.New("the class library must read this")
 type jar struct {
 	file      *os.File
 	size      int64
+	changed   time.Time
 	prefix    int64    // bytes before the archive, such as a launch script
 	directory []byte   // the central one
 	slots     []uint32 // a hash table of offsets into it, plus one
@@ -48,8 +51,10 @@ func openJar(path string) (*jar, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &jar{file: file, seed: maphash.MakeSeed()}
-	if j.size, err = file.Seek(0, io.SeekEnd); err != nil || !j.readDirectory() || !j.index() {
+	var stat syscall.Stat_t
+	err = syscall.Fstat(int(file.Fd()), &stat)
+	j := &jar{file: file, size: stat.Size, changed: changeTime(&stat), seed: maphash.MakeSeed()}
+	if err != nil || !j.readDirectory() || !j.index() {
 		_ = file.Close()
 		return nil, ErrUnsure
 	}

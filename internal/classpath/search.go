@@ -39,11 +39,11 @@ type Source struct {
 	Manifest []byte // nil if there is none
 	Sealed   bool   // some package is
 
-	file           string
-	jar            *jar
-	versions       []int
-	signed, unsure bool
-	folders        func() map[string]bool
+	file                   string
+	jar                    *jar
+	versions               []int
+	signed, unsure, absent bool
+	folders                func() map[string]bool
 }
 
 // NewSearch takes the paths of absolute file: URLs, and the Java release that chooses among versioned entries.
@@ -55,7 +55,7 @@ func NewSearch(paths []string, release int) *Search {
 	return s
 }
 
-// Sources yields the entries that exist, in the order of search.
+// Sources yields the entries in the order of search.
 func (s *Search) Sources(yield func(*Source) bool) {
 	for done := 0; ; {
 		opened := s.openBeyond(done)
@@ -80,9 +80,9 @@ func (s *Search) openBeyond(count int) []*Source {
 		}
 		s.seen[source.Path] = true
 		referenced, err := source.open(s.release)
-		if source.unsure = err != nil; !errors.Is(err, fs.ErrNotExist) {
-			s.opened = append(s.opened, source)
-		}
+		source.absent = errors.Is(err, fs.ErrNotExist)
+		source.unsure = err != nil && !source.absent
+		s.opened = append(s.opened, source)
 		if len(referenced) > 0 {
 			s.unopened = append(referenced, s.unopened...)
 		}
@@ -147,7 +147,7 @@ func (s *Source) IsDirectory() bool { return strings.HasSuffix(s.Path, "/") }
 type Found struct {
 	Packed
 	Source  *Source
-	Changed time.Time // zero in a jar
+	Changed time.Time
 }
 
 // Class finds the class with a valid internal name. The error is fs.ErrNotExist or ErrUnsure.
@@ -169,6 +169,12 @@ func (s *Source) read(name []byte) (found Found, err error) {
 	switch {
 	case s.unsure:
 		return found, ErrUnsure
+	case s.absent:
+		// The class library may come to it later than this search did.
+		if syscall.Access(s.file, syscall.F_OK) == nil {
+			return found, ErrUnsure
+		}
+		return found, fs.ErrNotExist
 	case s.jar == nil:
 		return readFile(s.file + string(name))
 	}
@@ -179,6 +185,7 @@ func (s *Source) read(name []byte) (found Found, err error) {
 	case s.signed:
 		return found, ErrUnsure
 	}
+	found.Changed = s.jar.changed
 	found.Packed, err = s.jar.packed(e)
 	return found, err
 }
@@ -193,6 +200,8 @@ func (s *Source) findEntry(name []byte) entry {
 	}
 	return s.jar.find(name)
 }
+
+func changeTime(stat *syscall.Stat_t) time.Time { return time.Unix(stat.Ctim.Unix()) }
 
 func readFile(name string) (Found, error) {
 	var stat syscall.Stat_t
@@ -211,7 +220,7 @@ func readFile(name string) (Found, error) {
 	if _, err := io.ReadFull(file, data); err != nil {
 		return Found{}, ErrUnsure
 	}
-	return Found{Packed: Packed{Data: data}, Changed: time.Unix(stat.Ctim.Unix())}, nil
+	return Found{Packed: Packed{Data: data}, Changed: changeTime(&stat)}, nil
 }
 
 // DescribesPackage reports whether a package gets its attributes from the manifest of source, whichever of its
@@ -227,8 +236,8 @@ func (s *Search) DescribesPackage(source *Source, pkg string) bool {
 
 func (s *Source) mayHoldPackage(pkg string) bool {
 	switch {
-	case s.unsure:
-		return true
+	case s.unsure || s.absent:
+		return s.unsure
 	case s.jar == nil:
 		files, _ := os.ReadDir(s.file + pkg)
 		return slices.ContainsFunc(files, func(f fs.DirEntry) bool { return strings.HasSuffix(f.Name(), ".class") })

@@ -26,7 +26,7 @@ func Run(o *options.Options, j *jdk.JDK, e Extensions, main func(t *Thread) int)
 	}
 	failed := make(chan error)
 	err := host.StartThread(stackBytes(0), func(stack host.Stack) {
-		t, err := beginThread(stack)
+		t, err := beginThread(stack, nextSeed())
 		if err != nil {
 			failed <- err
 			return
@@ -79,6 +79,7 @@ func setUp() (err error) {
 		bootPatches[patch.Module] = classpath.New(patch.Paths)
 	}
 	keyedClasses.byKey = make(map[Key]*Class, 1024)
+	spunClasses = map[CallSite]*Class{}
 	constraints = map[classKey]*constraint{}
 	interned.byText, interned.purgeAt = make(map[string]internedString, 2048), 1<<14
 	monitors.byObject = map[object.Ref]queues{}
@@ -90,6 +91,7 @@ func setUp() (err error) {
 func (t *Thread) boot() {
 	defer t.Release(t.Scope())
 	t.loadFirstClasses()
+	startLoadingAhead()
 	generateInterpreter()
 	if extensions.Compiler != nil {
 		extensions.Compiler.Start()
@@ -111,9 +113,12 @@ func (t *Thread) boot() {
 	// The runtime must never be the first to need these, when the stack or the heap is full or another thread is in their cycle.
 	t.initialiseNamed("java/lang/Error", "java/lang/VirtualMachineError", LinkageError, NullPointerException,
 		"java/lang/invoke/MethodHandle", "java/lang/invoke/ResolvedMethodName", "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives")
+	seed := t.ABI.HashSeed
+	t.restoreBootGraph()
 	if t.callSystem("initPhase2", "(ZZ)I", Bool(false), Bool(false)).Int() != 0 {
 		Exit(1) // it has said why
 	}
+	t.ABI.HashSeed = seedFor(seed) // however many hashes the graph took
 	t.adoptBuiltInLoaders()
 	t.callSystem("initPhase3", "()V")
 }

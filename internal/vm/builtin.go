@@ -47,6 +47,8 @@ func (t *Thread) adoptBuiltInLoaders() {
 	dictionary.Lock()
 	defer dictionary.Unlock()
 	builtIn.loaders, builtIn.urlCount = [...]*Loader{Boot: BootLoader, Platform: platform, Application: application}, count
+	ahead.bootLength = int(LoadedClassCount.Load())
+	defer ahead.modulesUp.signal()
 	if !slices.ContainsFunc(Options.Properties, changesSearch) {
 		builtIn.search = classpath.NewSearch(paths, JDK.Feature)
 	}
@@ -145,7 +147,7 @@ func (t *Thread) loadOutsideModules(l *Loader, name string) (c *Class, sure bool
 }
 
 func (t *Thread) loadFromClassPath(l *Loader, name string) (c *Class, sure bool) {
-	if builtIn.search == nil || strings.HasPrefix(name, "java/") {
+	if builtIn.search == nil || strings.HasPrefix(name, "java/") || t.quiet && meddles() {
 		return nil, false
 	}
 	var found classpath.Found
@@ -164,7 +166,7 @@ func (t *Thread) loadFromClassPath(l *Loader, name string) (c *Class, sure bool)
 	if found.Changed.After(Started) {
 		noteMeddling()
 	}
-	if err != nil || t.quiet && meddles() {
+	if err != nil || t.quiet && meddled.Load() {
 		return nil, false
 	}
 	from := originOf(found.Source)

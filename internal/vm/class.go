@@ -2,6 +2,7 @@ package vm
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -55,6 +56,14 @@ var classTable table[Class]
 
 // ClassByID returns the class that generated code knows by an id.
 func ClassByID(id meta.ClassID) *Class { return classTable.at(id.Get().Index) }
+
+// definedClasses yields the classes, but for arrays and primitive types, in the order in which they were defined.
+func definedClasses(yield func(*Class) bool) {
+	keyedClasses.RLock()
+	classes := keyedClasses.inOrder
+	keyedClasses.RUnlock()
+	slices.Values(classes)(yield)
+}
 
 // ClassOf returns the class of an object, which is not null.
 func ClassOf(h object.Handle) *Class { return ClassByID(h.Ref().ClassID()) }

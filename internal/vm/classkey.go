@@ -22,7 +22,8 @@ func ContentKey(data []byte, fromImage bool) Key {
 
 var keyedClasses struct {
 	sync.RWMutex
-	byKey map[Key]*Class
+	byKey   map[Key]*Class
+	inOrder []*Class
 }
 
 // ClassByKey returns the class with a Class.Key, or nil.
@@ -59,4 +60,5 @@ func (c *Class) assignKey(host *Class) {
 		key = ContentKey(append(base[:], byte(first.twins), byte(first.twins>>8), byte(first.twins>>16), byte(first.twins>>24)), false)
 	}
 	c.Key, keyedClasses.byKey[key] = key, c
+	keyedClasses.inOrder = append(keyedClasses.inOrder, c)
 }

@@ -70,7 +70,6 @@ func (t *Thread) DefineClass(d Definition) *Class {
 	c.buildSupertypes(c.Super, c.Interfaces, !c.IsInterface())
 	c.Meta.Shape, c.Meta.Flags = c.shape(), c.metaFlags(d.Hidden)
 	t.createMirror(c, d.ProtectionDomain, d.ClassData)
-	c.assignKey(d.NestHost)
 
 	if d.Hidden {
 		c.nestHost.Store(c)
@@ -78,7 +77,8 @@ func (t *Thread) DefineClass(d Definition) *Class {
 			c.nestHost.Store(t.NestHost(d.NestHost))
 			c.cohort.need(c.nestHost.Load())
 		}
-	} else if recorded := t.publish(c, d.shared); recorded != c {
+	}
+	if recorded := t.publish(c, &d); recorded != c {
 		return recorded
 	}
 	LoadedClassCount.Add(1)
@@ -198,12 +198,19 @@ func (c *Class) metaFlags(hidden bool) meta.ClassFlags {
 	return flags
 }
 
-func (t *Thread) publish(c *Class, shared bool) *Class {
+// publish gives c its Key, unless another thread has won a race to define it.
+func (t *Thread) publish(c *Class, d *Definition) *Class {
+	if c.IsSpun() {
+		return c.publishSpun(d.NestHost)
+	} else if d.Hidden {
+		c.assignKey(d.NestHost)
+		return c
+	}
 	recorded, violated := c.Loader.record(c)
 	switch {
 	case violated:
 		t.throwLoadViolation(c.Loader, c)
-	case recorded != c && !shared:
+	case recorded != c && !d.shared:
 		t.Throwf(LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)", c.Loader.NameAndID, c.kindWord(), c, recorded.whereabouts())
 	case c.Loader != BootLoader && c.origin == nil:
 		loaderAddClass.Call(t, Object(c.Loader.Object), Object(c.Mirror()))

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"sync"
@@ -62,7 +63,7 @@ func (t *Thread) Initialise(c *Class) {
 		}
 		if m := c.DeclaredMethod(classfile.InitializerName, "()V"); m != nil && m.Flags.IsStatic() {
 			ownFault = true
-			t.Call(m)
+			t.runInitialiser(m)
 		}
 	})
 	if exception == 0 {
@@ -75,6 +76,16 @@ func (t *Thread) Initialise(c *Class) {
 		exception = initialiserError.New(t, Object(exception))
 	}
 	t.Rethrow(exception)
+}
+
+// runInitialiser gives each of the library's initialisers its own sequence of identity hashes. The warm cache
+// changes when some of them run, which must not change the hashes that the program gets.
+func (t *Thread) runInitialiser(m *Method) {
+	if m.Class.Loader == BootLoader {
+		defer func(seed uint32) { t.ABI.HashSeed = seed }(t.ABI.HashSeed)
+		t.ABI.HashSeed = seedFor(binary.LittleEndian.Uint32(m.Class.Key[:]))
+	}
+	t.Call(m)
 }
 
 func (t *Thread) claimInitialisation(c *Class) bool {

@@ -112,7 +112,7 @@ func (t *Thread) startWith(thread object.Handle, run func(*Thread)) {
 	var child *Thread
 	var err error
 	t.Exclusive(func() {
-		if child, err = newThread(); err == nil {
+		if child, err = newThread(nextSeed()); err == nil {
 			child.adopt(thread, holderDaemon.Get(t, holder).Bool())
 		}
 	})
@@ -139,7 +139,7 @@ func (t *Thread) startWith(thread object.Handle, run func(*Thread)) {
 // Attach makes the calling OS thread a Java thread, which is then Running. The name may be empty, and the group,
 // a global handle, zero. It returns nil if it fails.
 func Attach(stack host.Stack, name string, group object.Handle, daemon bool) *Thread {
-	t, err := beginThread(stack)
+	t, err := beginThread(stack, nextSeed())
 	if err != nil {
 		return nil
 	}
@@ -154,9 +154,9 @@ func Attach(stack host.Stack, name string, group object.Handle, daemon bool) *Th
 	return t
 }
 
-func beginThread(stack host.Stack) (*Thread, error) {
+func beginThread(stack host.Stack, hashSeed uint32) (*Thread, error) {
 	world.Lock()
-	t, err := newThread()
+	t, err := newThread(hashSeed)
 	world.Unlock()
 	if err == nil {
 		t.begin(stack)

@@ -210,6 +210,9 @@ func (l *Loader) record(c *Class) (recorded *Class, violatesConstraint bool) {
 	if !satisfyConstraints(l, c) {
 		return nil, true
 	}
+	if c.Key == (Key{}) {
+		c.assignKey(nil)
+	}
 	l.classes[c.Name] = c
 	l.cohort.need(c)
 	return c, false

@@ -45,13 +45,17 @@ func (t *Thread) NameOf(c *Class) object.Handle {
 
 func (t *Thread) createMirror(c *Class, protectionDomain, classData object.Handle) {
 	c.Meta.Mirror = mem.Low(c.cohort.newSlot())
+	early := javaBase.Object == 0
 	if ClassClass != nil {
 		t.fillMirror(c, protectionDomain, classData)
 	}
-	if javaBase.Object == 0 {
+	if early {
 		dictionary.Lock()
 		earlyClasses = append(earlyClasses, c)
 		dictionary.Unlock()
+		if javaBase.Object != 0 { // another thread has just defined it
+			t.giveEarlyMirrorsTheirModule()
+		}
 	}
 }
 

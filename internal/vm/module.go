@@ -17,6 +17,7 @@ type Module struct {
 	source       string // of its classes, if the boot loader reads them from the image
 	origin       origin
 	open         bool
+	packageNames []string
 	reads        map[*Module]bool
 	readsUnnamed bool
 }
@@ -132,7 +133,7 @@ func (t *Thread) DefineModule(h object.Handle, open bool, version, location stri
 		m = javaBase
 	}
 	m.open, m.Version, m.Location, m.source = open, version, location, "jrt:/"+m.Name
-	m.origin.module = m
+	m.origin.module, m.packageNames = m, packages
 	if taken := m.claim(h, packages); taken != nil {
 		t.Throwf(IllegalStateException, "Package %s for module %s is already in %s defined to the class loader",
 			classfile.ExternalName(taken.Name), m.Name, taken.module)

@@ -25,6 +25,14 @@ func preludeOf(m *Method) prelude {
 		case m.Name == "findClassInModuleOrNull":
 			return func(t *Thread, args []Value) (Value, bool) { return t.answerLoader(args[0], args[2], true) }
 		}
+	case bootstrapClass:
+		if m.Name == layerOptions[0].Name {
+			return before(func(t *Thread, args []Value) { t.saveBootGraph(args[0].Handle()) })
+		}
+	case "jdk/internal/misc/CDS":
+		if m.Name == "defineArchivedModules" {
+			return func(t *Thread, _ []Value) (Value, bool) { t.applyLayerOptions(); return 0, true }
+		}
 	case "java/lang/Class":
 		if m.Name == "getProtectionDomain" {
 			return before(func(t *Thread, args []Value) { t.settleDomain(ClassFromMirror(args[0].Handle())) })

@@ -26,7 +26,7 @@ func (t *Thread) LoadQuietly(loader BuiltInLoader, name string) (c *Class) {
 		return t.spinQuietly(t.LoadQuietly(loader, host), site)
 	}
 	l := loader.Loader()
-	if l == nil || !booted || l == BootLoader && (bootModuleOf(classfile.PackageName(name)) == nil || len(bootPatches) > 0) {
+	if l == nil || l == BootLoader && (bootModuleOf(classfile.PackageName(name)) == nil || len(bootPatches) > 0) {
 		return nil
 	}
 	t.quietly(func() { c = t.FindClass(l, name) })
@@ -85,7 +85,7 @@ func (c *Class) hasNothingToRun() bool {
 // and so must not throw.
 func StartInternal(run func(t *Thread)) error {
 	return host.StartThread(stackBytes(0), func(stack host.Stack) {
-		if t, err := beginThread(stack); err == nil {
+		if t, err := beginThread(stack, internalSeed); err == nil {
 			t.Try(func() { run(t) })
 			t.Exclusive(t.retire)
 		}

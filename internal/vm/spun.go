@@ -2,9 +2,9 @@ package vm
 
 import (
 	"encoding/hex"
+	"maps"
 	"strconv"
 	"strings"
-	"sync"
 
 	"dewar/internal/bytecode"
 	"dewar/internal/meta"
@@ -26,38 +26,49 @@ func (s CallSite) suffix() string {
 // Identity differs from that of any other site, and is the same in every run.
 func (s CallSite) Identity() string { return hex.EncodeToString(s.Method.Class.Key[:]) + s.suffix() }
 
-var spunClasses sync.Map // by CallSite
+// spunClasses is guarded by dictionary.
+var spunClasses map[CallSite]*Class
+
+func (s CallSite) spunClass() *Class {
+	dictionary.RLock()
+	defer dictionary.RUnlock()
+	return spunClasses[s]
+}
 
 // DefineForCallSite defines the hidden class that the VM has made for a site, unless the site has one.
 // It joins the caller's nest, or else the boot loader. It is not checked, and reflection shows none of its static methods.
 func (t *Thread) DefineForCallSite(site CallSite, data []byte, nestmate bool) *Class {
-	c, exists := spunClasses.Load(site)
-	if !exists {
-		d := Definition{Loader: BootLoader, Bytes: data, Hidden: true, trusted: true, site: site}
-		host := site.Method.Class
-		if nestmate {
-			d.Loader, d.NestHost, d.origin = host.Loader, host, host.origin
-			d.ProtectionDomain = mirrorProtectionDomain.Object(t, host.Mirror())
-			t.NestHost(host) // may fail quietly, which must not use up the class's Key
-		}
-		if Options.VerboseClass {
-			d.Source = host.String()
-		}
-		d.Weak = host.cohort != d.Loader.cohort // so that it goes when its host does
-		spun := t.DefineClass(d)
-		host.cohort.need(spun)
-		spun.cohort.need(host)
-		c, _ = spunClasses.LoadOrStore(site, spun)
+	if c := site.spunClass(); c != nil {
+		return c
 	}
-	return c.(*Class)
+	d := Definition{Loader: BootLoader, Bytes: data, Hidden: true, trusted: true, site: site}
+	host := site.Method.Class
+	if nestmate {
+		d.Loader, d.NestHost, d.origin = host.Loader, host, host.origin
+		d.ProtectionDomain = mirrorProtectionDomain.Object(t, host.Mirror())
+	}
+	if Options.VerboseClass {
+		d.Source = host.String()
+	}
+	d.Weak = host.cohort != d.Loader.cohort // so that it goes when its host does
+	spun := t.DefineClass(d)
+	host.cohort.need(spun)
+	spun.cohort.need(host)
+	return spun
+}
+
+func (c *Class) publishSpun(host *Class) *Class {
+	dictionary.Lock()
+	defer dictionary.Unlock()
+	if spunClasses[c.site] == nil {
+		c.assignKey(host)
+		spunClasses[c.site] = c
+	}
+	return spunClasses[c.site]
 }
 
 func forgetSpunClasses() {
-	for site := range spunClasses.Range {
-		if site.(CallSite).Method.Class.IsUnloaded() {
-			spunClasses.Delete(site)
-		}
-	}
+	maps.DeleteFunc(spunClasses, func(site CallSite, _ *Class) bool { return site.Method.Class.IsUnloaded() })
 }
 
 // IsSpun reports whether DefineForCallSite made c.
@@ -90,9 +101,7 @@ func (t *Thread) spinQuietly(host *Class, suffix string) *Class {
 			t.linkCallSiteQuietly(site, in.Index)
 		}
 	}
-	c, _ := spunClasses.Load(site)
-	spun, _ := c.(*Class)
-	return spun
+	return site.spunClass()
 }
 
 func (t *Thread) linkCallSiteQuietly(site CallSite, index int) {

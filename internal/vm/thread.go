@@ -73,7 +73,7 @@ var (
 )
 
 // newThread needs the world lock.
-func newThread() (*Thread, error) {
+func newThread(hashSeed uint32) (*Thread, error) {
 	var t *Thread
 	if last := len(world.spare) - 1; last >= 0 {
 		t, world.spare = world.spare[last], world.spare[:last]
@@ -90,7 +90,7 @@ func newThread() (*Thread, error) {
 		State:        abi.Safe,
 		HandleTop:    t.HandleBase(), HandleEnd: mem.Of(t.ABI) + locksOffset - handleSlack,
 		LockTop: t.lockBase(), LockEnd: mem.Of(t.ABI) + blockBytes,
-		HashSeed: threadSeeds.Add(1) * 0x9e3779b1, // odd, so never zero
+		HashSeed: hashSeed,
 	}
 	t.Foreign, t.stack, t.daemon = nil, host.Stack{}, true
 	t.OSThread, t.Blocks, t.Waits = 0, 0, 0
@@ -172,6 +172,14 @@ func (t *Thread) Name() string {
 func ThreadOf(h object.Handle) *Thread {
 	return threadTable.at(uint32(atomic.LoadUint64(object.Field[uint64](h.Ref(), threadIndex.Field().Offset))))
 }
+
+// nextSeed is for a thread that Java sees. Whether there are internal ones must not change its hashes.
+func nextSeed() uint32 { return seedFor(threadSeeds.Add(1)) }
+
+const internalSeed = 1
+
+// seedFor starts a sequence of identity hashes.
+func seedFor(n uint32) uint32 { return n*0x9e3779b1 | 1 }
 
 // IdentityHash returns an object's identity hash, giving it one if need be.
 func (t *Thread) IdentityHash(r object.Ref) int32 {

@@ -1,0 +1,252 @@
+package vm
+
+import (
+	"slices"
+	"sync/atomic"
+	"unsafe"
+
+	"dewar/internal/classfile"
+	"dewar/internal/jdk"
+	"dewar/internal/mem"
+	"dewar/internal/meta"
+	"dewar/internal/object"
+)
+
+// A snapshot is a graph of the class library's objects, as a list of words:
+//
+//	classes | objects | the bodies of the copied objects
+//
+// An object that has an identity outside the graph is not copied but found again: a mirror, an interned string,
+// the value of a static final field. Objects are numbered from 1, and a body holds numbers in place of references.
+type objectKind = uint32
+
+const (
+	copiedObject objectKind = iota
+	mirrorObject
+	internedObject
+	staticObject
+)
+
+// words is the encoding of a snapshot. The store's checksum and build stand in for bounds checks.
+type words []uint32
+
+func (w *words) put(values ...uint32) { *w = append(*w, values...) }
+
+func (w *words) putText(text string) {
+	start := len(*w) + 1
+	*w = append(append(*w, uint32(len(text))), make([]uint32, (len(text)+3)/4)...)
+	copy((*w)[start:].bytes(), text)
+}
+
+func (w *words) take(count int) (taken words) {
+	taken, *w = (*w)[:count], (*w)[count:]
+	return taken
+}
+
+func (w *words) next() uint32 { return w.take(1)[0] }
+
+func (w *words) text() string {
+	length := int(w.next())
+	return unsafe.String(unsafe.SliceData(w.take((length+3)/4).bytes()), length)
+}
+
+func (w words) bytes() []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(w))), 4*len(w))
+}
+
+func wordsOf(data []byte) words {
+	return unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/4)
+}
+
+// bodyOf views an object from its header on.
+func bodyOf(r object.Ref) words { return mem.Slice[uint32](r.Addr(), r.Bytes()/4) }
+
+const headerWords = object.HeaderBytes / 4
+
+// eachReference visits the words of a body that are references.
+func eachReference(class *meta.Class, body words, visit func(*uint32)) {
+	if class.Shape == meta.ObjectArray {
+		elements := body[class.InstanceBytes/4:][:body[object.LengthOffset/4]]
+		for i := range elements {
+			visit(&elements[i])
+		}
+		return
+	}
+	for _, run := range class.Runs() {
+		for i := range run.Count {
+			visit(&body[run.Offset/4+i])
+		}
+	}
+}
+
+// snapshotWriter must meet no safepoint.
+type snapshotWriter struct {
+	statics map[object.Ref]*Field // the objects that are found again by a field
+	omitted []*Field              // are written as null
+	failed  bool
+
+	numbers map[object.Ref]uint32
+	objects []object.Ref
+	classes []*Class
+}
+
+// newSnapshotWriter takes the classes whose static fields will be set from the snapshot, and so cannot name its objects.
+func newSnapshotWriter(dependents []string, omitted []*Field) *snapshotWriter {
+	w := &snapshotWriter{statics: map[object.Ref]*Field{}, omitted: omitted, numbers: make(map[object.Ref]uint32, 8<<10)}
+	loaders := BootLoader.Find(loaderClass).Meta // which the library asks for only after the snapshot is in place
+	for c := range definedClasses {
+		if !c.IsInitialised() || c.Loader != BootLoader || c.IsHidden() || slices.Contains(dependents, c.Name) {
+			continue
+		}
+		for i := range c.Fields {
+			if f := &c.Fields[i]; f.Flags.IsStatic() && f.Flags.IsFinal() && f.Kind() == classfile.Reference {
+				// An enum constant is best found through its own class.
+				if r := object.Slot(f.Addr(0)).Load(); r != 0 && !r.Class().IsSubtypeOf(loaders) && (w.statics[r] == nil || r.ClassID() == c.ID()) {
+					w.statics[r] = f
+				}
+			}
+		}
+	}
+	return w
+}
+
+// number adds an object to the snapshot.
+func (w *snapshotWriter) number(r object.Ref) uint32 {
+	if r != 0 && w.numbers[r] == 0 {
+		w.objects = append(w.objects, r)
+		w.numbers[r] = uint32(len(w.objects))
+	}
+	return w.numbers[r]
+}
+
+func (w *snapshotWriter) classNumber(c *Class) uint32 {
+	index := slices.Index(w.classes, c)
+	if index < 0 {
+		w.failed = w.failed || c.Loader != BootLoader || c.Innermost().IsHidden() || c.IsPrimitive()
+		index, w.classes = len(w.classes), append(w.classes, c)
+	}
+	return uint32(index)
+}
+
+// finish returns nil if the graph holds something that cannot be stored.
+func (w *snapshotWriter) finish() (out words) {
+	var objects, bodies words
+	for i := 0; i < len(w.objects); i++ {
+		r := w.objects[i]
+		c, hash := ClassByID(r.ClassID()), *r.Mark()>>object.HashShift
+		describe := func(kind objectKind, c *Class) { objects.put(w.classNumber(c)<<2|kind, hash) }
+		if text, is := internedText(r); is {
+			describe(internedObject, c)
+			objects.putText(text)
+		} else if c == ClassClass {
+			describe(mirrorObject, ClassByID(*object.Field[meta.ClassID](r, object.MirrorClassOffset)))
+		} else if f := w.statics[r]; f != nil {
+			describe(staticObject, f.Class)
+			objects.put(uint32(f.Index))
+		} else {
+			describe(copiedObject, c)
+			objects.put(uint32(r.Bytes()))
+			bodies = w.appendBody(bodies, r, c)
+		}
+	}
+	if w.failed {
+		return nil
+	}
+	out.put(uint32(len(w.classes)), uint32(len(w.objects)))
+	for _, c := range w.classes {
+		out.putText(c.Name)
+		out.putText(string(c.Innermost().Key[:]))
+	}
+	return slices.Concat(out, objects, bodies)
+}
+
+func (w *snapshotWriter) appendBody(bodies words, r object.Ref, c *Class) words {
+	w.failed = w.failed || !c.IsArray() && c.Meta.Shape != meta.Instance || c.Meta.Flags&meta.Finalizable != 0
+	start := len(bodies)
+	bodies = append(bodies, bodyOf(r)...)
+	body := bodies[start:]
+	clear(body[:headerWords])
+	for k := c; k != nil; k = k.Super {
+		clear(body[headerWords:][:jdk.InjectedBytes(k.Name)/4])
+	}
+	for _, f := range w.omitted {
+		if c.IsSubtypeOf(f.Class) {
+			body[f.Offset/4] = 0
+		}
+	}
+	eachReference(c.Meta, body, func(word *uint32) { *word = w.number(object.Ref(*word)) })
+	return bodies
+}
+
+func internedText(r object.Ref) (text string, is bool) {
+	if r.ClassID() != StringClass.ID() {
+		return "", false
+	}
+	text = string(appendString(nil, r))
+	interned.Lock()
+	defer interned.Unlock()
+	return text, interned.byText[text].handle.Ref() == r
+}
+
+// restored is a snapshot in this run's heap.
+type restored struct {
+	objects []object.Handle // by number
+	classes []*Class        // of the copies, which nothing may use before these are initialised
+}
+
+// restore reads a snapshot. It returns nil if the class library differs from the one that made it.
+func (t *Thread) restore(in *words) *restored {
+	classes := make([]*Class, in.next())
+	s := &restored{objects: make([]object.Handle, 1+in.next())}
+	for i := range classes {
+		classes[i] = t.FindClass(BootLoader, in.text())
+		if key := in.text(); classes[i] == nil || string(classes[i].Innermost().Key[:]) != key {
+			return nil
+		}
+	}
+	copies, copied := make([]object.Handle, 0, len(s.objects)), make([]bool, len(classes))
+	for i := range s.objects[1:] {
+		tag, hash, h := in.next(), in.next(), &s.objects[1+i]
+		switch c := classes[tag>>2]; tag & 3 {
+		case internedObject:
+			*h = t.Intern(in.text())
+		case mirrorObject:
+			*h = c.Mirror()
+		case staticObject:
+			t.Initialise(c)
+			*h = c.Fields[in.next()].Get(t, 0).Handle()
+		case copiedObject:
+			if !copied[tag>>2] {
+				t.Link(c)
+				copied[tag>>2], s.classes = true, append(s.classes, c)
+			}
+			*h = t.allocateSized(c, int(in.next()))
+			copies = append(copies, *h)
+		}
+		if h.IsNull() || hash != 0 && !giveHash(h.Ref(), hash) {
+			return nil
+		}
+	}
+	for _, h := range copies {
+		body := bodyOf(h.Ref())
+		copy(body[headerWords:], in.take(len(body))[headerWords:])
+		eachReference(h.Ref().Class(), body, func(word *uint32) { object.Slot(mem.Of(word)).Store(s.objects[*word].Ref()) })
+	}
+	return s
+}
+
+// allocateSized makes an instance, or the longest array of that size.
+func (t *Thread) allocateSized(c *Class, bytes int) object.Handle {
+	if c.IsArray() {
+		return t.NewHandle(t.allocateArray(c.Meta, (bytes-int(c.Meta.InstanceBytes))>>c.Meta.ElementShift))
+	}
+	return t.NewHandle(t.allocateInstance(c.Meta))
+}
+
+// giveHash reports whether the object has that identity hash now. No other thread knows the object's graph yet.
+func giveHash(r object.Ref, hash uint32) bool {
+	if *r.Mark()>>object.HashShift == 0 {
+		atomic.OrUint32(r.Mark(), hash<<object.HashShift)
+	}
+	return *r.Mark()>>object.HashShift == hash
+}
