@@ -50,15 +50,14 @@ func savePlan(old []plannedClass) {
 		planned[p] = true
 	}
 	var early, late []plannedClass
-	kept, position := 0, 0
-	for c := range definedClasses {
-		position++
+	kept := 0
+	for position, c := range definedClasses() {
 		loader, name := c.QuietName()
 		if p := (plannedClass{loader, name}); loader != NotBuiltIn && c.IsInitialised() {
 			if planned[p] {
 				kept++
 			}
-			if position <= ahead.bootLength {
+			if position < ahead.bootLength && !c.IsSpun() { // linking a call site needs the interpreter
 				early = append(early, p)
 			} else {
 				late = append(late, p)

@@ -47,7 +47,7 @@ func (t *Thread) adoptBuiltInLoaders() {
 	dictionary.Lock()
 	defer dictionary.Unlock()
 	builtIn.loaders, builtIn.urlCount = [...]*Loader{Boot: BootLoader, Platform: platform, Application: application}, count
-	ahead.bootLength = int(LoadedClassCount.Load())
+	ahead.bootLength = len(definedClasses())
 	defer ahead.modulesUp.signal()
 	if !slices.ContainsFunc(Options.Properties, changesSearch) {
 		builtIn.search = classpath.NewSearch(paths, JDK.Feature)
@@ -214,5 +214,6 @@ func (t *Thread) answerLoader(loader, externalName Value, mustDefine bool) (Valu
 	if c == nil {
 		return 0, sure
 	}
+	c.count()
 	return Object(c.Mirror()), !mustDefine || c.Loader == l
 }

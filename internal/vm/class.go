@@ -2,7 +2,6 @@ package vm
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -41,7 +40,7 @@ type Class struct {
 	selectors   []meta.MethodID
 
 	cohort  *cohort
-	counted bool // in LoadedClassCount
+	counted atomic.Bool // in LoadedClassCount
 	origin  *origin
 	site    CallSite // that it was made for, if any
 	trusted bool     // needs no verification
@@ -57,12 +56,11 @@ var classTable table[Class]
 // ClassByID returns the class that generated code knows by an id.
 func ClassByID(id meta.ClassID) *Class { return classTable.at(id.Get().Index) }
 
-// definedClasses yields the classes, but for arrays and primitive types, in the order in which they were defined.
-func definedClasses(yield func(*Class) bool) {
+// definedClasses lists the classes that are never unloaded, but for arrays and primitive types, in the order in which they were defined.
+func definedClasses() []*Class {
 	keyedClasses.RLock()
-	classes := keyedClasses.inOrder
-	keyedClasses.RUnlock()
-	slices.Values(classes)(yield)
+	defer keyedClasses.RUnlock()
+	return keyedClasses.inOrder
 }
 
 // ClassOf returns the class of an object, which is not null.

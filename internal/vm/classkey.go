@@ -60,5 +60,7 @@ func (c *Class) assignKey(host *Class) {
 		key = ContentKey(append(base[:], byte(first.twins), byte(first.twins>>8), byte(first.twins>>16), byte(first.twins>>24)), false)
 	}
 	c.Key, keyedClasses.byKey[key] = key, c
-	keyedClasses.inOrder = append(keyedClasses.inOrder, c)
+	if c.cohort == nil {
+		keyedClasses.inOrder = append(keyedClasses.inOrder, c)
+	}
 }

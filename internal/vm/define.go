@@ -37,8 +37,14 @@ type classKey struct {
 	name   string
 }
 
-// LoadedClassCount counts the classes defined so far.
+// LoadedClassCount counts the classes defined so far. One that was loaded ahead counts once it is asked for or initialised.
 var LoadedClassCount atomic.Int64
+
+func (c *Class) count() {
+	if c.File != nil && !c.counted.Load() && !c.counted.Swap(true) {
+		LoadedClassCount.Add(1)
+	}
+}
 
 var loaderAddClass = KnownMethod{Class: "java/lang/ClassLoader", Name: "addClass", Descriptor: "(Ljava/lang/Class;)V"}
 
@@ -81,8 +87,9 @@ func (t *Thread) DefineClass(d Definition) *Class {
 	if recorded := t.publish(c, &d); recorded != c {
 		return recorded
 	}
-	LoadedClassCount.Add(1)
-	c.counted = true
+	if !t.quiet {
+		c.count()
+	}
 	if Options.VerboseClass {
 		fmt.Printf("[%.3fs][info][class,load] %s source: %s\n", Uptime().Seconds(), c, d.Source)
 	}

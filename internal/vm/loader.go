@@ -131,6 +131,9 @@ func (t *Thread) LoadClass(l *Loader, name string) *Class {
 // FindClass is LoadClass as Class.forName wants it: the loader's own exception is let through, and nil means not found.
 func (t *Thread) FindClass(l *Loader, name string) *Class {
 	if c := l.Find(name); c != nil {
+		if !t.quiet {
+			c.count()
+		}
 		return c
 	}
 	switch {

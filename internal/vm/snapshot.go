@@ -94,7 +94,7 @@ type snapshotWriter struct {
 func newSnapshotWriter(dependents []string, omitted []*Field) *snapshotWriter {
 	w := &snapshotWriter{statics: map[object.Ref]*Field{}, omitted: omitted, numbers: make(map[object.Ref]uint32, 8<<10)}
 	loaders := BootLoader.Find(loaderClass).Meta // which the library asks for only after the snapshot is in place
-	for c := range definedClasses {
+	for _, c := range definedClasses() {
 		if !c.IsInitialised() || c.Loader != BootLoader || c.IsHidden() || slices.Contains(dependents, c.Name) {
 			continue
 		}

@@ -170,7 +170,7 @@ func forgetClasses(dead []*cohort) {
 					supers[super] = true
 				}
 			}
-			if c.counted {
+			if c.counted.Load() {
 				c.logUnloaded()
 			}
 		}
