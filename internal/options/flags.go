@@ -69,6 +69,13 @@ var flags = []flag{
 	{"PrintCrossings", func(o *Options) any { return &o.PrintCrossings }, "at exit, count the calls from generated code into the runtime"},
 
 	{"SpinCallSites", func(o *Options) any { return &o.SpinCallSites }, "link lambdas, concatenation, records and switches without their bootstrap methods"},
+	{"LoopMaxUnroll", func(o *Options) any { return &o.Loops.MaxUnroll }, "most copies of a loop's body"},
+	{"LoopStripMiningIter", func(o *Options) any { return &o.Loops.StripMiningIter }, "trips of a counted loop between two safepoint polls"},
+	{"LoopUnswitching", func(o *Options) any { return &o.Loops.Unswitching }, "move invariant branches out of loops"},
+	{"OptimizeFill", func(o *Options) any { return &o.Loops.OptimizeFill }, "fill arrays in bulk where a loop does"},
+	{"UseSuperWord", func(o *Options) any { return &o.Loops.UseSuperWord }, "vectorise loops"},
+	{"UseAVX", func(o *Options) any { return &o.Loops.UseAVX }, "3 allows AVX-512 and 2 only AVX2; below that, loops are not vectorised"},
+
 	{"AOTMode", func(o *Options) any { return &o.AOTMode }, "auto; on makes an unusable AOTCache an error; off uses no cache at all"},
 	{"AOTCache", func(o *Options) any { return &o.AOTCache }, "file to start warm from, in place of the automatic cache"},
 	{"AOTCacheOutput", func(o *Options) any { return &o.AOTCacheOutput }, "file to write such a cache to, at exit"},

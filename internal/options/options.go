@@ -62,7 +62,9 @@ type Options struct {
 	DumpIR, PrintAssembly  MethodPattern
 	DisablePasses          Names
 
-	SpinCallSites            bool
+	SpinCallSites bool
+	Loops         Loops
+
 	AOTMode                  string
 	AOTCache, AOTCacheOutput string
 	WarmCacheBytes           uint64
@@ -73,6 +75,13 @@ type Options struct {
 	VerifyIR    bool
 
 	ignoreUnrecognized bool
+}
+
+// Loops says what C2 may do to loops.
+type Loops struct {
+	MaxUnroll, StripMiningIter              int
+	UseAVX                                  int // 3 allows AVX-512, if the processor has it
+	UseSuperWord, Unswitching, OptimizeFill bool
 }
 
 // The values of AOTMode.
@@ -109,6 +118,7 @@ type ModulePatch struct {
 func Default() *Options {
 	return &Options{
 		SpinCallSites:               true,
+		Loops:                       Loops{MaxUnroll: 16, StripMiningIter: 1000, UseAVX: 3, UseSuperWord: true, Unswitching: true, OptimizeFill: true},
 		AOTMode:                     AOTAuto,
 		VerifyRemote:                true,
 		MaxRAMPercentage:            25,
@@ -161,6 +171,6 @@ func (o *Options) PatchPaths(module string) []string {
 // CompilesAsUsual reports whether no flag changes what the compilers produce, so that code may pass between runs.
 func (o *Options) CompilesAsUsual() bool {
 	usual := Default()
-	return o.Mode == usual.Mode && o.TieredCompilation && o.TieredStopAtLevel == usual.TieredStopAtLevel &&
+	return o.Mode == usual.Mode && o.Loops == usual.Loops && o.TieredCompilation && o.TieredStopAtLevel == usual.TieredStopAtLevel &&
 		o.Inline && o.ImplicitNullChecks && o.UseOnStackReplacement && !o.StressDeopt && o.C2Filter == usual.C2Filter && len(o.DisablePasses) == 0
 }

@@ -79,20 +79,21 @@ func (a *Assembler) immediate(size int, imm Operand) {
 type opcode uint32
 
 const (
-	map0F   opcode = 1 << 8
-	map0F38 opcode = 2 << 8
-	map0F3A opcode = 3 << 8
-	pre66   opcode = 1 << 10
-	preF3   opcode = 2 << 10
-	preF2   opcode = 3 << 10
-	rexW    opcode = 1 << 12
-	byteReg opcode = 1 << 13 // the reg field names a byte register
-	byteRM  opcode = 1 << 14 // so does the r/m field
-	size16  opcode = 1 << 15
-	vexL    opcode = 1 << 16
-	evex512 opcode = 1 << 17
-	evexW   opcode = 1 << 18 // the EVEX form has 64-bit lanes
-	imm8    opcode = 1 << 20 // bits 20 to 22 count the bytes that follow the address
+	map0F    opcode = 1 << 8
+	map0F38  opcode = 2 << 8
+	map0F3A  opcode = 3 << 8
+	pre66    opcode = 1 << 10
+	preF3    opcode = 2 << 10
+	preF2    opcode = 3 << 10
+	rexW     opcode = 1 << 12
+	byteReg  opcode = 1 << 13 // the reg field names a byte register
+	byteRM   opcode = 1 << 14 // so does the r/m field
+	size16   opcode = 1 << 15
+	vexL     opcode = 1 << 16
+	evex512  opcode = 1 << 17
+	evexW    opcode = 1 << 18 // the EVEX form has 64-bit lanes
+	evexOnly opcode = 1 << 19 // at any width
+	imm8     opcode = 1 << 20 // bits 20 to 22 count the bytes that follow the address
 )
 
 // sized adds the operand-size bits.
@@ -167,7 +168,7 @@ func (a *Assembler) vex(op opcode, reg, src Reg, rm Operand) {
 		panic("amd64: operand must be a register")
 	}
 	if op&evex512 != 0 {
-		a.evex(op, reg, src, rm)
+		a.evex(op, Packed{Width: W512}, reg, src, rm)
 		return
 	}
 	rex := extension(reg, rm)

@@ -1,16 +1,17 @@
 package amd64
 
-// W512 has the first 16 registers and no masks. So the operations that AVX-512 turns into masks have no W512 form:
-// comparisons, VPMOVMSKB and VPTEST. Nor has VPHADDD.
+// W512 has the first 16 registers, and only packed.go has masks. So in vector.go the operations that AVX-512 turns into
+// masks have no W512 form: comparisons, VPMOVMSKB and VPTEST. Nor has VPHADDD.
 
-func (a *Assembler) evex(op opcode, reg, src Reg, rm Operand) {
-	const lowRegisters, length512 = 0x10, 0x48
+func (a *Assembler) evex(op opcode, p Packed, reg, src Reg, rm Operand) {
+	const lowRegisters, lowSource = 0x10, 0x08
 	second := byte(^src&15)<<3 | 4 | byte(op>>10&3)
+	third := byte(p.Width/W256)<<5 | lowSource | byte(p.Mask)
 	if op&(rexW|evexW) != 0 {
 		second |= 0x80
 	}
-	a.buf = append(a.buf, 0x62, ^extension(reg, rm)<<5|lowRegisters|byte(op>>8&3), second, length512, byte(op))
-	a.modRM(op, reg, rm)
+	a.buf = append(a.buf, 0x62, ^extension(reg, rm)<<5|lowRegisters|byte(op>>8&3), second, third, byte(op))
+	a.modRM(op|evex512, reg, rm)
 }
 
 // Vextracti256 copies the low (0) or high (1) half of a W512 register.
