@@ -154,7 +154,7 @@ func (b *Builder) simplifyBinary(op ir.Op, x, y *ir.Value) *ir.Value {
 	switch {
 	case x == y && (op == ir.Sub || op == ir.Xor):
 		return b.F.Const(x.Kind, 0)
-	case x == y && (op == ir.And || op == ir.Or):
+	case x == y && (op == ir.And || op == ir.Or), x.IsConst(0) && op >= ir.Shl && op <= ir.RotateLeft:
 		return x
 	case op == ir.Sub && x.IsConst(0):
 		return b.Emit(ir.Neg, y.Kind, y)

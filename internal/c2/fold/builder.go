@@ -92,6 +92,13 @@ func (b *Builder) append(v *ir.Value) *ir.Value {
 }
 
 func (b *Builder) pure(v *ir.Value) *ir.Value {
+	for i, arg := range v.Args {
+		if isInteger(arg.Kind) && arg.Op != ir.Const && v.Op != ir.Select {
+			if t := b.TypeOf(arg); t.Min == t.Max {
+				v.Args[i] = b.F.Const(arg.Kind, t.Min)
+			}
+		}
+	}
 	if simpler := b.simplify(v); simpler != nil {
 		return simpler
 	}

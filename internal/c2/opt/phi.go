@@ -22,6 +22,20 @@ func replaceTrivialPhi(phi *ir.Value) bool {
 	return true
 }
 
+// mergeEqualPhis is quadratic, so it leaves a block with very many alone.
+func mergeEqualPhis(b *ir.Block) {
+	const mostPhis = 32
+	if len(b.Phis) > mostPhis {
+		return
+	}
+	for i, phi := range b.Phis {
+		if at := slices.IndexFunc(b.Phis[:i], func(other *ir.Value) bool { return slices.Equal(other.Args, phi.Args) }); at >= 0 {
+			phi.ReplaceWith(b.Phis[at])
+		}
+	}
+	b.Phis = slices.DeleteFunc(b.Phis, (*ir.Value).IsReplaced)
+}
+
 // prunePhis leaves its replacements waiting.
 func prunePhis(f *ir.Func) {
 	for again := true; again; {

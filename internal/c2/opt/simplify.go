@@ -109,6 +109,7 @@ func (s *simplifier) assumeEdge(from, to *ir.Block) {
 
 func (s *simplifier) visit(b *ir.Block) {
 	b.Phis = slices.DeleteFunc(b.Phis, replaceTrivialPhi)
+	mergeEqualPhis(b)
 	for _, phi := range b.Phis {
 		if b.IsLoopHeader() {
 			s.typeLoopPhi(phi)

@@ -148,11 +148,11 @@ func (p *parser) branch() {
 		p.flowTo(p.branchTarget(verdict == fold.Always))
 		return
 	case p.isUnseen(taken, total):
-		p.Guard(t.Not(), code.TrapUntakenBranch, p.before())
+		p.Guard(t.Not(), code.TrapUntakenBranch, p.beforeGoing(true))
 		p.flowTo(p.in.Next())
 		return
 	case p.isUnseen(total-taken, total):
-		p.Guard(t, code.TrapUntakenBranch, p.before())
+		p.Guard(t, code.TrapUntakenBranch, p.beforeGoing(false))
 		p.flowTo(p.in.Target)
 		return
 	case total == 0 && p.leavesLoop(p.in.Target):
@@ -166,6 +166,21 @@ func (p *parser) branch() {
 	p.resume(otherwise)
 	p.capExit(p.in.Next())
 	p.flowTo(p.in.Next())
+}
+
+// beforeGoing returns a state from which the interpreter takes a branch, or does not. Where constants can decide that,
+// they stand for the operands, which the code then need not keep or even compute.
+func (p *parser) beforeGoing(taken bool) *ir.State {
+	state, relation := p.before(), semantics.RelationOf(p.in.Op)
+	operands := state.Slots[len(p.slots):]
+	for _, left := range [...]int64{0, 1, -1} {
+		if kind := operands[0].Kind; relation.Holds(left, 0) == taken && (kind == ir.Int || left == 0) {
+			operands[len(operands)-1] = p.F.Const(kind, 0)
+			operands[0] = p.F.Const(kind, left)
+			break
+		}
+	}
+	return state
 }
 
 func (s *scope) branchTarget(taken bool) int {
@@ -183,7 +198,7 @@ func (p *parser) decidedBranch(taken bool) {
 		count = counts.Taken
 	}
 	if p.isUnseen(uint64(count), uint64(counts.Taken)+uint64(counts.NotTaken)) {
-		p.trap(code.TrapUntakenBranch)
+		p.Trap(code.TrapUntakenBranch, p.beforeGoing(taken))
 	}
 	p.flowTo(p.branchTarget(taken))
 }
