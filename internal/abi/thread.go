@@ -26,6 +26,8 @@ type Thread struct {
 	Scoped   object.Ref // Thread.scopedValueCache()
 	HashSeed uint32     // xorshift32 (13, 17, 5) state; a new identity hash is its top 27 bits, if not zero
 
+	Pins uint32 // how often the running continuation has been pinned
+
 	Operands [2]uint64 // of a request
 	Result   uint64    // of a request
 

@@ -2,6 +2,7 @@
 
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <errno.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -84,6 +85,7 @@ uintptr_t dewar_builtin(const char *name) {
 		{"GetEnv", get_env},
 		{"dlopen", dlopen},
 		{"dlclose", dlclose},
+		{"errno", __errno_location},
 		{"memmove", memmove},
 		{"malloc", malloc},
 		{"free", free},

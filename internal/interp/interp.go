@@ -13,6 +13,7 @@ import (
 	"dewar/internal/abi"
 	"dewar/internal/bytecode"
 	"dewar/internal/classfile"
+	"dewar/internal/code"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 )
@@ -47,6 +48,13 @@ func Entry(m *meta.Method) mem.Addr {
 func Resume(ctx *abi.Context, frame *abi.Frame, depth int) {
 	frame.Top = uint32(frame.Slot(int(frame.Method.Get().MaxLocals)+depth) - mem.Of(frame))
 	ctx.PC = generated.resume
+}
+
+// MoveFrame adjusts the context of a request for a move of its frame. Only the interpreter has a stack address in a register.
+func MoveFrame(ctx *abi.Context, distance mem.Addr) {
+	if code.At(ctx.PC).Kind == code.Interpreter {
+		ctx.Regs[top] += uint64(distance)
+	}
 }
 
 // ReturnPoint is the return address for a frame that is in the call at bci, whose link must be Ready or Guarded.

@@ -106,6 +106,10 @@ const (
 	CurrentCarrier
 	ScopedCache
 	SetScopedCache // array
+	SetCurrent     // carrier, thread
+	Announce       // a notice for JVM TI agents, which does nothing
+	Pin
+	Unpin
 	SpinWait
 	KeepAlive // object: does nothing, but the object must exist and be reachable here
 	HoldsLock // object
@@ -120,6 +124,7 @@ const (
 	LinkToSpecial   // receiver, arguments..., MemberName; the receiver is checked for null
 	LinkToVirtual   // likewise
 	LinkToInterface // likewise
+	LinkToNative    // arguments..., NativeEntryPoint
 
 	// Questions about the compilation itself. The bytecode gives the answer that is always safe.
 

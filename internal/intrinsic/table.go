@@ -82,10 +82,19 @@ var classes = [...]struct {
 		{"currentCarrierThread", "()" + thread, CurrentCarrier, 0},
 		{"scopedValueCache", "()[" + object, ScopedCache, 0},
 		{"setScopedValueCache", "([" + object + ")V", SetScopedCache, 0},
+		{"setCurrentThread", "(" + thread + ")V", SetCurrent, 0},
 		{"onSpinWait", "()V", SpinWait, 0},
 		{"holdsLock", "(" + object + ")Z", HoldsLock, 0},
 		{"ensureMaterializedForStackWalk", "(" + object + ")V", KeepAlive, 0},
 	}},
+	{"java/lang/VirtualThread", []row{
+		{"notifyJvmtiStart", "()V", Announce, 0},
+		{"notifyJvmtiEnd", "()V", Announce, 0},
+		{"notifyJvmtiMount", "(Z)V", Announce, 0},
+		{"notifyJvmtiUnmount", "(Z)V", Announce, 0},
+		{"notifyJvmtiDisableSuspend", "(Z)V", Announce, 0},
+	}},
+	{"jdk/internal/vm/Continuation", []row{{"pin", "()V", Pin, 0}, {"unpin", "()V", Unpin, 0}}},
 	{"java/lang/Math", mathRows[:]},
 	{"java/lang/StrictMath", mathRows[elementaryRows:]},
 	{"java/lang/Integer", []row{
@@ -206,6 +215,7 @@ var classes = [...]struct {
 		{"linkToSpecial", polymorphic, LinkToSpecial, 0},
 		{"linkToVirtual", polymorphic, LinkToVirtual, 0},
 		{"linkToInterface", polymorphic, LinkToInterface, 0},
+		{"linkToNative", polymorphic, LinkToNative, 0},
 	}},
 	{"java/lang/invoke/MethodHandleImpl", []row{
 		{"isCompileConstant", "(" + object + ")Z", IsCompileConstant, 0},

@@ -145,6 +145,7 @@ const (
 	getManagement
 	getManagementVersion
 	otherManagement
+	serveUpcall // of java.lang.foreign
 	firstUnserved
 
 	tableLength = destroyJavaVM

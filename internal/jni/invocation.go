@@ -18,6 +18,9 @@ type attachArgs struct {
 // adopt serves a call from a thread that is no Java thread. If the call attaches it, adopt lasts until it detaches.
 func (j *Interface) adopt(ctx *abi.Context, stack host.Stack) *abi.Context {
 	c, f := call{Interface: j, ctx: ctx}, function(ctx.Detail)
+	if f == serveUpcall {
+		return c.attachForUpcall(stack)
+	}
 	if f != attachCurrentThread && f != attachCurrentThreadAsDaemon {
 		c.setResult(c.unattached(f))
 		return ctx
@@ -32,7 +35,11 @@ func (j *Interface) adopt(ctx *abi.Context, stack host.Stack) *abi.Context {
 	}
 	fenceLocals(c.t)
 	c.setResult(c.attached())
-	c.ctx = c.t.ServeAttached(ctx, func(ctx *abi.Context) bool {
+	return c.serveAttached()
+}
+
+func (c call) serveAttached() *abi.Context {
+	c.ctx = c.t.ServeAttached(c.ctx, func(ctx *abi.Context) bool {
 		return function(ctx.Detail) == detachCurrentThread || function(ctx.Detail) == threadExit
 	})
 	c.setResult(statusOK)

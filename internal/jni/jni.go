@@ -21,6 +21,8 @@ type Interface struct {
 	libjava   func() (host.Library, error)
 
 	registered             sync.Map // *vm.Method to mem.Addr
+	downcalls              sync.Map // a shape to its mem.Addr
+	upcalls                upcalls
 	fastBuffers, listening sync.Once
 }
 
@@ -56,6 +58,10 @@ type call struct {
 // Serve runs a function, and frees every handle that it made but its result.
 func (j *Interface) Serve(t *vm.Thread, ctx *abi.Context) {
 	c, f := call{j, t, ctx}, function(ctx.Detail)
+	if f == serveUpcall {
+		c.serveUpcall()
+		return
+	}
 	result, handled := c.bookkeeping(f)
 	if !handled {
 		var ref object.Ref

@@ -44,6 +44,10 @@ const (
 	MemberIndexOffset  = 12 // java.lang.invoke.MemberName: what meta.Link.Target holds for the member
 )
 
+// EntryPointStubOffset is where jdk.internal.foreign.abi.NativeEntryPoint has its one long, the address of its code.
+// It is fixed because stored code may need linkToNative before that class is loaded.
+const EntryPointStubOffset = 8
+
 // NoVirtualIndex is the index of a MemberName that makes a virtual call of an interface's method.
 const NoVirtualIndex = 0
 

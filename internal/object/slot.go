@@ -21,6 +21,9 @@ func (s Slot) Store(r Ref) {
 	mem.MarkCard(mem.Addr(s))
 }
 
+// Clear is Store of null.
+func (s Slot) Clear() { *s.Ptr() = 0 }
+
 // CompareAndSwap is an atomic Store, if the slot holds old.
 func (s Slot) CompareAndSwap(old, r Ref) bool {
 	swapped := atomic.CompareAndSwapUint32((*uint32)(s.Ptr()), uint32(old), uint32(r))

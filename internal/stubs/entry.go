@@ -86,6 +86,8 @@ func (s *stub) generate() bool {
 		s.setElement()
 	case intrinsic.HoldsLock:
 		s.holdsLock()
+	case intrinsic.Unpin:
+		s.unpin()
 	case intrinsic.Notify:
 		s.notify()
 	case intrinsic.NanoTime:
@@ -98,6 +100,8 @@ func (s *stub) generate() bool {
 		s.invokeBasic()
 	case intrinsic.LinkToStatic, intrinsic.LinkToSpecial, intrinsic.LinkToVirtual, intrinsic.LinkToInterface:
 		s.linkTo()
+	case intrinsic.LinkToNative:
+		s.linkToNative()
 	case intrinsic.ArrayCopy:
 		s.arrayCopy()
 	case intrinsic.CopyMemory:

@@ -46,6 +46,12 @@ func (s *stub) linkTo() {
 	s.enter(x.RAX)
 }
 
+// linkToNative passes its arguments on to the code of the entry point that is the last of them.
+func (s *stub) linkToNative() {
+	s.Mov(x.W32, x.RAX, macro.Arg(int(s.Method.ArgSlots)-1))
+	s.JmpIndirect(macro.Field(x.RAX, object.EntryPointStubOffset))
+}
+
 func (s *stub) enter(method x.Operand) {
 	if method != macro.Callee {
 		s.Mov(x.W32, macro.Callee, method)

@@ -29,7 +29,7 @@ func CanInline(op intrinsic.Op) bool {
 	case intrinsic.Fence, intrinsic.ReferenceGet, intrinsic.RefersTo, intrinsic.ReferenceClear,
 		intrinsic.GetUTF16, intrinsic.PutUTF16, intrinsic.IsInstance, intrinsic.IsHidden,
 		intrinsic.CurrentThread, intrinsic.CurrentCarrier, intrinsic.ScopedCache, intrinsic.SetScopedCache,
-		intrinsic.SpinWait, intrinsic.KeepAlive:
+		intrinsic.SetCurrent, intrinsic.Announce, intrinsic.Pin, intrinsic.SpinWait, intrinsic.KeepAlive:
 		return true
 	}
 	return op.IsUnsafeAccess() || op.IsPure() || HasRareCase(op)
@@ -102,6 +102,10 @@ func inlineThread(a *macro.Assembler, op intrinsic.Op, r Registers) {
 		a.Mov(x.W32, r.Dst, macro.ThreadField(macro.ThreadScoped))
 	case intrinsic.SetScopedCache:
 		a.Mov(x.W32, macro.ThreadField(macro.ThreadScoped), r.Args[0])
+	case intrinsic.SetCurrent:
+		a.Mov(x.W32, macro.ThreadField(macro.ThreadCurrent), r.Args[1])
+	case intrinsic.Pin:
+		a.Add(x.W32, macro.ThreadField(macro.ThreadPins), x.Imm(1))
 	case intrinsic.SpinWait:
 		a.Pause()
 	}

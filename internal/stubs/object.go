@@ -140,3 +140,10 @@ func (s *stub) holdsLock() {
 	s.checkLockHeld(s.returning(0))
 	s.returnInt(x.Imm(1))
 }
+
+func (s *stub) unpin() {
+	pins := macro.ThreadField(macro.ThreadPins)
+	s.branch(x.W32, pins, x.Equal, x.Imm(0), s.slow)
+	s.Dec(x.W32, pins)
+	s.Ret()
+}

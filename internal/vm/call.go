@@ -102,4 +102,7 @@ func (m *Method) ArgKinds() []byte {
 	return kinds
 }
 
-func (t *Thread) throwStackOverflow() { t.Rethrow(t.newBareThrowable(StackOverflowError, "")) }
+func (t *Thread) throwStackOverflow() {
+	t.ABI.Scoped = 0 // the call that fails may be the one that takes an ended binding out of this cache
+	t.Rethrow(t.newBareThrowable(StackOverflowError, ""))
+}

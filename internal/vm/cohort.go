@@ -140,9 +140,9 @@ func (t *Thread) Keep(c *Class) {
 	}
 }
 
-// KeepStack returns what Stack yields for a stopped thread, with its classes kept.
-func (t *Thread) KeepStack(other *Thread) (stack []Position) {
-	for p := range other.Stack {
+// KeepStack returns a view's frames, with its classes kept.
+func (t *Thread) KeepStack(view View) (stack []Position) {
+	for p := range view.Stack {
 		t.Keep(p.Method.Class)
 		stack = append(stack, p)
 	}

@@ -48,6 +48,22 @@ func (t *Thread) deoptimise() *abi.Context {
 	return t.interpret(header, depth)
 }
 
+// ForgetLoads makes a stopped thread read memory afresh. Optimised code keeps no loaded field across a call, but may
+// across a request, so a frame that is in one will go on in the interpreter.
+func (t *Thread) ForgetLoads() {
+	for i := range t.exits {
+		e := &t.exits[i]
+		if e.ctx == nil || !abi.Requests[e.ctx.Request].Returns {
+			continue
+		}
+		if c := code.At(e.pc); c.Kind == code.Optimised {
+			if e.stale = true; c.OSRBCI != code.NoOSR {
+				c.Method.Get().BackEdgeLimit = 0 // the loop's next trip moves it back to this code
+			}
+		}
+	}
+}
+
 // resultKind says what the result register holds at a site: a reference, or else mere bits.
 func (f frame) resultKind(site *code.Site) classfile.Kind {
 	if state := &f.code.States[site.State]; site.Kind == code.CallSite {

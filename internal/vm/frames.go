@@ -2,7 +2,6 @@ package vm
 
 import (
 	"fmt"
-	"iter"
 	"unsafe"
 
 	"dewar/internal/abi"
@@ -20,6 +19,8 @@ type exit struct {
 	ctx *abi.Context
 	// native is the Go method that is running, which has no frame.
 	native *Method
+	// stale says that the innermost frame, which is optimised, must leave its code when the request returns.
+	stale bool
 }
 
 func exitOf(ctx *abi.Context) exit {
@@ -143,22 +144,12 @@ func (p Position) String() string {
 }
 
 // Stack yields the Java frames of a thread that is this one or is stopped, innermost first and hidden ones included.
-// In a Go method, the first is that method.
+// In a Go method, the first is that method. The frames below a virtual thread's are left out.
 func (t *Thread) Stack(yield func(Position) bool) {
-	for e := range t.eachExit {
-		if !e.positions(yield) {
-			return
-		}
+	if e := t.nativeExit(); t.inCode && !e.positions(yield) {
+		return
 	}
-}
-
-// PresentStack returns an iterator over what Stack would yield now. It stays valid in any Java code that the
-// present request calls.
-func (t *Thread) PresentStack() iter.Seq[Position] {
-	exits := len(t.exits)
-	return func(yield func(Position) bool) {
-		for i := exits - 1; i >= 0 && t.exits[i].positions(yield); i-- {
-		}
+	for i, first := len(t.exits)-1, t.firstOwnExit(); i >= first && t.exits[i].positions(yield); i-- {
 	}
 }
 

@@ -41,6 +41,9 @@ func (c *Class) layOutFields() {
 		c.Meta.RefRuns, c.Meta.RefRunCount = c.Super.Meta.RefRuns, c.Super.Meta.RefRunCount
 	}
 	if c.Loader == BootLoader {
+		if jdk.InjectsReferences(c.Name) {
+			runs = []meta.RefRun{{Offset: c.fieldsEnd, Count: jdk.InjectedBytes(c.Name) / object.RefBytes}}
+		}
 		c.fieldsEnd += jdk.InjectedBytes(c.Name)
 	}
 	c.Fields = make([]Field, len(c.File.Fields))

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"slices"
 	"sync/atomic"
 
 	"dewar/internal/abi"
@@ -203,14 +202,7 @@ func (t *Thread) finish(uncaught object.Handle) {
 }
 
 // Threads returns the java.lang.Thread of each live platform thread.
-func (t *Thread) Threads() []object.Handle {
-	return slices.DeleteFunc(t.AllThreads(), func(h object.Handle) bool {
-		return ClassOf(h).Name == "java/lang/ThreadBuilders$BoundVirtualThread"
-	})
-}
-
-// AllThreads is Threads with the virtual threads, each of which has an OS thread of its own.
-func (t *Thread) AllThreads() (threads []object.Handle) {
+func (t *Thread) Threads() (threads []object.Handle) {
 	t.Exclusive(func() {
 		for _, other := range world.threads {
 			if other.ABI.Carrier != 0 && ThreadOf(other.Object()) != nil && threadName.Slot(other.ABI.Carrier).Load() != 0 {

@@ -87,7 +87,7 @@ func (m *Method) IsHidden() bool {
 	const unknown, shown, hidden = 0, 1, 2
 	if m.hidden.Load() == unknown {
 		answer := uint32(shown)
-		if m.Class.IsHidden() || m.HasVMAnnotation(classfile.Hidden) {
+		if m.Class.IsHidden() || m.IsHandleIntrinsic() || m.HasVMAnnotation(classfile.Hidden) {
 			answer = hidden
 		}
 		m.hidden.Store(answer)

@@ -103,7 +103,10 @@ func (m *Method) bindBuiltIn(plain mem.Addr) mem.Addr {
 		return goMethodStub
 	}
 	if m.Flags.IsNative() {
-		if m.native = extensions.Natives(m); m.native != nil {
+		if m.native = extensions.Natives(m); m.native == nil {
+			m.native = extensions.Foreign.Native(m)
+		}
+		if m.native != nil {
 			plain = goMethodStub
 		}
 	}

@@ -13,6 +13,9 @@ var referencesPending event
 func collect(kind gc.Kind, cause string, wantedBytes int) bool {
 	madeRoom := Heap.Collect(kind, cause, wantedBytes)
 	rekeyMonitors()
+	if kind != gc.Young {
+		recountFrozenCode()
+	}
 	unloading.unload()
 	collected.signal()
 	if Heap.HasPending() {

@@ -41,13 +41,17 @@ func (t *Thread) visitRoots(visit func(object.Slot)) {
 	}
 	for e := range t.eachExit {
 		for f := range e.frames {
-			switch f.code.Kind {
-			case code.Interpreter, code.Baseline:
-				t.visitSlots(f, visit)
-			case code.Optimised:
-				f.visitOptimised(visit)
-			}
+			t.visitFrame(f, visit)
 		}
+	}
+}
+
+func (t *Thread) visitFrame(f frame, visit func(object.Slot)) {
+	switch f.code.Kind {
+	case code.Interpreter, code.Baseline:
+		t.visitSlots(f, visit)
+	case code.Optimised:
+		f.visitOptimised(visit)
 	}
 }
 

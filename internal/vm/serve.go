@@ -23,13 +23,16 @@ func (t *Thread) run(ctx *abi.Context, inC bool) uint64 {
 		t.becomeRunning()
 	}
 	t.freeSP, t.ABI.NativeSP, t.ABI.NativePC, t.inCode = freeSP, nativeSP, nativePC, false
+	if t.yielding {
+		return 0
+	}
 	if ctx == nil {
 		panic(thrown{})
 	}
 	return ctx.Regs[abi.ResultReg]
 }
 
-// serve answers a request and returns the context to resume, or nil if an exception has left the last Java frame.
+// serve answers a request and returns the context to resume, or nil if an exception or a yield has ended the run.
 func (t *Thread) serve(ctx *abi.Context) (next *abi.Context) {
 	t.crossings[ctx.Request]++
 	switch ctx.Request {
@@ -50,6 +53,8 @@ func (t *Thread) serve(ctx *abi.Context) (next *abi.Context) {
 	}
 	if exception != 0 {
 		next = t.unwind(exception)
+	} else if t.yielding {
+		next = nil
 	}
 	t.leave()
 	t.Release(scope)
@@ -62,7 +67,11 @@ func (t *Thread) answerOrFail(ctx *abi.Context) (*abi.Context, object.Handle) {
 	if ctx.Request >= abi.ThrowNull && ctx.Request <= abi.ThrowIncompatible {
 		return nil, t.failedCheck(ctx.Request, t.ABI.Operands[0], t.ABI.Operands[1])
 	}
-	return t.answer(ctx), 0
+	next := t.answer(ctx)
+	if t.exits[len(t.exits)-1].stale && !t.yielding {
+		next = t.deoptimise()
+	}
+	return next, 0
 }
 
 func (t *Thread) enter(e exit, ctx *abi.Context) {
@@ -137,7 +146,7 @@ func (t *Thread) answer(ctx *abi.Context) *abi.Context {
 	case abi.RegisterFinalizer:
 		t.RegisterFinalizer(t.NewHandle(object.Ref(first)))
 	case abi.MonitorEnter:
-		t.Lock(t.NewHandle(object.Ref(first)))
+		t.enterMonitor(t.NewHandle(object.Ref(first)))
 	case abi.MonitorExit:
 		t.Unlock(t.NewHandle(object.Ref(first)))
 	case abi.InvocationLimit:

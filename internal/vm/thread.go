@@ -45,7 +45,11 @@ type Thread struct {
 	crossings   [abi.RequestCount]uint64
 
 	permit, wakeUp event // for LockSupport.park; for sleep and monitors
-	queued         queueState
+	contender      contender
+
+	mounts   []mount // outermost first
+	yielding bool    // the present request has frozen the top mount
+	freezer  *freezer
 }
 
 // threadRoots are the references that only Go code uses.
@@ -84,6 +88,7 @@ func newThread(hashSeed uint32) (*Thread, error) {
 		}
 		t = &Thread{ABI: mem.At[abi.Thread](block), roots: mem.At[threadRoots](block + rootsOffset)}
 		t.index = threadTable.add(t)
+		t.contender = contender{thread: t, monitor: object.Handle(slotOf(&t.roots.monitor))}
 	}
 	*t.ABI = abi.Thread{
 		JNIFunctions: jniFunctions,

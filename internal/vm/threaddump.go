@@ -40,40 +40,47 @@ func PrintThreads() {
 }
 
 func (t *Thread) dumpTo(dump *strings.Builder) {
-	thread, daemon, status := t.ABI.Carrier, "", statusRunnable
+	thread, daemon, status := t.ABI.Carrier, "", t.status()
 	if t.daemon {
 		daemon = "daemon "
 	}
-	if holder := threadHolder.Slot(thread).Load(); holder != 0 {
-		status = *object.Field[threadStatus](holder, holderStatus.Field().Offset)
-	}
 	fmt.Fprintf(dump, "\"%s\" #%d %snid=%d\n   java.lang.Thread.State: %s\n",
-		t.Name(), *object.Field[int64](thread, threadID.Field().Offset), daemon, t.OSThread, status)
+		t.Name(), idOfThread(thread), daemon, t.OSThread, status)
 
-	monitors, depth := t.MonitorsByFrame(), 0
-	for p := range t.Stack {
+	t.platformView().dumpTo(dump, thread, status)
+	if t.virtualMount() != nil {
+		if view, ok := ViewOf(object.Handle(slotOf(&t.ABI.Current))); ok {
+			fmt.Fprintf(dump, "   Mounted virtual thread #%d\n", idOfThread(t.ABI.Current))
+			view.dumpTo(dump, t.ABI.Current, status)
+		}
+	}
+	dump.WriteByte('\n')
+}
+
+func (v View) dumpTo(dump *strings.Builder, thread object.Ref, status threadStatus) {
+	monitors, depth := v.MonitorsByFrame(), 0
+	for p := range v.Stack {
 		if p.Method.IsHidden() {
 			continue
 		}
 		if fmt.Fprintf(dump, "\tat %s\n", p.asElement()); depth == 0 {
-			t.dumpObstacle(dump, status)
+			v.dumpObstacle(dump, thread, status)
 		}
 		for ; len(monitors) != 0 && monitors[0].Depth <= depth; monitors = monitors[1:] {
 			dumpObject(dump, "locked", monitors[0].Object)
 		}
 		depth++
 	}
-	dump.WriteByte('\n')
 }
 
-func (t *Thread) dumpObstacle(dump *strings.Builder, status threadStatus) {
+func (v View) dumpObstacle(dump *strings.Builder, thread object.Ref, status threadStatus) {
 	switch status {
 	case statusBlocked:
-		dumpObject(dump, "waiting to lock", t.ParkedOn())
+		dumpObject(dump, "waiting to lock", v.Awaited)
 	case statusParked, statusTimedParked:
-		dumpObject(dump, "parking to wait for ", threadParkBlocker.Slot(t.ABI.Carrier).Load())
+		dumpObject(dump, "parking to wait for ", threadParkBlocker.Slot(thread).Load())
 	default:
-		dumpObject(dump, "waiting on", t.ParkedOn())
+		dumpObject(dump, "waiting on", v.Awaited)
 	}
 }
 

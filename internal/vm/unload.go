@@ -36,9 +36,10 @@ var (
 	Unloadings atomic.Uint32
 )
 
-// RunningCode returns the code that has a frame on any stack. The world must be stopped.
+// RunningCode returns the code that has a frame on any stack, or may have one in the heap. The world must be stopped.
 func RunningCode() map[*code.Installed]bool {
 	running := map[*code.Installed]bool{}
+	maps.Copy(running, frozenCode.set)
 	for f := range allFrames {
 		running[f.code] = true
 	}

@@ -82,6 +82,8 @@ type DynamicLinker interface {
 type Foreign interface {
 	// Start runs on the main thread before any Java code.
 	Start(t *Thread)
+	// Native is as Extensions.Natives, for the native methods of java.lang.foreign.
+	Native(m *Method) Native
 	// Bind returns the entry of a native method that is not written in Go, or throws.
 	Bind(t *Thread, m *Method) mem.Addr
 	// Serve answers a ForeignCall request, and leaves the result in the context. The thread is Running meanwhile.

@@ -184,6 +184,10 @@ func (p *parser) threadOperation(callee *method, args []*ir.Value) (result *ir.V
 	case intrinsic.SetScopedCache:
 		access, thread := p.threadField(unsafe.Offsetof(abi.Thread{}.Scoped))
 		p.Store(access, thread, nil, args[0])
+	case intrinsic.SetCurrent:
+		access, thread := p.threadField(unsafe.Offsetof(abi.Thread{}.Current))
+		p.Store(access, thread, nil, args[1])
+	case intrinsic.Announce:
 	case intrinsic.SpinWait:
 		p.Emit(ir.SpinWait, ir.Void)
 	case intrinsic.KeepAlive:

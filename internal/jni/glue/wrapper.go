@@ -33,6 +33,7 @@ const (
 	savedArgs // the C arguments after the JNIEnv
 
 	frameBase = x.RBP
+	callee    = x.R11 // the C function; rax is an argument of variadic ones
 )
 
 // Wrap compiles the code that calls a native method.
@@ -108,32 +109,45 @@ func (a *assembler) withLock(fast func(obj, tmp x.Reg, slow x.Label), slow func(
 	a.Bind(done)
 }
 
-// callFunction runs the C function in the Safe state, and leaves its raw result in the frame.
+// callFunction leaves the C function's raw result in the frame.
 func (a *assembler) callFunction(n Native, kinds []byte) {
+	a.callOut(int32(len(kinds))*abi.SlotBytes, n.Wait, func() {
+		a.passArguments(kinds)
+		a.MovConst(callee, int64(n.Function))
+	}, func() {
+		if isFloat(n.Method.Get().Result) {
+			a.Fmov(x.W64, x.RAX, x.X0)
+		}
+		a.Mov(x.W64, x.At(frameBase, savedResult), x.RAX)
+		a.Mov(x.W32, macro.ThreadField(threadCritical), x.Imm(0))
+	})
+}
+
+func (a *assembler) alignForC(stackedBytes int32) {
 	const cStackAlignment = 16
-	sp, pc := macro.ThreadField(threadNativeSP), macro.ThreadField(threadNativePC)
+	a.Mov(x.W64, frameBase, x.RSP)
+	a.Sub(x.W64, x.RSP, x.Imm(stackedBytes))
+	a.And(x.W64, x.RSP, x.Imm(-cStackAlignment))
+}
+
+// callOut runs a C function in the Safe state. pass loads the arguments and callee, and keep saves the results.
+func (a *assembler) callOut(stackedBytes int32, wait mem.Addr, pass, keep func()) {
+	sp, pc, returned := macro.ThreadField(threadNativeSP), macro.ThreadField(threadNativePC), a.NewLabel()
 	a.copy(x.At(x.RSP, savedNativeSP), sp)
 	a.copy(x.At(x.RSP, savedNativePC), pc)
-	a.Mov(x.W64, frameBase, x.RSP)
-	a.Sub(x.W64, x.RSP, x.Imm(int32(len(kinds))*abi.SlotBytes))
-	a.And(x.W64, x.RSP, x.Imm(-cStackAlignment))
-	a.passArguments(kinds)
-
-	returned := a.NewLabel()
+	a.alignForC(stackedBytes)
 	a.Mov(x.W64, sp, frameBase)
 	a.Lea(x.W64, x.RAX, x.AtLabel(returned))
 	a.Mov(x.W64, pc, x.RAX)
-	a.callSafely(n.Function)
+	pass()
+	a.callSafely()
 	a.Bind(returned)
-	if isFloat(n.Method.Get().Result) {
-		a.Fmov(x.W64, x.RAX, x.X0)
-	}
-	a.Mov(x.W64, x.At(frameBase, savedResult), x.RAX)
-	a.Mov(x.W32, macro.ThreadField(threadCritical), x.Imm(0))
+	keep()
 
 	retry := a.Here()
 	a.startRunning(macro.Thread, x.RAX, a.OutOfLine(func() {
-		a.callSafely(n.Wait)
+		a.MovConst(callee, int64(wait))
+		a.callSafely()
 		a.Jmp(retry)
 	}))
 	a.Mov(x.W64, x.RSP, frameBase)
@@ -146,10 +160,9 @@ func (a *assembler) copy(dst, src x.Operand) {
 	a.Mov(x.W64, dst, x.RAX)
 }
 
-func (a *assembler) callSafely(function mem.Addr) {
+func (a *assembler) callSafely() {
 	a.Mov(x.W32, macro.ThreadField(threadState), x.Imm(int32(abi.Safe)))
-	a.MovConst(x.RAX, int64(function))
-	a.CallIndirect(x.RAX)
+	a.CallIndirect(callee)
 }
 
 // passArguments follows the System V calling convention.

@@ -17,7 +17,7 @@ func Lookup(m *vm.Method) vm.Native {
 	switch {
 	case m.Class.Name == nativesClass:
 		return methodHandleNative(m.Name)
-	case m.IsHandleIntrinsic() && m.Name != "linkToNative":
+	case m.IsHandleIntrinsic():
 		return refuseReceiver
 	case m.IsPolymorphic():
 		return func(t *vm.Thread, _ []vm.Value) vm.Value {

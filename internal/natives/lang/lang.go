@@ -17,6 +17,8 @@ func Lookup(m *vm.Method) vm.Native {
 		return systemNative(m.Name)
 	case "java/lang/ClassLoader", "jdk/internal/loader/BootLoader":
 		return loaderNative(m.Name)
+	case "java/lang/VirtualThread", "jdk/internal/vm/Continuation", "jdk/internal/vm/ContinuationSupport":
+		return continuationNative(m.Name)
 	case "java/lang/Module":
 		return moduleNative(m.Name)
 	case "java/lang/Throwable", "java/lang/StackTraceElement", "java/lang/NullPointerException":

@@ -73,7 +73,11 @@ func threadNative(name string) vm.Native {
 		}
 	case "getStackTrace0":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
-			return vm.Object(NewStackTrace(t, stacksOf(t, args[0].Handle())[0]))
+			stack := stacksOf(t, args[0].Handle())[0]
+			if stack == nil {
+				return 0
+			}
+			return vm.Object(NewStackTrace(t, stack))
 		}
 	case "dumpThreads":
 		return dumpThreads
@@ -104,8 +108,8 @@ func stacksOf(t *vm.Thread, threads ...object.Handle) [][]vm.Position {
 	stacks := make([][]vm.Position, len(threads))
 	t.StopTheWorld(func() {
 		for i, thread := range threads {
-			if other := vm.ThreadOf(thread); other != nil {
-				stacks[i] = slices.DeleteFunc(t.KeepStack(other), func(p vm.Position) bool { return p.Method.IsHidden() })
+			if view, alive := vm.ViewOf(thread); alive {
+				stacks[i] = slices.DeleteFunc(t.KeepStack(view), func(p vm.Position) bool { return p.Method.IsHidden() })
 			}
 		}
 	})

@@ -8,6 +8,8 @@ import (
 
 const dumpClass = "jdk/internal/vm/ThreadSnapshot"
 
+var threadName = vm.KnownField{Class: threadClass, Name: "name"}
+
 // The ordinals of ThreadSnapshot.BlockerLockType.
 const (
 	parkedOn = iota
@@ -18,10 +20,13 @@ const (
 // dumpThread is ThreadSnapshot.create, for HotSpotDiagnosticMXBean.dumpThreads. It gives null for a thread that has ended.
 func dumpThread(t *vm.Thread, args []vm.Value) vm.Value {
 	var state *threadState
-	var name string
+	var carrier object.Handle
 	t.StopTheWorld(func() {
-		if thread := vm.ThreadOf(args[0].Handle()); thread != nil {
-			state, name = snapshot{t: t}.stateOf(args[0].Handle(), thread, detail{depth: -1, monitors: true}), thread.Name()
+		if thread, alive := vm.ViewOf(args[0].Handle()); alive {
+			state = snapshot{t: t}.stateOf(args[0].Handle(), thread, detail{depth: -1, monitors: true})
+			if thread.Runner != nil && vm.IsVirtual(state.thread) {
+				carrier = t.NewHandle(thread.Runner.Object().Ref())
+			}
 		}
 	})
 	if state == nil {
@@ -43,7 +48,8 @@ func dumpThread(t *vm.Thread, args []vm.Value) vm.Value {
 		blocker = waitingToLock
 	}
 	dump := t.NewObject(t.LoadClass(vm.BootLoader, dumpClass))
-	set(dump, "name", vm.Object(t.NewString(name)))
+	set(dump, "name", threadName.Get(t, state.thread))
+	set(dump, "carrierThread", vm.Object(carrier))
 	set(dump, "threadStatus", vm.Int(state.status))
 	set(dump, "stackTrace", vm.Object(lang.NewStackTrace(t, state.stack)))
 	set(dump, "locks", vm.Object(locks))

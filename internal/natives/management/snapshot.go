@@ -15,8 +15,6 @@ var (
 	synchronizer      = vm.KnownClass{Name: synchronizerClass}
 	synchronizerOwner = vm.KnownField{Class: synchronizerClass, Name: "exclusiveOwnerThread"}
 	parkBlocker       = vm.KnownField{Class: threadClass, Name: "parkBlocker"}
-	threadHolder      = vm.KnownField{Class: threadClass, Name: "holder"}
-	holderStatus      = vm.KnownField{Class: threadClass + "$FieldHolder", Name: "threadStatus"}
 
 	newInfo = vm.KnownMethod{
 		Class: "java/lang/management/ThreadInfo", Name: "<init>",
@@ -62,7 +60,7 @@ func takeSnapshot(t *vm.Thread, d detail) snapshot {
 	stop(func() {
 		owners := map[object.Ref]object.Handle{}
 		for _, h := range threads {
-			if thread := vm.ThreadOf(h); thread != nil {
+			if thread, alive := vm.ViewOf(h); alive {
 				s.threads = append(s.threads, s.stateOf(h, thread, d))
 				for monitor := range thread.Monitors {
 					owners[monitor] = h
@@ -83,14 +81,13 @@ func takeSnapshot(t *vm.Thread, d detail) snapshot {
 	return s
 }
 
-func (s snapshot) stateOf(h object.Handle, thread *vm.Thread, d detail) *threadState {
+func (s snapshot) stateOf(h object.Handle, thread vm.View, d detail) *threadState {
 	t := s.t
-	state := &threadState{
-		thread: h, id: threadID.Get(t, h).Long(), blocks: thread.Blocks, waits: thread.Waits,
-		status: holderStatus.Get(t, threadHolder.Object(t, h)).Int(), awaited: t.NewHandle(thread.ParkedOn()),
-	}
-	if thread.IsInC() {
-		state.status |= statusInNative
+	state := &threadState{thread: h, id: threadID.Get(t, h).Long(), status: thread.Status, awaited: t.NewHandle(thread.Awaited)}
+	if runner := thread.Runner; runner != nil {
+		if state.blocks, state.waits = runner.Blocks, runner.Waits; runner.IsInC() {
+			state.status |= statusInNative
+		}
 	}
 	if state.status&statusParked != 0 {
 		state.awaited = parkBlocker.Object(t, h)

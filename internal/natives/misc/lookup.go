@@ -37,13 +37,6 @@ func Lookup(m *vm.Method) vm.Native {
 		return zero
 	case "jdk/internal/misc/PreviewFeatures":
 		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(vm.Options.EnablePreview) }
-	case "jdk/internal/vm/ContinuationSupport", "jdk/internal/vm/ForeignLinkerSupport":
-		return zero // isSupported0
-	case "jdk/internal/vm/Continuation":
-		switch m.Name {
-		case "registerNatives", "pin", "unpin": // no continuation is ever mounted
-			return zero
-		}
 	case "jdk/internal/vm/VMSupport":
 		if m.Name == "getVMTemporaryDirectory" {
 			return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Object(t.NewString(os.TempDir())) }

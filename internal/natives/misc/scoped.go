@@ -10,11 +10,19 @@ import (
 const scoped = "Ljdk/internal/misc/ScopedMemoryAccess$Scoped;"
 
 // closeScope runs after a shared arena is marked as closed and before its memory is freed. An access that starts now
-// sees the mark, so it is enough to wait until each thread has been seen outside every access.
+// sees the mark, once no loop remembers an earlier look at it. Then it is enough to wait until each thread has been seen
+// outside every access.
 func closeScope(t *vm.Thread, _ []vm.Value) vm.Value {
-	for waiting := t.AllThreads(); ; t.Blocking(vm.Yield) {
+	for waiting := t.Threads(); ; t.Blocking(vm.Yield) {
 		t.StopTheWorld(func() {
-			waiting = slices.DeleteFunc(waiting, func(h object.Handle) bool { return !isAccessing(vm.ThreadOf(h)) })
+			waiting = slices.DeleteFunc(waiting, func(h object.Handle) bool {
+				other := vm.ThreadOf(h)
+				if other == nil {
+					return true
+				}
+				other.ForgetLoads()
+				return !isAccessing(other)
+			})
 		})
 		if len(waiting) == 0 {
 			return 0
@@ -23,11 +31,9 @@ func closeScope(t *vm.Thread, _ []vm.Value) vm.Value {
 }
 
 func isAccessing(t *vm.Thread) bool {
-	if t != nil {
-		for p := range t.Stack {
-			if p.Method.Class.Name == "jdk/internal/misc/ScopedMemoryAccess" && p.Method.HasVMAnnotation(scoped) {
-				return true
-			}
+	for p := range t.Stack {
+		if p.Method.Class.Name == "jdk/internal/misc/ScopedMemoryAccess" && p.Method.HasVMAnnotation(scoped) {
+			return true
 		}
 	}
 	return false

@@ -32,6 +32,8 @@ func Lookup(m *vm.Method) vm.Native {
 		return walkStack
 	case walkerName + ".fetchStackFrames":
 		return fetchFrames
+	case walkerName + ".setContinuation": // the walk has had the parents' frames from the start
+		return func(*vm.Thread, []vm.Value) vm.Value { return 0 }
 	case frameInfoName + ".expandStackFrameInfo":
 		return expandFrame
 	case "java/lang/StackTraceElement.initStackTraceElement":

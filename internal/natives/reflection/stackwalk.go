@@ -2,6 +2,7 @@ package reflection
 
 import (
 	"iter"
+	"slices"
 	"sync"
 
 	"dewar/internal/classfile"
@@ -135,7 +136,10 @@ func positionOfFrame(t *vm.Thread, frame object.Handle) vm.Position {
 
 // walkStack is callStackWalk(mode, skipped, scope, continuation, bufferSize, start, buffer).
 func walkStack(t *vm.Thread, args []vm.Value) vm.Value {
-	w := &walk{stack: t.PresentStack(), mode: args[1].Int()}
+	w := &walk{stack: t.PresentStack(args[3].Handle()), mode: args[1].Int()}
+	if continuation := args[4].Handle(); !continuation.IsNull() {
+		w.stack = slices.Values(vm.FrozenStack(continuation, args[3].Handle()))
+	}
 	if w.mode&fillLiveFrames != 0 {
 		t.Throw("java/lang/UnsupportedOperationException", "dewar does not show the locals and operands of live frames")
 	}

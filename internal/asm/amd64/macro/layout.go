@@ -27,6 +27,7 @@ const (
 	ThreadCurrent    = int32(unsafe.Offsetof(abi.Thread{}.Current))
 	ThreadCarrier    = int32(unsafe.Offsetof(abi.Thread{}.Carrier))
 	ThreadScoped     = int32(unsafe.Offsetof(abi.Thread{}.Scoped))
+	ThreadPins       = int32(unsafe.Offsetof(abi.Thread{}.Pins))
 	ThreadOperands   = int32(unsafe.Offsetof(abi.Thread{}.Operands))
 	ThreadResult     = int32(unsafe.Offsetof(abi.Thread{}.Result))
 	ThreadArgs       = int32(unsafe.Offsetof(abi.Thread{}.Args))

@@ -1,0 +1,146 @@
+package jni
+
+import (
+	"sync"
+
+	"dewar/internal/abi"
+	"dewar/internal/host"
+	"dewar/internal/jni/glue"
+	"dewar/internal/mem"
+	"dewar/internal/object"
+	"dewar/internal/vm"
+)
+
+const conventionClass = linkerPackage + "UpcallLinker$CallRegs"
+
+var (
+	conventionArguments = vm.KnownField{Class: conventionClass, Name: "argRegs"}
+	conventionResults   = vm.KnownField{Class: conventionClass, Name: "retRegs"}
+
+	handleClass = vm.KnownClass{Name: "java/lang/invoke/MethodHandle"}
+	handleType  = vm.KnownField{Class: handleClass.Name, Name: "type"}
+)
+
+// upcall is a method handle that C can call. The handle takes and returns only primitives.
+type upcall struct {
+	handle             object.Handle // global; zero once the arena is closed
+	invoker            *vm.Method
+	arguments, results []glue.Storage
+	buffered           bool // the first argument is a buffer for the results
+}
+
+// upcalls numbers them. An entry's code is used again, as it holds only the number.
+type upcalls struct {
+	sync.RWMutex
+	byNumber []upcall
+	entries  []mem.Addr
+	numbers  map[mem.Addr]int
+	spare    []int
+}
+
+func (u *upcalls) add(up upcall) mem.Addr {
+	u.Lock()
+	defer u.Unlock()
+	if len(u.spare) == 0 {
+		number := len(u.entries)
+		entry := glue.UpcallEntry(number, serveUpcall.stub())
+		if u.numbers == nil {
+			u.numbers = map[mem.Addr]int{}
+		}
+		u.byNumber, u.entries, u.spare = append(u.byNumber, upcall{}), append(u.entries, entry), append(u.spare, number)
+		u.numbers[entry] = number
+	}
+	number := u.spare[len(u.spare)-1]
+	u.byNumber[number], u.spare = up, u.spare[:len(u.spare)-1]
+	return u.entries[number]
+}
+
+func (u *upcalls) free(entry mem.Addr) bool {
+	u.Lock()
+	defer u.Unlock()
+	number, found := u.numbers[entry]
+	if !found || u.byNumber[number].handle == 0 {
+		return false
+	}
+	vm.Heap.Free(u.byNumber[number].handle)
+	u.byNumber[number], u.spare = upcall{}, append(u.spare, number)
+	return true
+}
+
+func (u *upcalls) at(number uint64) upcall {
+	u.RLock()
+	defer u.RUnlock()
+	return u.byNumber[number]
+}
+
+// makeUpcall is makeUpcallStub(handle, abi, convention, needsReturnBuffer, returnBufferBytes).
+func (j *Interface) makeUpcall(t *vm.Thread, args []vm.Value) vm.Value {
+	handle, convention := args[0].Handle(), args[2].Handle()
+	descriptor := vm.GoString(typeDescriptor.Call(t, handleType.Get(t, handle)).Handle())
+	up := upcall{
+		invoker:   t.LookUpMethod(nil, handleClass.Get(t), "invokeBasic", descriptor),
+		arguments: storagesIn(t, conventionArguments.Object(t, convention)),
+		results:   storagesIn(t, conventionResults.Object(t, convention)),
+		buffered:  args[3].Bool(),
+	}
+	up.handle = vm.Heap.NewGlobal(handle.Ref())
+	return vm.Value(j.upcalls.add(up))
+}
+
+// place is where the context of an upcall has a value.
+func place(ctx *abi.Context, s glue.Storage) *uint64 {
+	switch s.Kind {
+	case glue.InInteger:
+		return &ctx.Regs[s.Index]
+	case glue.InVector:
+		return &ctx.Floats[s.Index]
+	}
+	return mem.At[uint64](ctx.SP() + mem.Addr(s.Index))
+}
+
+// serveUpcall runs the handle. The JDK has wrapped it so that an exception ends the process, as C cannot be unwound.
+func (c call) serveUpcall() {
+	up := c.upcalls.at(c.ctx.Regs[glue.UpcallReg])
+	if up.handle == 0 {
+		c.t.Abort("FATAL ERROR: C called an upcall stub whose arena is closed")
+	}
+	var buffer mem.Addr
+	var room [16]vm.Value
+	args := append(room[:0], vm.Object(up.handle))
+	for _, from := range up.arguments {
+		if from.Kind == glue.InRole {
+			const largestResult = 32 // two vector registers
+			buffer = c.allocate(largestResult)
+			defer host.Free(buffer)
+			args = append(args, vm.Value(buffer))
+		} else {
+			args = append(args, vm.Value(*place(c.ctx, from)))
+		}
+	}
+	var result vm.Value
+	scope, pending := c.t.Scope(), c.t.TakePending()
+	if exception := c.t.Try(func() { result = c.t.Call(up.invoker, args...) }); exception != 0 {
+		c.t.Abort("FATAL ERROR: " + vm.ClassOf(exception).String() + " was thrown in an upcall from C")
+	}
+	c.t.ABI.Pending = pending.Ref()
+	c.t.Release(scope)
+	for _, to := range up.results {
+		if up.buffered {
+			result = *mem.At[vm.Value](buffer)
+			buffer += mem.Addr(to.BufferBytes())
+		}
+		*place(c.ctx, to) = uint64(result)
+	}
+}
+
+// attachForUpcall makes a daemon of a thread that C has started, until that ends, and has it make its upcall again.
+func (c call) attachForUpcall(stack host.Stack) *abi.Context {
+	if c.t = vm.Attach(stack, "", 0, true); c.t == nil {
+		panic("cannot attach a thread for an upcall from C: out of memory")
+	}
+	fenceLocals(c.t)
+	again, registers := abi.ContextAt(c.ctx.SP()-abi.SlotBytes), *c.ctx
+	*again, again.PC = registers, serveUpcall.stub()
+	c.ctx = again
+	return c.serveAttached()
+}

@@ -1,0 +1,216 @@
+package vm
+
+// Whoever clears Locked and finds Contended wakes one entrant and clears Contended too;
+// that entrant sets it again if others remain. So a burst of unlocking wakes one thread, not all of them.
+
+import (
+	"cmp"
+	"sync"
+	"sync/atomic"
+
+	"dewar/internal/object"
+	"dewar/internal/stubs"
+)
+
+// contender is a thread that wants a monitor or waits on it: a parked platform thread or an unmounted virtual one.
+type contender struct {
+	thread           *Thread // nil for a virtual thread
+	monitor, virtual object.Handle
+	gaveUp           bool // a virtual thread's wait ended without a notification
+
+	// The rest is guarded by monitors.
+	state          queueState
+	previous, next *contender
+}
+
+// queueState says which of an object's queues a contender is in.
+type queueState uint8
+
+const (
+	notQueued queueState = iota
+	entering
+	waiting
+)
+
+type queue struct{ first, last *contender }
+
+func (q *queue) add(c *contender, state queueState) {
+	if c.state, c.previous, c.next = state, q.last, nil; q.last == nil {
+		q.first = c
+	} else {
+		q.last.next = c
+	}
+	q.last = c
+}
+
+func (q *queue) remove(c *contender) {
+	if c.previous == nil {
+		q.first = c.next
+	} else {
+		c.previous.next = c.next
+	}
+	if c.next == nil {
+		q.last = c.previous
+	} else {
+		c.next.previous = c.previous
+	}
+	c.state, c.previous, c.next = notQueued, nil, nil
+}
+
+// take removes the first contender, if there is one.
+func (q *queue) take() *contender {
+	c := q.first
+	if c != nil {
+		q.remove(c)
+	}
+	return c
+}
+
+// queues are the contenders for one object. One entrant of each kind is woken at a time,
+// because the carriers that a virtual thread needs may all be among the parked entrants.
+type queues struct {
+	parked, unmounted, waiters queue
+	waiterCount                int32
+}
+
+func (q *queues) addEntrant(c *contender) {
+	if c.thread == nil {
+		q.unmounted.add(c, entering)
+	} else {
+		q.parked.add(c, entering)
+	}
+}
+
+func (q *queues) any() *contender { return cmp.Or(q.parked.first, q.unmounted.first, q.waiters.first) }
+
+func (q *queues) countWaiters(r object.Ref, change int32) {
+	q.waiterCount += change
+	*stubs.WaiterCount(r) += change
+}
+
+// monitors has an entry for an object only while it has contenders. Only Running threads use it.
+var monitors struct {
+	sync.Mutex
+	byObject map[object.Ref]queues
+}
+
+func putQueues(r object.Ref, q queues) {
+	if q.any() == nil {
+		delete(monitors.byObject, r)
+	} else {
+		monitors.byObject[r] = q
+	}
+}
+
+// rekeyMonitors follows the objects that a collection has moved.
+func rekeyMonitors() {
+	if len(monitors.byObject) == 0 { // a map keeps its largest size
+		monitors.byObject = map[object.Ref]queues{}
+	}
+	var moved []queues
+	for r, q := range monitors.byObject {
+		if q.any().monitor.Ref() != r {
+			*stubs.WaiterCount(r) -= q.waiterCount
+			delete(monitors.byObject, r)
+			moved = append(moved, q)
+		}
+	}
+	for _, q := range moved {
+		r := q.any().monitor.Ref()
+		*stubs.WaiterCount(r) += q.waiterCount
+		monitors.byObject[r] = q
+	}
+}
+
+// acquireOrQueue takes the lock, or else leaves the contender among the entrants.
+func (c *contender) acquireOrQueue() bool {
+	monitors.Lock()
+	defer monitors.Unlock()
+	if c.state == entering {
+		return false
+	}
+	r := c.monitor.Ref()
+	q := monitors.byObject[r]
+	for {
+		mark := atomic.LoadUint32(r.Mark())
+		free, bits := mark&object.Locked == 0, uint32(object.Locked)
+		if !free || q.parked.first != nil || q.unmounted.first != nil {
+			bits |= object.Contended
+		}
+		if !atomic.CompareAndSwapUint32(r.Mark(), mark, mark|bits) {
+			continue
+		}
+		if !free {
+			q.addEntrant(c)
+			putQueues(r, q)
+		}
+		return free
+	}
+}
+
+func wakeEntrant(r object.Ref) {
+	monitors.Lock()
+	atomic.AndUint32(r.Mark(), ^uint32(object.Contended))
+	q := monitors.byObject[r]
+	parked, virtual := q.parked.take(), q.unmounted.take()
+	putQueues(r, q)
+	if virtual != nil {
+		wakeVirtual(virtual.virtual.Ref())
+	}
+	monitors.Unlock()
+	if parked != nil {
+		parked.thread.wakeUp.signal()
+	}
+	if virtual != nil {
+		unmounted.anyWoken.signal()
+	}
+}
+
+// startWaiting gives up the lock, which the contender holds, for a place among the waiters.
+func (c *contender) startWaiting() {
+	r := c.monitor.Ref()
+	monitors.Lock()
+	q := monitors.byObject[r]
+	q.waiters.add(c, waiting)
+	q.countWaiters(r, 1)
+	putQueues(r, q)
+	monitors.Unlock()
+	unlockMark(r)
+}
+
+func (c *contender) endWait(giveUp bool) (notified, done bool) {
+	monitors.Lock()
+	defer monitors.Unlock()
+	if c.state != waiting {
+		return true, true
+	}
+	if giveUp {
+		r := c.monitor.Ref()
+		q := monitors.byObject[r]
+		q.waiters.remove(c)
+		q.countWaiters(r, -1)
+		putQueues(r, q)
+	}
+	return false, giveUp
+}
+
+// notifyWaiters makes entrants of them, so they wake only when the lock is theirs to try.
+func notifyWaiters(r object.Ref, all bool) {
+	monitors.Lock()
+	defer monitors.Unlock()
+	q := monitors.byObject[r]
+	if q.waiters.first == nil {
+		return
+	}
+	for more := true; more; more = all && q.waiters.first != nil {
+		c := q.waiters.take()
+		q.countWaiters(r, -1)
+		if q.addEntrant(c); c.thread == nil {
+			notifyVirtual(c.virtual)
+		} else {
+			c.thread.setStatus(statusBlocked)
+		}
+	}
+	putQueues(r, q)
+	atomic.OrUint32(r.Mark(), object.Contended)
+}

@@ -1,0 +1,171 @@
+package vm
+
+import (
+	"iter"
+	"slices"
+
+	"dewar/internal/abi"
+	"dewar/internal/object"
+)
+
+// View is what a java.lang.Thread is doing. A carrier and its virtual thread each have their own part of the stack.
+// It lasts while the world stays stopped.
+type View struct {
+	// Stack is as Thread.Stack.
+	Stack iter.Seq[Position]
+	// Awaited is the object whose monitor the thread is entering or waiting on, or null.
+	Awaited object.Ref
+	// Status is a set of JVM TI's thread state bits.
+	Status int32
+	// Runner is nil for an unmounted virtual thread.
+	Runner *Thread
+
+	locks []abi.LockEntry
+}
+
+// IsVirtual reports whether a java.lang.Thread is a virtual one.
+func IsVirtual(thread object.Handle) bool { return ClassOf(thread).Name == virtualClassName }
+
+// ViewOf needs the world stopped. It reports false for a thread that has not started or has ended.
+func ViewOf(thread object.Handle) (View, bool) {
+	if !IsVirtual(thread) {
+		if t := ThreadOf(thread); t != nil {
+			return t.platformView(), true
+		}
+		return View{}, false
+	}
+	continuation := virtualContinuation.Slot(thread.Ref()).Load()
+	if f := frozenOf(continuation); f != nil {
+		f.restoreReferences(continuationTail.Slot(continuation).Load())
+		view := View{Stack: slices.Values(frozenPositions(continuation)), Status: int32(statusOfUnmounted(thread.Ref())), locks: f.locks()}
+		if c := contenderOf(thread.Ref()); c != nil {
+			view.Awaited = c.monitor.Ref()
+		}
+		return view, true
+	}
+	if carrier := object.Handle(virtualCarrier.Slot(thread.Ref())); !carrier.IsNull() {
+		if t := ThreadOf(carrier); t != nil && t.virtualMount() != nil {
+			return View{Stack: t.Stack, Awaited: t.roots.monitor, Status: int32(t.status()), Runner: t, locks: t.ownLocks()}, true
+		}
+	}
+	return View{}, false
+}
+
+func (t *Thread) platformView() View {
+	if m := t.virtualMount(); m != nil {
+		locks := memSlice[abi.LockEntry](t.lockBase(), m.locks-lockEntryBytes)
+		return View{Stack: t.stackBetween(0, m.exits), Status: int32(t.status()), Runner: t, locks: locks}
+	}
+	return View{Stack: t.Stack, Awaited: t.roots.monitor, Status: int32(t.status()), Runner: t, locks: t.locks()}
+}
+
+func (t *Thread) status() threadStatus {
+	if holder := threadHolder.Slot(t.ABI.Carrier).Load(); holder != 0 {
+		return *object.Field[threadStatus](holder, holderStatus.Field().Offset)
+	}
+	return statusRunnable
+}
+
+// ownLocks leaves out the carrier's if a virtual thread is running.
+func (t *Thread) ownLocks() []abi.LockEntry {
+	if m := t.virtualMount(); m != nil {
+		return memSlice[abi.LockEntry](m.locks, t.ABI.LockTop)
+	}
+	return t.locks()
+}
+
+// firstOwnExit is, like ownLocks, where the current java.lang.Thread starts.
+func (t *Thread) firstOwnExit() int {
+	if m := t.virtualMount(); m != nil {
+		return m.exits
+	}
+	return 0
+}
+
+func (t *Thread) stackBetween(firstExit, endExit int) iter.Seq[Position] {
+	return func(yield func(Position) bool) {
+		for i := endExit - 1; i >= firstExit && t.exits[i].positions(yield); i-- {
+		}
+	}
+}
+
+// PresentStack returns an iterator over the frames of this thread, down to the entry of the innermost continuation of a
+// scope, which may be null. It stays valid in any Java code that the present request calls.
+func (t *Thread) PresentStack(scope object.Handle) iter.Seq[Position] {
+	for i := len(t.mounts) - 1; i >= 0; i-- {
+		if m := &t.mounts[i]; m.virtual || m.hasScope(scope) {
+			return t.stackBetween(m.exits, len(t.exits))
+		}
+	}
+	return t.stackBetween(0, len(t.exits))
+}
+
+// FrozenStack lists the frames of an unmounted continuation, and of its parents up to one of a scope.
+func FrozenStack(continuation, scope object.Handle) (stack []Position) {
+	for c := continuation.Ref(); c != 0; c = continuationParent.Slot(c).Load() {
+		if stack = append(stack, frozenPositions(c)...); continuationScope.Slot(c).Load() == scope.Ref() {
+			break
+		}
+	}
+	return stack
+}
+
+func frozenPositions(continuation object.Ref) []Position {
+	f := frozenOf(continuation)
+	if f == nil {
+		return nil
+	}
+	e := f.exit()
+	if f.stop == stoppedInWait {
+		e.native = ObjectClass.DeclaredMethod(objectWait.Name, objectWait.Descriptor)
+	}
+	return slices.Collect(func(yield func(Position) bool) { e.positions(yield) })
+}
+
+// Monitors yields the objects whose monitors the thread owns, oldest first.
+func (v View) Monitors(yield func(object.Ref) bool) {
+	for _, entry := range v.locks {
+		if entry.Nested == 0 && entry.Object != v.Awaited && !yield(entry.Object) {
+			return
+		}
+	}
+}
+
+// HeldMonitor is an object that a thread has locked.
+type HeldMonitor struct {
+	Object object.Ref
+	// Depth is that of the locking frame among those that are not hidden, or -1 if no frame accounts for the lock.
+	Depth int
+}
+
+// MonitorsByFrame lists each acquisition that the thread holds, latest first. The lock stack records no frames,
+// so they are matched by what each frame's bytecode must hold.
+func (v View) MonitorsByFrame() []HeldMonitor {
+	var depths []int
+	depth, locks := 0, v.locks
+	for p := range v.Stack {
+		count := 0
+		if p.Method.HasCode() {
+			count = p.Method.Frames().MonitorsAt(p.BCI)
+		}
+		if p.Method.Flags.IsSynchronized() {
+			count++
+		}
+		depths = append(depths, slices.Repeat([]int{depth}, count)...)
+		if !p.Method.IsHidden() {
+			depth++
+		}
+	}
+	// Matching from the bottom allows for a top frame that is still waiting for its lock.
+	var held []HeldMonitor
+	for i, entry := range slices.Backward(locks) {
+		monitor := HeldMonitor{Object: entry.Object, Depth: -1}
+		if len(locks) <= len(depths) {
+			monitor.Depth = min(depths[len(depths)-1-i], depth-1)
+		}
+		if entry.Object != v.Awaited {
+			held = append(held, monitor)
+		}
+	}
+	return held
+}

@@ -1,0 +1,198 @@
+package vm
+
+// A virtual thread that must wait for a monitor unmounts, and leaves a contender in the monitor's queue. The JDK's
+// unblocker thread schedules it again when it is woken. It then takes the lock before its frames are thawed.
+
+import (
+	"sync/atomic"
+	"time"
+
+	"dewar/internal/abi"
+	"dewar/internal/code"
+	"dewar/internal/host"
+	"dewar/internal/mem"
+	"dewar/internal/object"
+)
+
+const virtualClassName = "java/lang/VirtualThread"
+
+// Values of VirtualThread.state.
+const (
+	virtualParked       int32 = 4
+	virtualTimedParked  int32 = 7
+	virtualBlocking     int32 = 12
+	virtualBlocked      int32 = 13
+	virtualWaiting      int32 = 15
+	virtualWait         int32 = 16
+	virtualTimedWaiting int32 = 17
+	virtualTimedWait    int32 = 18
+)
+
+var (
+	virtualState        = KnownField{Class: virtualClassName, Name: "state"}
+	virtualNotified     = KnownField{Class: virtualClassName, Name: "notified"}
+	virtualTimeout      = KnownField{Class: virtualClassName, Name: "timeout"}
+	virtualListed       = KnownField{Class: virtualClassName, Name: "onWaitingList"}
+	virtualNext         = KnownField{Class: virtualClassName, Name: "next"}
+	virtualContinuation = KnownField{Class: virtualClassName, Name: "cont"}
+	virtualCarrier      = KnownField{Class: virtualClassName, Name: "carrierThread"}
+
+	objectWait = KnownMethod{Class: "java/lang/Object", Name: "wait0", Descriptor: "(J)V"}
+)
+
+// unmounted is guarded by monitors.
+var unmounted struct {
+	byID map[int64]*contender
+	// woken is a root that heads the list of threads for the unblocker.
+	woken    object.Slot
+	anyWoken event
+}
+
+func stateOfVirtual(thread object.Ref) *int32 {
+	return object.Field[int32](thread, virtualState.Field().Offset)
+}
+
+func statusOfUnmounted(thread object.Ref) threadStatus {
+	const suspended = 1 << 8 // while another thread reads its stack
+	switch *stateOfVirtual(thread) &^ suspended {
+	case virtualParked:
+		return statusParked
+	case virtualTimedParked:
+		return statusTimedParked
+	case virtualBlocking, virtualBlocked:
+		return statusBlocked
+	case virtualWait:
+		return statusWaiting
+	case virtualTimedWait:
+		return statusTimedWaiting
+	}
+	return statusRunnable
+}
+
+func idOfThread(thread object.Ref) int64 {
+	return *object.Field[int64](thread, threadID.Field().Offset)
+}
+
+// canUnmount reports whether the present request is a virtual thread's, which is now ready to be frozen. It may collect.
+func (t *Thread) canUnmount() bool {
+	if len(t.mounts) == 0 || !t.topMount().virtual || t.pinning(len(t.mounts)-1) != notPinned {
+		return false
+	}
+	// A synchronized native method's wrapper has handles on this carrier. Without heap, the carrier blocks too.
+	return t.topFrame().code.Kind != code.Native && t.Try(t.prepareToFreeze) == 0
+}
+
+// newContender stands for the running virtual thread until forget.
+func (t *Thread) newContender(monitor object.Handle) *contender {
+	c := &contender{monitor: Heap.NewGlobal(monitor.Ref()), virtual: Heap.NewGlobal(t.ABI.Current)}
+	monitors.Lock()
+	defer monitors.Unlock()
+	if unmounted.byID == nil {
+		unmounted.byID = map[int64]*contender{}
+	}
+	unmounted.byID[idOfThread(t.ABI.Current)] = c
+	return c
+}
+
+// contenderOf returns nil unless a virtual thread has unmounted at a monitor.
+func contenderOf(thread object.Ref) *contender {
+	monitors.Lock()
+	defer monitors.Unlock()
+	return unmounted.byID[idOfThread(thread)]
+}
+
+func (c *contender) forget() {
+	monitors.Lock()
+	delete(unmounted.byID, idOfThread(c.virtual.Ref()))
+	monitors.Unlock()
+	Heap.Free(c.monitor)
+	Heap.Free(c.virtual)
+}
+
+// enterMonitor answers a MonitorEnter request.
+func (t *Thread) enterMonitor(h object.Handle) {
+	if len(t.mounts) == 0 || t.ABI.LockTop >= t.ABI.LockEnd || t.HoldsLock(h) || !t.canUnmount() {
+		t.Lock(h)
+		return
+	}
+	c := t.newContender(h)
+	t.pushLock(abi.LockEntry{Object: h.Ref()})
+	if c.acquireOrQueue() {
+		c.forget()
+		return
+	}
+	t.freeze(stoppedEntering)
+	atomic.StoreInt32(stateOfVirtual(t.ABI.Current), virtualBlocking)
+}
+
+// waitUnmounted is the rest of Wait, once canUnmount holds.
+func (t *Thread) waitUnmounted(h object.Handle, timeout time.Duration) {
+	c, state := t.newContender(h), virtualWaiting
+	virtualNotified.Set(c.virtual, Bool(false))
+	if timeout != host.Forever {
+		virtualTimeout.Set(c.virtual, Long(timeout.Milliseconds()))
+		state = virtualTimedWaiting
+	}
+	t.freeze(stoppedInWait)
+	atomic.StoreInt32(stateOfVirtual(t.ABI.Current), state)
+	c.startWaiting()
+}
+
+// resumeAtMonitor is resume for a virtual thread that has a contender.
+func (t *Thread) resumeAtMonitor(m *mount) *abi.Context {
+	c := contenderOf(t.ABI.Current)
+	// A thread that is scheduled while it is still among the waiters has timed out or been interrupted.
+	if notified, _ := c.endWait(true); !notified {
+		c.gaveUp = true
+	}
+	if !c.acquireOrQueue() {
+		atomic.StoreInt32(stateOfVirtual(t.ABI.Current), virtualBlocking)
+		return nil
+	}
+	defer c.forget()
+	wait := objectWait.Get(t)
+	ctx := t.thaw(m)
+	if c.gaveUp && t.isInterrupted() { // waiting again throws at once, and from the right frame
+		return t.callContext(ctx.SP()-abi.SlotBytes, wait, []Value{Object(c.monitor), Long(0)})
+	}
+	return ctx
+}
+
+// notifyVirtual needs the monitors lock. A thread that has yet to finish unmounting looks at the flag itself.
+func notifyVirtual(thread object.Handle) {
+	virtualNotified.Set(thread, Bool(true))
+	if state := stateOfVirtual(thread.Ref()); !atomic.CompareAndSwapInt32(state, virtualWait, virtualBlocked) {
+		atomic.CompareAndSwapInt32(state, virtualTimedWait, virtualBlocked)
+	}
+}
+
+// wokenList needs the monitors lock.
+func wokenList() object.Slot {
+	if unmounted.woken == 0 {
+		unmounted.woken = object.NewRoots(1)
+	}
+	return unmounted.woken
+}
+
+// wakeVirtual needs the monitors lock, and anyWoken must be signalled afterwards.
+func wakeVirtual(thread object.Ref) {
+	if listed := mem.At[bool](virtualListed.Field().Addr(thread)); !*listed {
+		*listed = true
+		virtualNext.Slot(thread).Store(wokenList().Load())
+		wokenList().Store(thread)
+	}
+}
+
+// TakeWokenThreads is VirtualThread.takeVirtualThreadListToUnblock. Only one thread may call it.
+func (t *Thread) TakeWokenThreads() object.Handle {
+	for {
+		monitors.Lock()
+		first := wokenList().Load()
+		wokenList().Clear()
+		monitors.Unlock()
+		if first != 0 {
+			return t.NewHandle(first)
+		}
+		t.await(&unmounted.anyWoken, host.Forever)
+	}
+}
