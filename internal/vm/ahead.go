@@ -35,8 +35,8 @@ func startLoadingAhead() {
 				for Application.Loader() == nil {
 					t.await(&ahead.modulesUp, host.Forever)
 				}
-			} else if c := t.LoadQuietly(planned.loader, planned.name); c != nil {
-				t.LinkQuietly(c)
+			} else if c := t.LoadQuietly(planned.loader, planned.name); c != nil && t.LinkQuietly(c) && extensions.Compiler != nil {
+				extensions.Compiler.ClassAhead(t, c)
 			}
 			t.Poll()
 		}
