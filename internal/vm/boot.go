@@ -54,7 +54,8 @@ func setUp() (err error) {
 	}
 	config := gc.Config{
 		InitialBytes: int(Options.InitialHeapBytes), MaxBytes: int(Options.MaxHeapBytes), YoungBytes: int(Options.YoungBytes),
-		MaxRAMPercent: Options.MaxRAMPercentage, Verify: Options.VerifyHeap, Poison: Options.StressGC != 0,
+		SpareProcessor: host.Processors() > 1,
+		MaxRAMPercent:  Options.MaxRAMPercentage, Verify: Options.VerifyHeap, Poison: Options.StressGC != 0,
 		Unloader: &unloading,
 	}
 	mem.Poison = config.Poison || config.Verify || Options.StressDeopt
