@@ -13,7 +13,7 @@ import (
 )
 
 // History is what earlier runs learned about a method. It is only advice, so it is kept when the method changes,
-// and it is written in a form that later builds of dewar read: docs/warm-cache.md has the format.
+// and it is written in a form that later builds of dewar read: docs/stored-code.md has the format.
 type History struct {
 	Calls, Loops uint32
 	HasCaught    bool
