@@ -26,7 +26,7 @@ type sweeper struct {
 
 	limit, initial, due int // bytes in use
 	sweeping            bool
-	dormantSince        time.Duration
+	sweptAt             time.Duration
 	stressChances       int
 
 	sweeps, freedBytes, refusals int
@@ -56,7 +56,7 @@ func (j *JIT) hasRoom(bytes int) bool {
 	fits := used+bytes <= s.limit
 	if !s.sweeping && (used > s.due || !fits) {
 		s.sweeping = true
-		go j.sweepInBackground(s.dormantSince + coldTime - vm.Uptime())
+		go j.sweepInBackground(s.sweptAt + coldTime - vm.Uptime())
 	}
 	return fits
 }
@@ -103,10 +103,9 @@ func (j *JIT) sweep(t *vm.Thread, stress bool) {
 			for _, c := range s.installed {
 				c.Owner.(*owner).method.makeDormant()
 			}
-			s.dormantSince = vm.Uptime()
 		}
 		s.due = max(s.initial, min(2*live, s.limit*3/4), live+s.limit/16)
-		s.sweeps++
+		s.sweeps, s.sweptAt = s.sweeps+1, vm.Uptime()
 	})
 }
 

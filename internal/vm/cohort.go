@@ -110,11 +110,14 @@ func (k *cohort) need(c *Class) {
 	switch other := c.cohort; {
 	case other == nil || other == k:
 	case k == nil:
-		other.update(func() { other.pins++ })
+		c.Pin()
 	default:
 		k.update(func() { addTo(&k.needs, other) })
 	}
 }
+
+// Pin keeps a class for good.
+func (c *Class) Pin() { c.cohort.update(func() { c.cohort.pins++ }) }
 
 // admit adds a class whose Meta has just been allocated.
 func (k *cohort) admit(c *Class) {
@@ -150,7 +153,7 @@ func (t *Thread) KeepStack(view View) (stack []Position) {
 }
 
 // Classes take little of the Java heap, so they need a reason of their own for a full collection. It is due when their
-// weight has doubled. The heaviest cohort is not counted: a program that has all its classes in one loader never pays.
+// weight has trebled. The heaviest cohort is not counted: a program that has all its classes in one loader never pays.
 var pressure struct {
 	sync.Mutex
 	weight, heaviest int
@@ -161,7 +164,7 @@ var pressure struct {
 const (
 	// The weight of a class estimates its bytes, in Go's heap and in mem.Meta.
 	classWeight, classFileByteWeight = 2 << 10, 4
-	leastWeightGrowth                = 16 << 20
+	leastWeightGrowth                = 24 << 20
 )
 
 // weigh accounts for a class file that is about to be defined in the cohort, and collects if that is due.
@@ -169,12 +172,12 @@ func (t *Thread) weigh(k *cohort, fileBytes int) {
 	if k == nil || t.quiet {
 		return
 	}
-	heapBytes, metadata, weight := Heap.Stats().Full.Last.After[gc.Old].Used, mem.Meta.Used(), classWeight+classFileByteWeight*fileBytes
+	heapBytes, metadata, weight := Heap.Stats().Now[gc.Old].Used, mem.Meta.Used(), classWeight+classFileByteWeight*fileBytes
 	pressure.Lock()
 	k.weight += weight
 	pressure.weight, pressure.heaviest = pressure.weight+weight, max(pressure.heaviest, k.weight)
 	// A collection takes time in proportion to the heap, so a large heap waits for more.
-	due := pressure.weight-pressure.heaviest > pressure.liveWeight+max(pressure.liveWeight, heapBytes/2, leastWeightGrowth)
+	due := pressure.weight-pressure.heaviest > pressure.liveWeight+max(2*pressure.liveWeight, heapBytes, leastWeightGrowth)
 	short := metadata > (pressure.liveMetadata+mem.Meta.Capacity())/2
 	if due || short {
 		pressure.liveWeight, pressure.liveMetadata = pressure.weight, metadata // so that other threads do not collect too

@@ -1,9 +1,11 @@
+// vm: --sun-misc-unsafe-memory-access=allow
 import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup.ClassOption;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.MutableCallSite;
+import java.lang.invoke.VarHandle;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.lang.reflect.Proxy;
@@ -31,9 +33,10 @@ public class Unloading {
 
     public static class Plugin implements IntUnaryOperator {
         static final int[] STEP = {3};
-        static String label = "a literal";
+        public static String label = "a literal";
         public int applyAsInt(int x) { return x + STEP[0]; }
         public static String describe() { return label + STEP[0]; }
+        public static Supplier<String> lambda() { return () -> describe(); }
         public static Throwable fail() { return new Error(); }
         public static Object walk() { return StackWalker.getInstance().walk(frames -> frames.findFirst().get()); }
         public static void block(SynchronousQueue<Object> queue) throws InterruptedException {
@@ -105,6 +108,8 @@ public class Unloading {
         check("backtrace", hold(plugin(), c -> c.getMethod("fail").invoke(null)), o -> ((Throwable) o).getStackTrace()[0].getMethodName());
         check("walked frame", hold(plugin(), c -> c.getMethod("walk").invoke(null)), o -> ((StackWalker.StackFrame) o).getMethodName());
         check("handle", hold(plugin(), c -> LOOKUP.findStatic(c, "describe", STRING)), o -> (String) ((MethodHandle) o).invokeExact());
+        check("variable handle", hold(plugin(), c -> LOOKUP.findStaticVarHandle(c, "label", String.class)), o -> (String) ((VarHandle) o).get());
+        check("lambda", hold(plugin(), c -> c.getMethod("lambda").invoke(null)), o -> ((Supplier<?>) o).get());
         check("proxy", hold(plugin(), c -> Proxy.newProxyInstance(c.getClassLoader(), new Class<?>[] {Supplier.class}, (p, m, a) -> "called")),
             o -> ((Supplier<?>) o).get());
         check("hidden instance", hold(hidden(), Unloading::make), o -> heat((IntUnaryOperator) o));
@@ -146,6 +151,19 @@ public class Unloading {
             SITE.setTarget(MethodHandles.constant(String.class, ""));
             return result;
         });
+
+        // The base and offset of a static field are enough to use it.
+        var theUnsafe = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+        theUnsafe.setAccessible(true);
+        var unsafe = (sun.misc.Unsafe) theUnsafe.get(null);
+        long[] offset = new long[1];
+        hold(plugin(), c -> {
+            make(c);
+            offset[0] = unsafe.staticFieldOffset(c.getField("label"));
+            return unsafe.staticFieldBase(c.getField("label"));
+        });
+        System.gc();
+        System.out.println("static field: " + unsafe.getObject(held, offset[0]));
 
         var strong = new WeakReference<>(hidden(ClassOption.STRONG));
         System.gc();
