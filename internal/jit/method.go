@@ -38,6 +38,7 @@ type method struct {
 	// plainForLoops says that the tier 1 code is only for long loops, and calls are still on their way to C2.
 	plainForLoops bool
 	dormant       bool // see sweeper
+	dormantSince  int  // which sweep
 	profiledByC1  bool // it has had tier 3 code, which may have been swept
 }
 

@@ -19,7 +19,7 @@ import (
 //
 // C1's plain code and C2's count nothing, so cold code is found by a trick. Once a quarter of the cache is live,
 // a sweep makes each method dormant: its entry becomes the interpreter, with limits that make the next call ask the
-// policy, which puts the code back. In a cache that is half full, a later sweep frees the code that has not woken.
+// policy, which puts the code back. In a cache that is half full, a later sweep frees code that has not woken.
 type sweeper struct {
 	installed []*code.Installed // and not yet given up
 	records   []*method
@@ -85,28 +85,50 @@ func (j *JIT) sweep(t *vm.Thread, stress bool) {
 		running := vm.RunningCode()
 		j.mu.Lock()
 		defer j.mu.Unlock()
-		for c := range running {
+		for c := range running { // so no dormant method has a frame in its code
 			if o, ours := c.Owner.(*owner); ours {
 				o.method.wake()
 			}
 		}
-		short := stress || mem.CodeUsed() > s.limit/2
-		j.discard(func(c *code.Installed) bool {
-			m := c.Owner.(*owner).method
-			return !running[c] && (!m.needs(c) || short && m.dormant)
-		})
-		live := mem.NonMethodCode.Used()
-		for _, c := range s.installed {
-			live += c.Size()
+		j.discard(func(c *code.Installed) bool { return !running[c] && !methodOf(c).needs(c) })
+		if stress {
+			j.discardCold(0)
+		} else if s.liveBytes() > s.limit/2 {
+			j.discardCold(s.limit * 3 / 8)
 		}
+		live := s.liveBytes()
 		if stress || live > s.limit/4 {
 			for _, c := range s.installed {
-				c.Owner.(*owner).method.makeDormant()
+				methodOf(c).makeDormant(s.sweeps)
 			}
 		}
 		s.due = max(s.initial, min(2*live, s.limit*3/4), live+s.limit/16)
 		s.sweeps, s.sweptAt = s.sweeps+1, vm.Uptime()
 	})
+}
+
+func methodOf(c *code.Installed) *method { return c.Owner.(*owner).method }
+
+func (s *sweeper) liveBytes() int {
+	live := mem.NonMethodCode.Used()
+	for _, c := range s.installed {
+		live += c.Size()
+	}
+	return live
+}
+
+// discardCold gives up the code that has been dormant longest, until no more than keepBytes are live.
+func (j *JIT) discardCold(keepBytes int) {
+	dormant := slices.DeleteFunc(slices.Clone(j.sweeper.installed), func(c *code.Installed) bool { return !methodOf(c).dormant })
+	slices.SortStableFunc(dormant, func(a, b *code.Installed) int { return methodOf(a).dormantSince - methodOf(b).dormantSince })
+	cold, live := map[*code.Installed]bool{}, j.sweeper.liveBytes()
+	for _, c := range dormant {
+		if live <= keepBytes {
+			break
+		}
+		cold[c], live = true, live-c.Size()
+	}
+	j.discard(func(c *code.Installed) bool { return cold[c] })
 }
 
 // needs reports whether a call or a loop may yet enter the code. If C2's code fails, C1's is soon made again.
@@ -117,8 +139,11 @@ func (m *method) needs(c *code.Installed) bool {
 	return m.optimised == nil && (c == m.bestBaseline() || c == m.baseline[policy.Plain])
 }
 
-func (m *method) makeDormant() {
-	m.dormant = true
+func (m *method) makeDormant(sweep int) {
+	if m.dormant {
+		return
+	}
+	m.dormant, m.dormantSince = true, sweep
 	m.SetCode(nil)
 	m.lookAgain()
 }
@@ -150,7 +175,7 @@ func (j *JIT) discard(isDead func(*code.Installed) bool) {
 		for root := range c.Owner.(*owner).facts.OwnRoots {
 			object.Slot(root).Store(0)
 		}
-		c.Owner.(*owner).method.drop(c)
+		methodOf(c).drop(c)
 		s.freedBytes += c.Size()
 	}
 	j.dependents.Prune()
