@@ -98,16 +98,25 @@ func newSnapshotWriter(dependents []string, omitted []*Field) *snapshotWriter {
 		if !c.IsInitialised() || c.Loader != BootLoader || c.IsHidden() || slices.Contains(dependents, c.Name) {
 			continue
 		}
+		w.keepHash(c.Mirror().Ref())
 		for i := range c.Fields {
 			if f := &c.Fields[i]; f.Flags.IsStatic() && f.Flags.IsFinal() && f.Kind() == classfile.Reference {
 				// An enum constant is best found through its own class.
 				if r := object.Slot(f.Addr(0)).Load(); r != 0 && !r.Class().IsSubtypeOf(loaders) && (w.statics[r] == nil || r.ClassID() == c.ID()) {
 					w.statics[r] = f
+					w.keepHash(r)
 				}
 			}
 		}
 	}
 	return w
+}
+
+// keepHash adds an object that has an identity hash, which a warm run would otherwise draw from the program's sequence.
+func (w *snapshotWriter) keepHash(r object.Ref) {
+	if *r.Mark()>>object.HashShift != 0 {
+		w.number(r)
+	}
 }
 
 // number adds an object to the snapshot.
