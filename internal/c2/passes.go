@@ -38,7 +38,6 @@ func (c *Compiler) optimise() {
 	if c.pass("selects", opt.Selects) || hasLoops {
 		c.simplify(opt.Loops{Hoist: c.enabled("hoist"), RangeChecks: c.enabled("rangechecks")})
 	}
-	c.run("loopentries", func() bool { return opt.DropLoopEntries(c.f) })
-	c.pass("deadcode", opt.DeadCode)
+	c.optimiseLoops()
 	c.pass("fresh", opt.FreshStores)
 }

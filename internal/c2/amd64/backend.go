@@ -252,6 +252,10 @@ func (c *compilation) run(i inst) {
 		c.exchange(v)
 	case ir.CopyElements:
 		c.copyElements(v)
+	case ir.FillElements:
+		c.fillElements(v)
+	case ir.VectorLoop:
+		c.vectorLoop(v)
 	case ir.Fence, ir.Barrier, ir.KeepAlive, ir.SpinWait:
 		c.ordering(v)
 	case ir.New, ir.NewArray:

@@ -236,14 +236,7 @@ func (c *compilation) exchange(v *ir.Value) {
 }
 
 func (c *compilation) copyElements(v *ir.Value) {
-	c.clobber(1<<x.RAX | 1<<x.RCX | 1<<x.RDX | 1<<x.RSI | 1<<x.RDI | machine.Regs[regalloc.Float])
-	registers := [...]x.Reg{x.RAX, x.RSI, x.RCX, x.RDI, x.RDX}
-	for i, arg := range v.Args {
-		if move := c.argument(arg, x.NoReg); c.emitting {
-			c.moveTo(registers[i], move)
-		}
-	}
-	if !c.emitting {
+	if c.bulkArguments(v, x.RAX, x.RSI, x.RCX, x.RDI, x.RDX); !c.emitting {
 		return
 	}
 	if v.Access.Shift != 0 {

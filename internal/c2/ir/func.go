@@ -9,11 +9,12 @@ import (
 
 // Func is the graph of one compilation. Its storage is used again after Reset, so nothing may outlive that.
 type Func struct {
-	Name   string
-	Method meta.MethodID
-	OSRBCI int      // or code.NoOSR
-	Blocks []*Block // the entry first
-	Loops  []*Loop  // outer before inner; made by Analyse
+	Name    string
+	Method  meta.MethodID
+	OSRBCI  int      // or code.NoOSR
+	Blocks  []*Block // the entry first
+	Loops   []*Loop  // outer before inner; made by Analyse
+	Kernels []*Kernel
 
 	values      slab[Value]
 	blocks      slab[Block]
@@ -58,6 +59,7 @@ func (f *Func) Reset() {
 	f.Name, f.Method, f.OSRBCI = "", 0, code.NoOSR
 	f.Blocks, f.Loops, f.lists = f.Blocks[:0], f.Loops[:0], f.lists[:0]
 	f.values.count, f.blocks.count, f.states.count = 0, 0, 0
+	f.Kernels = nil
 	clear(f.constants)
 	clear(f.aliases)
 	f.aliasCounts = [2]Alias{}

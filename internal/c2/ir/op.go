@@ -68,9 +68,11 @@ const (
 	// CopyElements is from, Int index, to, Int index, Int count: arrays whose elements Access describes. The ranges
 	// have been checked, and may overlap. References need the barrier unless Access.NoBarrier is set.
 	CopyElements
-	Fence     // orders earlier stores before later loads
-	Barrier   // no code: memory operations do not move across it
-	KeepAlive // object; no code, but a use
+	FillElements // array, Int index, Int count, value: likewise
+	VectorLoop   // see Kernel. Aux: the index in Func.Kernels
+	Fence        // orders earlier stores before later loads
+	Barrier      // no code: memory operations do not move across it
+	KeepAlive    // object; no code, but a use
 	SpinWait
 
 	New               // class -> a zeroed instance. Aux: its bytes, or 0 if the class is not constant
@@ -191,6 +193,8 @@ var ops = [OpCount]OpInfo{
 	GetAndAdd:       {"getandadd", 2, atomicAccess},
 	GetAndSet:       {"getandset", 2, atomicAccess},
 	CopyElements:    {"copyelements", 5, Reads | Writes | Pinned},
+	FillElements:    {"fillelements", 4, Writes | Pinned},
+	VectorLoop:      {"vectorloop", variadic, Clobbers | Pinned},
 	Fence:           {"fence", 0, Clobbers | Pinned},
 	Barrier:         {"barrier", 0, Clobbers | Pinned},
 	KeepAlive:       {"keepalive", 1, Pinned},

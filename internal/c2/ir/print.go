@@ -24,6 +24,9 @@ func (f *Func) String() string {
 			}
 		}
 	}
+	for i, k := range f.Kernels {
+		fmt.Fprintf(&out, "# kernel %d: %v", i, k)
+	}
 	return out.String()
 }
 

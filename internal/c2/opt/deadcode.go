@@ -51,7 +51,9 @@ func DeadCode(f *ir.Func) (changed bool) {
 // DropLoopEntries ends the time in which guards can move out of loops.
 func DropLoopEntries(f *ir.Func) (changed bool) {
 	for _, b := range f.Blocks {
+		before := len(b.Values)
 		b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.LoopEntry })
+		changed = changed || len(b.Values) < before
 	}
-	return false
+	return changed
 }

@@ -1,0 +1,70 @@
+package loop
+
+import (
+	"dewar/internal/c2/fold"
+	"dewar/internal/c2/ir"
+	"dewar/internal/semantics"
+)
+
+// isPlainAccess reports whether every trip makes an access, to the same object, and may make it early or late.
+func (s *shape) isPlainAccess(v *ir.Value) bool {
+	return !v.Access.Ordered && v.Access.Alias != ir.AnyAlias && s.isInvariant(v.Args[0]) && s.onEveryTrip(v)
+}
+
+// direction returns 1 or -1 for an access that walks through an array one element at a time, and otherwise 0.
+func (s *shape) direction(v *ir.Value) int64 {
+	index := v.Index()
+	if !s.isPlainAccess(v) || index == nil || index.Kind != ir.Int || v.Args[0].Kind != ir.Ref || v.Access.Shift != semantics.Shift(v.Access.Kind) {
+		return 0
+	}
+	if stride, _ := s.stride(index); stride == 1 || stride == -1 {
+		return stride
+	}
+	return 0
+}
+
+// sameElements reports whether two accesses to one array are to the same element exactly if their indices are equal.
+func sameElements(x, y *ir.Value) bool {
+	return x.Access.Alias == y.Access.Alias && x.Access.Shift == y.Access.Shift && x.Access.Offset == y.Access.Offset &&
+		x.Index() != nil && y.Index() != nil
+}
+
+// lead returns, if it is a constant, after how many trips an earlier access reaches the index that a later one has now.
+func (s *shape) lead(earlier, later *ir.Value) (trips int64, isConstant bool) {
+	x, xOffset := splitConstant(earlier.Index())
+	y, yOffset := splitConstant(later.Index())
+	return (yOffset - xOffset) * s.direction(later), x == y
+}
+
+// requireApart checks that, within any group of consecutive trips, an access never comes to an element that one later in
+// the body had in an earlier trip. The first access can then be made for the whole group before the second.
+func (e *editor) requireApart(earlier, later, group *ir.Value) {
+	distance := e.F.Int(0)
+	if sameElements(earlier, later) {
+		if lead, isConstant := e.lead(earlier, later); isConstant {
+			distance = e.F.Int(int(lead - 1))
+		} else {
+			distance = e.WithConst(ir.Add, e.tripsBetween(earlier, later, e.direction(later)), -1)
+		}
+	}
+	e.requireClear(earlier, later, distance, e.WithConst(ir.Add, group, -1))
+}
+
+// requireUnwritten checks that a store does not reach, within count trips, the one place that a load reads.
+func (e *editor) requireUnwritten(load, store, count *ir.Value) {
+	distance := e.F.Int(0)
+	if sameElements(load, store) {
+		distance = e.tripsBetween(store, load, e.direction(store))
+	}
+	e.requireClear(load, store, distance, count)
+}
+
+func (e *editor) tripsBetween(from, to *ir.Value, direction int64) *ir.Value {
+	return e.WithConst(ir.Mul, e.Binary(ir.Sub, e.now(to.Index()), e.now(from.Index())), direction)
+}
+
+// requireClear checks that two accesses are to different arrays, or that a distance is not from 0 to below reach.
+func (e *editor) requireClear(x, y, distance, reach *ir.Value) {
+	distance = e.Select(fold.Is(x.Args[0], ir.Eq, y.Args[0]), distance, e.F.Int(-1))
+	e.require(fold.Is(distance, ir.NotBelow, reach), unlikely)
+}
