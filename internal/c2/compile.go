@@ -58,7 +58,7 @@ func (c *Compiler) Compile(vm query.VM, id meta.MethodID, osrBCI int) (compiled 
 	c.f.Reset()
 	c.f.Name, c.f.Method, c.f.OSRBCI = classfile.ExternalName(m.ClassName)+"::"+m.Name, id, osrBCI
 	c.builder.Start(c.f, vm)
-	settings := parse.Settings{Inline: c.options.Inline}
+	settings := parse.Settings{Optimiser: c.options.Optimiser, Inline: c.options.Inline}
 	if c.dump = nil; c.options.DumpIR.Matches(m.ClassName, m.Name) {
 		text := new(strings.Builder)
 		defer func() { _, _ = os.Stdout.WriteString(text.String()) }() // at once, so that threads do not interleave

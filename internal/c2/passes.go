@@ -28,16 +28,37 @@ func (c *Compiler) optimise() {
 	if hasLoops {
 		c.simplify(opt.Loops{})
 	}
-	for range escapeRounds {
-		c.pass("deadcode", opt.DeadCode)
-		if !c.pass("escape", opt.ReplaceScalars) {
+	c.removeAllocations()
+	flags := c.options.Optimiser
+	expanded := c.run("expandboxes", func() bool { return opt.ExpandBoxes(&c.builder) })
+	if c.pass("selects", opt.Selects) || expanded || hasLoops {
+		c.simplify(opt.Loops{Hoist: flags.UseLoopPredicate, RangeChecks: flags.RangeCheckElimination})
+	}
+	if flags.RangeCheckElimination {
+		c.pass("mergechecks", opt.MergeRangeChecks)
+	}
+	if flags.EliminateLocks {
+		c.pass("coarsen", opt.CoarsenLocks)
+	}
+	c.pass("deadstores", opt.DeadStores)
+	c.optimiseLoops()
+	c.pass("sink", opt.Sink)
+	c.pass("fresh", opt.FreshStores)
+}
+
+func (c *Compiler) removeAllocations() {
+	flags := c.options.Optimiser
+	c.pass("deadcode", opt.DeadCode)
+	for round := 0; round < escapeRounds && flags.DoEscapeAnalysis; round++ {
+		c.pass("postpone", opt.PostponeAllocations)
+		if !c.pass("escape", func(f *ir.Func) bool { return opt.ReplaceScalars(f, flags.EliminateLocks) }) {
 			break
 		}
 		c.simplify(opt.Loops{})
+		c.pass("deadcode", opt.DeadCode)
 	}
-	if c.pass("selects", opt.Selects) || hasLoops {
-		c.simplify(opt.Loops{Hoist: c.enabled("hoist"), RangeChecks: c.enabled("rangechecks")})
+	c.run("checkpoints", func() bool { return opt.DropCheckpoints(c.f) })
+	if c.pass("boxes", func(*ir.Func) bool { return opt.RemoveBoxes(&c.builder) }) {
+		c.simplify(opt.Loops{})
 	}
-	c.optimiseLoops()
-	c.pass("fresh", opt.FreshStores)
 }

@@ -31,6 +31,8 @@ type Object struct {
 	Class                  meta.ClassID
 	Length                 int32 // of an array
 	FieldStart, FieldCount uint32
+	// IsBox marks a result of valueOf, which must come from its class's cache if the value is there.
+	IsBox bool
 }
 
 // Field is a field or an element of an Object.

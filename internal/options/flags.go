@@ -69,6 +69,18 @@ var flags = []flag{
 	{"PrintCrossings", func(o *Options) any { return &o.PrintCrossings }, "at exit, count the calls from generated code into the runtime"},
 
 	{"SpinCallSites", func(o *Options) any { return &o.SpinCallSites }, "link lambdas, concatenation, records and switches without their bootstrap methods"},
+	{"MaxInlineSize", func(o *Options) any { return &o.Optimiser.MaxInlineSize }, "bytes of bytecode that have run, in a method inlined at any call that is not cold"},
+	{"FreqInlineSize", func(o *Options) any { return &o.Optimiser.FreqInlineSize }, "the same for a hot call"},
+	{"InlineSmallCode", func(o *Options) any { return &o.Optimiser.InlineSmallCode }, "bytes of optimised code beyond which a method is no longer inlined"},
+	{"MaxInlineLevel", func(o *Options) any { return &o.Optimiser.MaxInlineLevel }, "depth of inlining"},
+	{"UseTypeProfile", func(o *Options) any { return &o.Optimiser.UseTypeProfile }, "guess classes from the profile"},
+	{"UseBimorphicInlining", func(o *Options) any { return &o.Optimiser.UseBimorphicInlining }, "inline for a second class of receiver"},
+	{"DoEscapeAnalysis", func(o *Options) any { return &o.Optimiser.DoEscapeAnalysis }, "do not allocate objects that stay within a compilation"},
+	{"PartialEscapeAnalysis", func(o *Options) any { return &o.Optimiser.PartialEscapeAnalysis }, "allocate an object only on the rare paths where it escapes"},
+	{"EliminateAutoBox", func(o *Options) any { return &o.Optimiser.EliminateAutoBox }, "remove boxes that are only opened again"},
+	{"EliminateLocks", func(o *Options) any { return &o.Optimiser.EliminateLocks }, "remove the locks of unallocated objects, and join adjacent ones"},
+	{"UseLoopPredicate", func(o *Options) any { return &o.Optimiser.UseLoopPredicate }, "move invariant values and checks out of loops"},
+	{"RangeCheckElimination", func(o *Options) any { return &o.Optimiser.RangeCheckElimination }, "check a range of indices at once"},
 	{"LoopMaxUnroll", func(o *Options) any { return &o.Loops.MaxUnroll }, "most copies of a loop's body"},
 	{"LoopStripMiningIter", func(o *Options) any { return &o.Loops.StripMiningIter }, "trips of a counted loop between two safepoint polls"},
 	{"LoopUnswitching", func(o *Options) any { return &o.Loops.Unswitching }, "move invariant branches out of loops"},
@@ -99,7 +111,7 @@ const hotSpotTuning = ` UnlockDiagnosticVMOptions UnlockExperimentalVMOptions
  MetaspaceSize MaxMetaspaceSize CompressedClassSpaceSize SegmentedCodeCache UseCodeCacheFlushing
  UseCompressedOops UseCompressedClassPointers UseCompactObjectHeaders StringTableSize
  UsePerfData PerfDisableSharedMem DisableAttachMechanism EnableDynamicAgentLoading DebugNonSafepoints
- AOTClassLinking SharedArchiveFile AutoCreateSharedArchive MaxInlineLevel MaxInlineSize FreqInlineSize MaxFDLimit `
+ AOTClassLinking SharedArchiveFile AutoCreateSharedArchive MaxFDLimit `
 
 // hotSpotReports names flags that ask for output that dewar does not write. They are accepted with a warning.
 const hotSpotReports = ` HeapDumpOnOutOfMemoryError HeapDumpPath ErrorFile OnError OnOutOfMemoryError

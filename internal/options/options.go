@@ -64,6 +64,7 @@ type Options struct {
 
 	SpinCallSites bool
 	Loops         Loops
+	Optimiser     Optimiser
 
 	AOTMode                  string
 	AOTCache, AOTCacheOutput string
@@ -75,6 +76,15 @@ type Options struct {
 	VerifyIR    bool
 
 	ignoreUnrecognized bool
+}
+
+// Optimiser steers C2. Its fields have the names of their flags.
+type Optimiser struct {
+	MaxInlineSize, FreqInlineSize, InlineSmallCode, MaxInlineLevel int
+
+	UseTypeProfile, UseBimorphicInlining                                      bool
+	DoEscapeAnalysis, PartialEscapeAnalysis, EliminateAutoBox, EliminateLocks bool
+	UseLoopPredicate, RangeCheckElimination                                   bool
 }
 
 // Loops says what C2 may do to loops.
@@ -117,8 +127,13 @@ type ModulePatch struct {
 // Default returns the options of an empty command line.
 func Default() *Options {
 	return &Options{
-		SpinCallSites:               true,
-		Loops:                       Loops{MaxUnroll: 16, StripMiningIter: 1000, UseAVX: 3, UseSuperWord: true, Unswitching: true, OptimizeFill: true},
+		SpinCallSites: true,
+		Loops:         Loops{MaxUnroll: 16, StripMiningIter: 1000, UseAVX: 3, UseSuperWord: true, Unswitching: true, OptimizeFill: true},
+		Optimiser: Optimiser{
+			MaxInlineSize: 35, FreqInlineSize: 280, InlineSmallCode: 2500, MaxInlineLevel: 15,
+			UseTypeProfile: true, UseBimorphicInlining: true, UseLoopPredicate: true, RangeCheckElimination: true,
+			DoEscapeAnalysis: true, PartialEscapeAnalysis: true, EliminateAutoBox: true, EliminateLocks: true,
+		},
 		AOTMode:                     AOTAuto,
 		VerifyRemote:                true,
 		MaxRAMPercentage:            25,
@@ -171,6 +186,7 @@ func (o *Options) PatchPaths(module string) []string {
 // CompilesAsUsual reports whether no flag changes what the compilers produce, so that code may pass between runs.
 func (o *Options) CompilesAsUsual() bool {
 	usual := Default()
-	return o.Mode == usual.Mode && o.Loops == usual.Loops && o.TieredCompilation && o.TieredStopAtLevel == usual.TieredStopAtLevel &&
+	return o.Mode == usual.Mode && o.Loops == usual.Loops && o.Optimiser == usual.Optimiser &&
+		o.TieredCompilation && o.TieredStopAtLevel == usual.TieredStopAtLevel &&
 		o.Inline && o.ImplicitNullChecks && o.UseOnStackReplacement && !o.StressDeopt && o.C2Filter == usual.C2Filter && len(o.DisablePasses) == 0
 }

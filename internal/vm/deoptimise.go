@@ -1,7 +1,9 @@
 package vm
 
 import (
+	"math"
 	"slices"
+	"strings"
 
 	"dewar/internal/abi"
 	"dewar/internal/bytecode"
@@ -80,7 +82,9 @@ func (t *Thread) makeObjects(f frame) []object.Handle {
 	site := f.site()
 	objects := f.code.Objects[site.ObjectStart:][:site.ObjectCount]
 	for _, o := range objects {
-		if class := o.Class.Get(); class.IsArray() {
+		if cached := f.cachedBox(o); cached != 0 {
+			f.objects = append(f.objects, t.NewHandle(cached))
+		} else if class := o.Class.Get(); class.IsArray() {
 			f.objects = append(f.objects, t.NewHandle(t.allocateArray(class, int(o.Length))))
 		} else {
 			f.objects = append(f.objects, t.NewHandle(t.allocateInstance(class)))
@@ -93,6 +97,28 @@ func (t *Thread) makeObjects(f frame) []object.Handle {
 		}
 	}
 	return f.objects
+}
+
+// cachedBox returns what valueOf would find in its cache for an object, or null.
+func (f frame) cachedBox(o code.Object) object.Ref {
+	if !o.IsBox {
+		return 0
+	}
+	name, index := ClassByID(o.Class).Name, int64(0)
+	for _, field := range f.code.Fields[o.FieldStart:][:o.FieldCount] {
+		if index = int64(f.appendValues(nil, field.Value[:])[0]); classfile.Kind(field.Kind) != classfile.Long {
+			index = int64(int32(index))
+		}
+	}
+	if name != "java/lang/Character" {
+		index -= math.MinInt8
+	}
+	holder := BootLoader.Find(name + "$" + strings.TrimPrefix(name, "java/lang/") + "Cache")
+	cache := object.Slot(holder.DeclaredField("cache", "").Addr(0)).Load()
+	if index < 0 || index >= int64(cache.Length()) {
+		return 0
+	}
+	return cache.Element(int(index)).Load()
 }
 
 // rebuild replaces an optimised frame by interpreter frames for one of its states and that state's callers.

@@ -122,7 +122,7 @@ func (c *compilation) recordObjects(site *code.Site, objects []ir.VirtualObject)
 	t := &c.sites
 	t.virtual, site.ObjectStart, site.ObjectCount = objects, uint32(len(t.objects)), uint32(len(objects))
 	for _, o := range objects {
-		t.objects = append(t.objects, code.Object{Class: o.Class, Length: o.Length, FieldStart: uint32(len(t.fields)), FieldCount: uint32(len(o.Fields))})
+		t.objects = append(t.objects, code.Object{Class: o.Class, Length: o.Length, IsBox: o.IsBox, FieldStart: uint32(len(t.fields)), FieldCount: uint32(len(o.Fields))})
 		for _, f := range o.Fields {
 			value := [2]code.Location{c.location(f.Value), upperHalf(f.Value)}
 			t.fields = append(t.fields, code.Field{Offset: uint32(f.Offset), Kind: uint8(f.Kind), Value: value})

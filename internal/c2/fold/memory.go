@@ -43,14 +43,15 @@ func (b *Builder) recall(access *ir.Value) *ir.Value {
 		return b.numbers.find(access, b.Block)
 	}
 	for _, earlier := range b.memory {
-		if samePlace(access, earlier) {
+		if SamePlace(access, earlier) {
 			return earlier
 		}
 	}
 	return nil
 }
 
-func samePlace(x, y *ir.Value) bool {
+// SamePlace reports whether two accesses are sure to be of the same bytes.
+func SamePlace(x, y *ir.Value) bool {
 	return x.Args[0] == y.Args[0] && x.Access.Offset == y.Access.Offset && x.Access.Kind == y.Access.Kind &&
 		x.Access.Shift == y.Access.Shift && x.Index() == y.Index()
 }

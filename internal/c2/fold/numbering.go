@@ -54,7 +54,7 @@ func (n *numbering) find(v *ir.Value, in *ir.Block) *ir.Value {
 
 func equivalent(v, other *ir.Value) bool {
 	if v.Op.IsAccess() {
-		return other.Op.IsAccess() && samePlace(v, other)
+		return other.Op.IsAccess() && SamePlace(v, other)
 	}
 	return v.Op == other.Op && v.Kind == other.Kind && v.Aux == other.Aux && v.Cond == other.Cond && slices.Equal(v.Args, other.Args)
 }

@@ -172,6 +172,8 @@ func (b *Builder) constantLoad(v *ir.Value) *ir.Value {
 		} else if isAllocation(base) {
 			return base.Args[0]
 		}
+	case base.Op == ir.Box && access == base.Access:
+		return base.Args[0]
 	case IsLengthLoad(v) && base.Op == ir.NewArray:
 		b.Learn(base.Args[1], v.Type)
 		return base.Args[1]

@@ -75,9 +75,13 @@ const (
 	KeepAlive    // object; no code, but a use
 	SpinWait
 
-	New               // class -> a zeroed instance. Aux: its bytes, or 0 if the class is not constant
-	NewArray          // class, length. Aux: log2 of the element size, or -1 if the class is not constant
-	NewMultiArray     // class, lengths...
+	New           // class -> a zeroed instance. Aux: its bytes, or 0 if the class is not constant
+	NewArray      // class, length. Aux: log2 of the element size, or -1 if the class is not constant
+	NewMultiArray // class, lengths...
+	// Box is value, cache: valueOf for the class in Type. Aux is the first value in the cache, and Access the box's field.
+	// The back end never sees one.
+	Box
+	Checkpoint        // holds the state for allocations that move here; the back end never sees one
 	RegisterFinalizer // object
 	MonitorEnter      // object
 	MonitorExit       // object
@@ -203,6 +207,8 @@ var ops = [OpCount]OpInfo{
 	New:               {"new", 1, Stops},
 	NewArray:          {"newarray", 2, Stops},
 	NewMultiArray:     {"newmultiarray", variadic, Stops | Pinned},
+	Box:               {"box", 2, Stops},
+	Checkpoint:        {"checkpoint", 0, Stops | Pinned},
 	RegisterFinalizer: {"registerfinalizer", 1, Stops | Clobbers | Pinned},
 	MonitorEnter:      {"monitorenter", 1, Stops | Clobbers | Pinned},
 	MonitorExit:       {"monitorexit", 1, Stops | Pinned},

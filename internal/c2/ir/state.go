@@ -31,10 +31,11 @@ type State struct {
 
 // VirtualObject is an object that deoptimisation must make.
 type VirtualObject struct {
-	Allocation *Value // a New or NewArray that is in no block
+	Allocation *Value // a New, a NewArray, a Box or a phi of boxes, that is in no block
 	Class      meta.ClassID
 	Length     int32 // of an array
 	Fields     []VirtualField
+	IsBox      bool // as in code.Object
 }
 
 // VirtualField is a field or an element that may not be zero.

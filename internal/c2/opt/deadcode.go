@@ -57,3 +57,11 @@ func DropLoopEntries(f *ir.Func) (changed bool) {
 	}
 	return changed
 }
+
+// DropCheckpoints ends the time in which allocations can move.
+func DropCheckpoints(f *ir.Func) (changed bool) {
+	for _, b := range f.Blocks {
+		b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Checkpoint })
+	}
+	return false
+}

@@ -31,6 +31,7 @@ type scalarField struct {
 
 type replacer struct {
 	f       *ir.Func
+	locks   bool
 	of      []*scalar // by value ID
 	scalars []*scalar
 	inChain map[*ir.State]uint64 // the scalars that a chain of states holds, by position
@@ -38,9 +39,12 @@ type replacer struct {
 	shared  bool                 // values is also another block's
 }
 
-// ReplaceScalars removes up to 64 allocations.
-func ReplaceScalars(f *ir.Func) (changed bool) {
-	r := replacer{f: f}
+// mostScalars is how many fit in a set.
+const mostScalars = 64
+
+// ReplaceScalars removes allocations. With locks, an object whose synchronized methods are called qualifies too.
+func ReplaceScalars(f *ir.Func, locks bool) (changed bool) {
+	r := replacer{f: f, locks: locks}
 	if !r.findScalars() {
 		return false
 	}
@@ -87,14 +91,14 @@ func (r *replacer) findScalars() (found bool) {
 		for v := range b.All() {
 			for i, arg := range v.Args {
 				if s := r.of[arg.ID]; s != nil && !s.escapes {
-					s.escapes = i != 0 || !isMethodLock(v) && !s.noteAccess(v)
+					s.escapes = i != 0 || (!r.locks || !isMethodLock(v)) && !s.noteAccess(v)
 				}
 			}
 		}
 	}
 	kept, fields := r.scalars[:0], 0
 	for _, s := range r.scalars {
-		if s.escapes || len(kept) == 64 {
+		if s.escapes || len(kept) == mostScalars {
 			r.of[s.allocation.ID] = nil
 		} else {
 			kept, s.first, fields = append(kept, s), fields, fields+len(s.fields)
@@ -248,7 +252,7 @@ func (r *replacer) described(old *ir.State) *ir.State {
 	state.Objects = slices.Clip(state.Objects)
 	for set := r.held(old); set != 0; set &= set - 1 {
 		s := r.scalars[bits.TrailingZeros64(set)]
-		object := ir.VirtualObject{Allocation: s.allocation, Class: s.allocation.Args[0].Class()}
+		object := ir.VirtualObject{Allocation: s.allocation, Class: s.allocation.Type.Class, IsBox: !isCandidate(s.allocation)}
 		if s.allocation.Op == ir.NewArray {
 			object.Length = int32(s.allocation.Args[1].Aux)
 		}

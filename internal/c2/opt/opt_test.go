@@ -69,7 +69,9 @@ func runPasses(t *testing.T, input string) string {
 		"simplify":   func(*ir.Func) bool { return opt.Simplify(b, opt.Loops{}) },
 		"loops":      func(*ir.Func) bool { return opt.Simplify(b, opt.Loops{Hoist: true, RangeChecks: true}) },
 		"straighten": opt.Straighten, "selects": opt.Selects, "deadcode": opt.DeadCode,
-		"escape": opt.ReplaceScalars, "fresh": opt.FreshStores,
+		"escape":   func(f *ir.Func) bool { return opt.ReplaceScalars(f, true) },
+		"postpone": opt.PostponeAllocations, "checkpoints": opt.DropCheckpoints, "coarsen": opt.CoarsenLocks,
+		"deadstores": opt.DeadStores, "mergechecks": opt.MergeRangeChecks, "sink": opt.Sink, "fresh": opt.FreshStores,
 	}
 	for _, name := range strings.Fields(names) {
 		passes[name](f)

@@ -6,10 +6,19 @@ import (
 	"dewar/internal/c2/ir"
 	"dewar/internal/code"
 	"dewar/internal/meta"
+	"dewar/internal/profile"
 )
 
 func (p *parser) hasClass(object *ir.Value, class meta.ClassID) fold.Test {
 	return fold.Is(p.ClassOf(object), ir.Eq, p.F.Class(class))
+}
+
+// seenTypes returns the instruction's type profile.
+func (p *parser) seenTypes() profile.Types {
+	if !p.UseTypeProfile {
+		return profile.Types{}
+	}
+	return p.profile().Types(p.in.BCI)
 }
 
 // guessClass goes on only if an object, which is not null, has just this class. It makes no guess that is sure to fail.
@@ -21,7 +30,7 @@ func (p *parser) guessClass(object *ir.Value, class meta.ClassID) {
 
 // guessFromProfile assumes of the operand of a type test what has always been so: not null, and of one class.
 func (p *parser) guessFromProfile(ref *ir.Value) {
-	seen := p.profile().Types(p.in.BCI)
+	seen := p.seenTypes()
 	if seen.Total() < matureCount || ref.IsNull() {
 		return
 	}

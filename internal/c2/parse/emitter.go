@@ -69,6 +69,7 @@ func (e emitter) LoadElement(k classfile.Kind, array, index *ir.Value) *ir.Value
 }
 
 func (e emitter) StoreElement(k classfile.Kind, array, index, value *ir.Value) {
+	e.checkpoint(value)
 	e.Store(e.element(k, array), array, index, value)
 }
 
@@ -99,6 +100,7 @@ func (e emitter) StoreField(_ classfile.Kind, object, value *ir.Value) {
 }
 
 func (e emitter) storeField(access ir.Access, base, value *ir.Value) {
+	e.checkpoint(value)
 	if e.Store(access, base, nil, value); access.Ordered {
 		e.Emit(ir.Fence, ir.Void)
 	}

@@ -9,25 +9,20 @@ import (
 
 // The inlining policy. Sizes of methods are in bytes of the bytecode that has run, budgets in values of the graph, and
 // frequencies in runs for each entry to the compiled code. The hotter a call, the larger its callee may be, and the
-// larger the graph so far: early lukewarm calls must not use up what a later loop needs.
+// larger the graph so far: early lukewarm calls must not use up what a later loop needs. A callee whose own
+// optimised code is large has had its gain, and copies of it would fill the caches. Package options has more numbers.
 const (
-	trivialBytes = 10 // no larger than the call would be
-	smallBytes   = 35
-	hotBytes     = 280
+	trivialBytes = 10   // no larger than the call would be
 	mostBytes    = 2000 // with the bytecode that has never run
 
 	coldFreq = 0.01
 	hotFreq  = 0.2
-
-	// A callee whose own optimised code is larger than this has had its gain, and copies of it would fill the caches.
-	optimisedBytes = 2500
 
 	budget        = 1500 // at a frequency of 1
 	hotBudget     = 4000
 	trivialBudget = 6000
 	forcedBudget  = 20_000
 
-	maxDepth     = 15
 	maxNesting   = 80 // with the methods that must be inlined
 	maxRecursion = 1
 )
@@ -82,19 +77,19 @@ func (p *parser) tooCostly(callee *method, freq float64) string {
 		return ""
 	case p.activations(callee) > maxRecursion:
 		return "recursive"
-	case size <= trivialBytes && p.Size < trivialBudget && (freq >= coldFreq || callee.history.OptimisedBytes <= optimisedBytes/10):
+	case size <= trivialBytes && p.Size < trivialBudget && (freq >= coldFreq || callee.history.OptimisedBytes <= p.InlineSmallCode/10):
 		return ""
-	case p.depth >= maxDepth:
+	case p.depth >= p.MaxInlineLevel:
 		return "too deep"
-	case float64(p.Size) >= min(budget*math.Sqrt(max(freq, hotFreq)), hotBudget) && (size > smallBytes || p.Size >= hotBudget):
+	case float64(p.Size) >= min(budget*math.Sqrt(max(freq, hotFreq)), hotBudget) && (size > p.MaxInlineSize || p.Size >= hotBudget):
 		return "over budget"
 	case freq < coldFreq:
 		return "cold"
-	case callee.history.OptimisedBytes > optimisedBytes:
+	case callee.history.OptimisedBytes > p.InlineSmallCode:
 		return "has large code"
-	case size <= smallBytes:
+	case size <= p.MaxInlineSize:
 		return ""
-	case size > hotBytes || freq < hotFreq:
+	case size > p.FreqInlineSize || freq < hotFreq:
 		return "too large"
 	case callee.history.Profile == 0:
 		return "has no profile"
@@ -115,7 +110,7 @@ func (p *parser) liveBytes(m *method) int {
 	m.liveBytes = 0
 	var walk func(bci int)
 	walk = func(bci int) {
-		for !reached[bci] && m.liveBytes <= hotBytes {
+		for !reached[bci] && m.liveBytes <= p.FreqInlineSize {
 			in := bytecode.Decode(code, bci)
 			reached[bci], m.liveBytes = true, m.liveBytes+min(in.Length, trivialBytes)
 			if !in.Op.Has(bytecode.EndsBlock) {

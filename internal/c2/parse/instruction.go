@@ -91,6 +91,9 @@ func (p *parser) leave() {
 	if letter := classfile.ReturnKind(p.Descriptor); letter != classfile.Void {
 		result = semantics.Narrow[*ir.Value](emitter{p}, letter, p.Pop(letter))
 	}
+	if p.caller == nil && result != nil {
+		p.checkpoint(result)
+	}
 	if p.lock != nil {
 		p.stop(ir.MonitorExit, p.before(), p.lock)
 	}

@@ -45,7 +45,7 @@ func (p *parser) dispatch(link meta.Link, args []*ir.Value) []outcome {
 			return p.callMethod(target, args)
 		}
 	}
-	seen := p.profile().Types(p.in.BCI)
+	seen := p.seenTypes()
 	if isInterface && (seen.Total() == 0 || seen.Total() != uint64(seen.Rows[0].Count) || p.hasTrapped(code.TrapReceiverType)) {
 		// Nothing has checked that the receiver implements the interface, so the call tests for the method's class.
 		if target := p.VM.UniqueTarget(bound, link); target != 0 && !p.hasTrapped(code.TrapCastFailed) {
@@ -110,6 +110,9 @@ const dominantShare = 0.3
 
 // dispatchByProfile tests for the classes that the site has seen. If it has seen no others, the last test is a guard.
 func (p *parser) dispatchByProfile(link meta.Link, seen profile.Types, args []*ir.Value) (outcomes []outcome) {
+	if !p.UseBimorphicInlining {
+		seen.Other, seen.Rows[1] = seen.Other+seen.Rows[1].Count, profile.Row{}
+	}
 	left := seen.Total()
 	complete := seen.Other == 0 && p.mayGuess(code.TrapReceiverType)
 	for _, row := range seen.Rows {
@@ -154,6 +157,7 @@ func (p *parser) callThroughTable(link meta.Link, args []*ir.Value) []outcome {
 }
 
 func (p *parser) newCall(op ir.Op, callee *ir.Value, args []*ir.Value) *ir.Value {
+	p.checkpoint(args...)
 	result := classfile.ReturnType(p.File.Class().Pool.Descriptor(p.in.Index))
 	v := p.F.NewValue(op, ir.KindOf(classfile.KindOf(result)), append([]*ir.Value{callee}, args...)...)
 	v.State, v.Type = p.during(p.scope), p.Declared(p.Class, result)
@@ -184,6 +188,9 @@ func (p *parser) callMethod(id meta.MethodID, args []*ir.Value) []outcome {
 	callee := p.methodOf(id)
 	if outcomes, expanded := p.expand(callee, args); expanded {
 		return outcomes
+	}
+	if box := p.box(callee, args); box != nil {
+		return p.finish(nil, box)
 	}
 	refusal := p.refusal(callee, p.Block.Freq)
 	if p.Explain != nil {

@@ -16,6 +16,7 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/code"
 	"dewar/internal/meta"
+	"dewar/internal/options"
 )
 
 // Unsupported is the reason why a method is left to the other tiers. Parse panics with one.
@@ -23,6 +24,7 @@ type Unsupported string
 
 // Settings are the choices of one compilation.
 type Settings struct {
+	options.Optimiser
 	Inline bool
 	// Explain, if set, is told of each call that has a known target: how deep it is, and why it is not inlined, if so.
 	Explain func(depth int, callee *query.Method, freq float64, refusal string)

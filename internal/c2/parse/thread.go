@@ -82,7 +82,7 @@ func (p *parser) isFree() bool {
 		if link.Mode == meta.CallVirtual || link.Mode == meta.CallInterface {
 			target = p.VM.Select(top.Type.Class, link)
 		}
-		return target != 0 && p.refusal(p.methodOf(target), p.Block.Freq) == "" && p.liveBytes(p.methodOf(target)) <= smallBytes
+		return target != 0 && p.refusal(p.methodOf(target), p.Block.Freq) == "" && p.liveBytes(p.methodOf(target)) <= p.MaxInlineSize
 	}
 	return p.in.Op == bytecode.Getfield
 }

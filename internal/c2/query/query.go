@@ -94,7 +94,7 @@ type Classes interface {
 	Field(m *Method, bci int) Field
 	// FieldAt finds the instance field, declared or inherited, that starts at a byte offset.
 	FieldAt(class meta.ClassID, offset uint32) (f Field, found bool)
-	// FieldNamed returns an instance field that a boot class is known to declare.
+	// FieldNamed returns a field that a boot class is known to declare.
 	FieldNamed(class meta.ClassID, name string) Field
 }
 

@@ -123,6 +123,42 @@ public class Optimisations {
         return null;
     }
 
+    static String boxes(int n, boolean rare) {
+        Long sum = 0L;
+        Integer small = n % 100, large = n + 1000, same = large;
+        Character letter = (char) (n % 128);
+        for (int i = 0; i < 20; i++) {
+            sum += i;
+            if (rare && i == 9) return (sum == Long.valueOf(45)) + " " + (small == Integer.valueOf(n % 100)) + " " + (large == same) + " " + letter;
+        }
+        cleanups += sum + small + large + letter;
+        return null;
+    }
+
+    static String escapesSeldom(int n, boolean rare) {
+        Cell outer = new Cell(), inner = new Cell();
+        outer.next = inner;
+        inner.wide = n;
+        if (n % 10 < 2) {
+            sink = outer;
+            inner.small = 7;
+            return rare ? sink + " " + (sink == outer) : null;
+        }
+        cleanups += (int) inner.wide;
+        return null;
+    }
+
+    static String neighbours(int n, boolean rare) {
+        int[] array = new int[70 + n % 2];
+        int i = rare ? 68 : n % 60;
+        try {
+            array[i] = 1; array[i + 1] = 2; array[i + 2] = 3; array[i + 3] = 4;
+        } catch (ArrayIndexOutOfBoundsException e) {
+            return array[68] + array[69] + array[array.length - 1] + " " + e.getMessage();
+        }
+        return null;
+    }
+
     static String nestedLoops() {
         long total = 0;
         outer:
@@ -144,7 +180,8 @@ public class Optimisations {
         Case[] cases = {
             Optimisations::unallocated, Optimisations::unallocatedInHandler, Optimisations::pastTheEnd, Optimisations::emptyLoop,
             Optimisations::testedInLoop, Optimisations::otherReceiver, Optimisations::copies, Optimisations::unusedArray,
-            Optimisations::unallocatedLock, Optimisations::oftenCaught,
+            Optimisations::unallocatedLock, Optimisations::oftenCaught, Optimisations::boxes, Optimisations::escapesSeldom,
+            Optimisations::neighbours,
         };
         for (Case c : cases) {
             for (int round = 0; round < 2; round++) {

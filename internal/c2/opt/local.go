@@ -1,0 +1,113 @@
+package opt
+
+import (
+	"slices"
+
+	"dewar/internal/c2/fold"
+	"dewar/internal/c2/ir"
+	"dewar/internal/code"
+)
+
+// CoarsenLocks keeps a lock that is released and then taken again with nothing between that could notice.
+func CoarsenLocks(f *ir.Func) (changed bool) {
+	for _, b := range f.Blocks {
+		var release *ir.Value
+		for _, v := range b.Values {
+			switch {
+			case v.Op == ir.MonitorEnter && release != nil && release.Args[0] == v.Args[0]:
+				release.Op, v.Op, release = ir.Invalid, ir.Invalid, nil
+			case v.Op == ir.MonitorExit:
+				release = v
+			case v.State != nil || v.Op.Has(ir.Clobbers) || v.Access.Ordered:
+				release = nil
+			}
+		}
+		dropInvalid(b)
+	}
+	return false
+}
+
+func dropInvalid(b *ir.Block) {
+	b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Invalid })
+}
+
+// DeadStores removes a store that another overwrites before anything can read it or leave the code.
+func DeadStores(f *ir.Func) (changed bool) {
+	const remembered = 8
+	later := make([]*ir.Value, 0, remembered)
+	for _, b := range f.Blocks {
+		later = later[:0]
+		for _, v := range slices.Backward(b.Values) {
+			switch {
+			case v.State != nil || v.Op.Has(ir.Clobbers) || v.Access.Ordered:
+				later = later[:0]
+			case v.Op.Has(ir.Reads):
+				later = slices.DeleteFunc(later, func(store *ir.Value) bool { return store.Written()&v.Access.Alias.Set() != 0 })
+			case v.Op != ir.Store || v.Access.Alias == ir.Immutable:
+			case slices.ContainsFunc(later, func(store *ir.Value) bool { return fold.SamePlace(store, v) }):
+				v.Op = ir.Invalid
+			case len(later) < remembered:
+				later = append(later, v)
+			}
+		}
+		dropInvalid(b)
+	}
+	return false
+}
+
+// indexRun is the range checks in one block of indices that differ by constants, against one length.
+type indexRun struct {
+	base, length *ir.Value
+	low, high    int64
+	guards       []*ir.Value
+}
+
+// MergeRangeChecks checks only the least and the greatest index of a run, where the first was checked. If that fails
+// the first check counts as having failed, and takes no part the next time.
+func MergeRangeChecks(f *ir.Func) (changed bool) {
+	const mostRuns, nearby = 8, 1 << 16
+	var runs []indexRun
+	for _, b := range f.Blocks {
+		runs = runs[:0]
+		for _, v := range b.Values {
+			if v.Op != ir.Guard || v.Cond != ir.Below || v.Reason != code.TrapRangeCheck {
+				continue
+			}
+			base, offset := v.Args[0], int64(0)
+			if base.Op == ir.Add && base.Args[1].Op == ir.Const && max(base.Args[1].Aux, -base.Args[1].Aux) < nearby {
+				base, offset = base.Args[0], base.Args[1].Aux
+			}
+			if i := slices.IndexFunc(runs, func(r indexRun) bool { return r.base == base && r.length == v.Args[1] }); i >= 0 {
+				runs[i].low, runs[i].high, runs[i].guards = min(runs[i].low, offset), max(runs[i].high, offset), append(runs[i].guards, v)
+			} else if len(runs) < mostRuns {
+				runs = append(runs, indexRun{base, v.Args[1], offset, offset, []*ir.Value{v}})
+			}
+		}
+		for _, run := range runs {
+			if len(run.guards) > 2 {
+				run.merge(f, b)
+			}
+		}
+	}
+	return false
+}
+
+func (run indexRun) merge(f *ir.Func, b *ir.Block) {
+	var checks []*ir.Value
+	for _, offset := range [...]int64{run.low, run.high} {
+		guard := f.CopyValue(run.guards[0])
+		if guard.Args[0] = run.base; offset != 0 {
+			guard.Args[0] = f.NewValue(ir.Add, ir.Int, run.base, f.Const(ir.Int, offset))
+			checks = append(checks, guard.Args[0])
+		}
+		checks = append(checks, guard)
+	}
+	for _, v := range checks {
+		v.Block = b
+	}
+	b.Values = slices.Insert(b.Values, slices.Index(b.Values, run.guards[0]), checks...)
+	for _, guard := range run.guards {
+		guard.Op = ir.Invalid
+	}
+	dropInvalid(b)
+}

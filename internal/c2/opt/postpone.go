@@ -1,0 +1,186 @@
+package opt
+
+import (
+	"slices"
+
+	"dewar/internal/c2/ir"
+)
+
+// worthPostponing is the share of an allocation's runs below which copies where it escapes are cheaper.
+const worthPostponing = 0.7
+
+// PostponeAllocations gives each rare path on which an object escapes its own copy, made at the Checkpoint there.
+// The original then escapes nowhere, and ReplaceScalars removes it. No path may join a copy with the original.
+func PostponeAllocations(f *ir.Func) (changed bool) {
+	isCheckpoint := func(v *ir.Value) bool { return v.Op == ir.Checkpoint }
+	if !slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Values, isCheckpoint) }) {
+		return false
+	}
+	attempts := 24 // each walks the graph
+	for _, b := range f.Blocks {
+		for _, v := range slices.Clone(b.Values) {
+			if attempts == 0 || !isCandidate(v) {
+				continue
+			}
+			attempts--
+			if p := (postponement{f: f, scalar: scalar{allocation: v}}); p.findCheckpoints() && !p.meetsOriginal() {
+				p.copyAtCheckpoints()
+				changed = true
+			}
+		}
+	}
+	return changed
+}
+
+type postponement struct {
+	f *ir.Func
+	scalar
+	checkpoints []*ir.Value
+	stores      []ir.Access // one for each field that is written before the object escapes
+}
+
+// after returns the checkpoint that has been passed at the end of a block, or nil.
+func (p *postponement) after(b *ir.Block) *ir.Value {
+	for _, c := range p.checkpoints {
+		if c.Block.Dominates(b) {
+			return c
+		}
+	}
+	return nil
+}
+
+// findCheckpoints chooses the last one before each escape, and reports whether they are rare enough.
+func (p *postponement) findCheckpoints() bool {
+	freq := 0.0
+	for _, b := range p.f.Blocks {
+		var last *ir.Value
+		for v := range b.All() {
+			switch {
+			case v.Op == ir.Checkpoint:
+				last = v
+			case !slices.Contains(v.Args, p.allocation):
+			case v.Op == ir.Phi:
+				return false
+			case p.after(b) != nil:
+			case !slices.Contains(v.Args[1:], p.allocation) && p.noteAccess(v):
+				if v.Op == ir.Store && !slices.Contains(p.stores, v.Access) {
+					p.stores = append(p.stores, v.Access)
+				}
+			case last == nil:
+				return false
+			default:
+				p.checkpoints, freq = append(p.checkpoints, last), freq+b.Freq
+			}
+		}
+	}
+	return len(p.checkpoints) > 0 && freq < worthPostponing*p.allocation.Block.Freq
+}
+
+// meetsOriginal reports whether a path from a checkpoint leads to a place that knows the object but not that copy.
+func (p *postponement) meetsOriginal() bool {
+	for _, c := range p.checkpoints {
+		seen, work := make([]bool, len(p.f.Blocks)), slices.Clone(c.Block.Succs)
+		for seen[p.allocation.Block.ID] = true; len(work) > 0; {
+			b := work[len(work)-1]
+			if work = work[:len(work)-1]; seen[b.ID] {
+				continue
+			}
+			if seen[b.ID], work = true, append(work, b.Succs...); b == c.Block || !c.Block.Dominates(b) && p.isUsedIn(b) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (p *postponement) isUsedIn(b *ir.Block) bool {
+	if !p.allocation.Block.Dominates(b) {
+		return false
+	}
+	for v := range b.All() {
+		if slices.Contains(v.Args, p.allocation) || holds(v.State, p.allocation) {
+			return true
+		}
+	}
+	return false
+}
+
+func holds(s *ir.State, v *ir.Value) bool {
+	for ; s != nil; s = s.Caller {
+		for place := range s.Own() {
+			if *place == v {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (p *postponement) copyAtCheckpoints() {
+	for _, c := range p.checkpoints {
+		copied := p.f.CopyValue(p.allocation)
+		copied.State = c.State
+		made := []*ir.Value{copied}
+		for _, access := range p.stores {
+			load := p.f.NewValue(ir.Load, ir.KindOf(access.Kind), p.allocation)
+			store := p.f.NewValue(ir.Store, ir.Void, copied, load)
+			if load.Access, store.Access = access, access; access.Alias == ir.Immutable { // a constructor may yet have to run
+				store.Access.Alias = p.f.AliasOf(uint32(access.Holder), uint32(access.Offset))
+			}
+			made = append(made, load, store)
+		}
+		at := slices.Index(c.Block.Values, c) + 1
+		s := substitution{p.f, p.allocation, copied, map[*ir.State]*ir.State{}}
+		for _, v := range c.Block.Values[at:] {
+			s.apply(v)
+		}
+		s.apply(c.Block.Control)
+		for _, b := range p.f.Blocks[c.Block.ID+1:] {
+			if c.Block.Dominates(b) {
+				for v := range b.All() {
+					s.apply(v)
+				}
+			}
+		}
+		for _, v := range made {
+			v.Block = c.Block
+		}
+		c.Block.Values = slices.Insert(c.Block.Values, at, made...)
+	}
+}
+
+// substitution replaces a value in some of its users. It copies states, since others may share them.
+type substitution struct {
+	f        *ir.Func
+	from, to *ir.Value
+	copies   map[*ir.State]*ir.State
+}
+
+func (s *substitution) apply(v *ir.Value) {
+	for i, arg := range v.Args {
+		if arg == s.from {
+			v.Args[i] = s.to
+		}
+	}
+	v.State = s.state(v.State)
+}
+
+func (s *substitution) state(old *ir.State) *ir.State {
+	if old == nil || !holds(old, s.from) && !holds(old.Redo, s.from) {
+		return old
+	}
+	if s.copies[old] == nil {
+		state := s.f.NewState(*old)
+		state.Caller, state.Redo, state.Objects = s.state(old.Caller), s.state(old.Redo), slices.Clone(old.Objects)
+		for i := range state.Objects {
+			state.Objects[i].Fields = slices.Clone(state.Objects[i].Fields)
+		}
+		for place := range state.Own() {
+			if *place == s.from {
+				*place = s.to
+			}
+		}
+		s.copies[old] = state
+	}
+	return s.copies[old]
+}
