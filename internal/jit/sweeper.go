@@ -86,7 +86,7 @@ func (j *JIT) sweep(t *vm.Thread, stress bool) {
 		j.mu.Lock()
 		defer j.mu.Unlock()
 		for c := range running { // so no dormant method has a frame in its code
-			if o, ours := c.Owner.(*owner); ours {
+			if o, ours := c.Owner.(*owner); ours && !o.method.isUnloaded() { // a dead continuation's code may still be listed
 				o.method.wake()
 			}
 		}

@@ -99,7 +99,6 @@ public class Unloading {
         System.out.println(holder + ": " + whileHeld + (goes(c) ? ", then unloaded" : ", and stays"));
     }
 
-    @SuppressWarnings("unchecked")
     public static void main(String[] args) throws Throwable {
         check("instance", hold(plugin(), Unloading::make), o -> heat((IntUnaryOperator) o));
         check("mirror", hold(plugin(), c -> c), o -> ((Class<?>) o).getMethod("describe").invoke(null));
@@ -115,22 +114,8 @@ public class Unloading {
         check("hidden instance", hold(hidden(), Unloading::make), o -> heat((IntUnaryOperator) o));
         check("hidden array class", hold(hidden(), Class::arrayType), o -> heat(make(((Class<?>) o).componentType())));
 
-        check("running frame", hold(plugin(), c -> {
-            var queue = new SynchronousQueue<Object>();
-            MethodHandle[] once = {LOOKUP.findStatic(c, "block", MethodType.methodType(void.class, SynchronousQueue.class))};
-            new Thread(() -> {
-                try {
-                    take(once).invokeExact(queue);
-                } catch (Throwable e) {
-                    e.printStackTrace();
-                }
-            }).start();
-            queue.put("started");
-            return queue;
-        }), o -> {
-            ((SynchronousQueue<Object>) o).put("go on");
-            return ((SynchronousQueue<Object>) o).take();
-        });
+        checkFrame("running frame", Thread.ofPlatform());
+        checkFrame("virtual thread", Thread.ofVirtual());
 
         check("initiating loader", hold(plugin(), c -> {
             ClassLoader[] lender = {c.getClassLoader()};
@@ -168,6 +153,26 @@ public class Unloading {
         var strong = new WeakReference<>(hidden(ClassOption.STRONG));
         System.gc();
         System.out.println("strong hidden class: " + heat(make(strong.get())));
+    }
+
+    @SuppressWarnings("unchecked")
+    static void checkFrame(String holder, Thread.Builder builder) throws Throwable {
+        check(holder, hold(plugin(), c -> {
+            var queue = new SynchronousQueue<Object>();
+            MethodHandle[] once = {LOOKUP.findStatic(c, "block", MethodType.methodType(void.class, SynchronousQueue.class))};
+            builder.start(() -> {
+                try {
+                    take(once).invokeExact(queue);
+                } catch (Throwable e) {
+                    e.printStackTrace();
+                }
+            });
+            queue.put("started");
+            return queue;
+        }), o -> {
+            ((SynchronousQueue<Object>) o).put("go on");
+            return ((SynchronousQueue<Object>) o).take();
+        });
     }
 
     static MethodHandle take(MethodHandle[] once) {
