@@ -2,6 +2,7 @@ package gc
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -147,14 +148,14 @@ func TestVerifierNamesTheFault(t *testing.T) {
 
 func TestLogAndCounts(t *testing.T) {
 	var log strings.Builder
-	vm := newVM(t, Config{MaxBytes: 32 * mib, Log: &log})
+	vm := newVM(t, Config{MaxBytes: 32 * mib, Log: func(format string, args ...any) { fmt.Fprintf(&log, format+"\n", args...) }})
 	vm.stack[0] = vm.new(vm.bytes, 3*mib)
 	vm.new(vm.bytes, 2*mib)
 	vm.Collect(Young, "Allocation Failure", 0)
 	vm.stack[0] = 0
 	vm.Collect(Full, "System.gc()", 0)
-	want := regexp.MustCompile(`^\[[\d.]+s\]\[info\]\[gc\] GC\(0\) Pause Young \(Allocation Failure\) 5M->3M\(32M\) [\d.]+ms
-.* GC\(1\) Pause Full \(System.gc\(\)\) 3M->0M\(32M\) [\d.]+ms\n$`)
+	want := regexp.MustCompile(`^GC\(0\) Pause Young \(Allocation Failure\) 5M->3M\(32M\) [\d.]+ms
+GC\(1\) Pause Full \(System.gc\(\)\) 3M->0M\(32M\) [\d.]+ms\n$`)
 	if !want.MatchString(log.String()) {
 		t.Errorf("the log is:\n%s", &log)
 	}

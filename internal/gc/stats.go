@@ -1,7 +1,6 @@
 package gc
 
 import (
-	"fmt"
 	"time"
 
 	"dewar/internal/mem"
@@ -128,7 +127,6 @@ func (h *Heap) log(kind Kind, cause string, usedBefore int, took time.Duration) 
 	if kind == Young {
 		name = "Young"
 	}
-	_, _ = fmt.Fprintf(h.config.Log, "[%.3fs][info][gc] GC(%d) Pause %s (%s) %dM->%dM(%dM) %.3fms\n",
-		time.Since(h.born).Seconds(), h.Collections(), name, cause,
+	h.config.Log("GC(%d) Pause %s (%s) %dM->%dM(%dM) %.3fms", h.Collections(), name, cause,
 		usedBefore/mib, h.usedBytes()/mib, h.committedBytes()/mib, took.Seconds()*1000)
 }

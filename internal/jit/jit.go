@@ -42,7 +42,7 @@ func New(o *options.Options, cache *store.Store) vm.Compiler {
 	if !o.TieredCompilation {
 		j.policy.Untiered, j.policy.Highest = true, policy.Optimised
 	}
-	if o.Mode == options.Compiled {
+	if j.policy.Thresholds = thresholdsOf(o); o.Mode == options.Compiled {
 		j.policy.Thresholds = policy.Eager
 	}
 	if cache != nil && o.CompilesAsUsual() {

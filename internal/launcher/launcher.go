@@ -45,10 +45,7 @@ func Main(args []string) int {
 	for _, warning := range o.Warnings {
 		say(os.Stderr, "dewar warning: "+warning)
 	}
-	if o.PrintFlagsFinal {
-		_ = o.WriteFlags(os.Stdout)
-	}
-	if code, answered := answerHelp(c); answered {
+	if code, answered := answerHelp(c, o); answered {
 		return code
 	}
 	j, err := jdk.Find()
@@ -59,7 +56,7 @@ func Main(args []string) int {
 }
 
 // answerHelp serves the commands that need no JDK.
-func answerHelp(c *command) (code int, answered bool) {
+func answerHelp(c *command, o *options.Options) (code int, answered bool) {
 	out := streamFor(c.query)
 	switch c.query {
 	case "-h", "-help", "-?", "--help":
@@ -70,7 +67,7 @@ func answerHelp(c *command) (code int, answered bool) {
 		_ = options.Default().WriteFlags(out)
 		return 0, true
 	}
-	if c.query == "" && c.target == "" && c.showSettings == "" && c.showVersion == "" {
+	if c.query == "" && c.target == "" && c.showSettings == "" && c.showVersion == "" && !o.PrintFlagsFinal {
 		return usageError(), true
 	}
 	return 0, false

@@ -37,6 +37,9 @@ var (
 
 // runVM returns only if the VM could not be created. Otherwise the VM ends the process.
 func runVM(c *command, o *options.Options, j *jdk.JDK) error {
+	if err := o.Log.Open(); err != nil {
+		return err
+	}
 	cache, err := openCache(c, o, j)
 	if err != nil {
 		return err
@@ -48,6 +51,7 @@ func runVM(c *command, o *options.Options, j *jdk.JDK) error {
 
 // run is the body of the main thread.
 func (c *command) run(t *vm.Thread) (exitCode int) {
+	printFlags(vm.Options)
 	if c.showSettings != "" {
 		o := vm.Options
 		showSettings.Call(t, vm.Bool(true), platformString(t, c.showSettings),

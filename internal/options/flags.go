@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -22,6 +21,7 @@ var flags = []flag{
 	{"InitialHeapSize", func(o *Options) any { return &o.InitialHeapBytes }, "starting size of the heap (-Xms)"},
 	{"MaxHeapSize", func(o *Options) any { return &o.MaxHeapBytes }, "limit of the heap (-Xmx)"},
 	{"MaxRAMPercentage", func(o *Options) any { return &o.MaxRAMPercentage }, "limit of the heap as a share of memory, without -Xmx"},
+	{"MaxRAM", func(o *Options) any { return &o.maxRAMBytes }, "memory that MaxRAMPercentage is a share of"},
 	{"NewSize", func(o *Options) any { return &o.InitialYoungBytes }, "starting size of the young generation (-Xmn)"},
 	{"MaxNewSize", func(o *Options) any { return &o.YoungBytes }, "limit of the young generation (-Xmn)"},
 	{"MaxDirectMemorySize", func(o *Options) any { return &o.MaxDirectMemoryBytes }, "limit of direct byte buffers"},
@@ -33,7 +33,12 @@ var flags = []flag{
 	{"ParallelGCThreads", func(o *Options) any { return &o.ParallelGCThreads }, "number of collector threads"},
 	{"DisableExplicitGC", func(o *Options) any { return &o.DisableExplicitGC }, "ignore System.gc()"},
 	{"ExitOnOutOfMemoryError", func(o *Options) any { return &o.ExitOnOutOfMemoryError }, "exit when the heap is full"},
-	{"PrintGC", func(o *Options) any { return &o.VerboseGC }, "log each collection (-verbose:gc)"},
+	{"CrashOnOutOfMemoryError", func(o *Options) any { return &o.CrashOnOutOfMemoryError }, "report a fatal error when the heap is full"},
+	{"OnOutOfMemoryError", func(o *Options) any { return &o.OnOutOfMemoryError }, "shell commands to run when the heap is first full; %p is the process id"},
+	{"OnError", func(o *Options) any { return &o.OnError }, "shell commands to run after a fatal error"},
+	{"ErrorFile", func(o *Options) any { return &o.ErrorFile }, "file that gets a copy of the report of a fatal error"},
+	{"PrintGC", func(o *Options) any { return &o.printGC }, "log each collection (-verbose:gc)"},
+	{"PrintGCDetails", func(o *Options) any { return &o.printGCDetails }, "the same as PrintGC"},
 
 	{"BytecodeVerificationRemote", func(o *Options) any { return &o.VerifyRemote }, "verify the classes of every loader but the boot loader"},
 	{"BytecodeVerificationLocal", func(o *Options) any { return &o.VerifyLocal }, "verify the boot loader's classes (-Xverify:all)"},
@@ -43,10 +48,17 @@ var flags = []flag{
 	{"ShowHiddenFrames", func(o *Options) any { return &o.ShowHiddenFrames }, "keep hidden frames in stack traces"},
 	{"MaxJavaStackTraceDepth", func(o *Options) any { return &o.MaxJavaStackTraceDepth }, "most frames in a stack trace; 0 keeps all"},
 	{"IgnoreUnrecognizedVMOptions", func(o *Options) any { return &o.ignoreUnrecognized }, "pass over unknown -X and -XX options"},
-	{"PrintFlagsFinal", func(o *Options) any { return &o.PrintFlagsFinal }, "print this table"},
+	{"PrintFlagsFinal", func(o *Options) any { return &o.PrintFlagsFinal }, "print the value of each flag"},
+	{"PrintCommandLineFlags", func(o *Options) any { return &o.PrintCommandLineFlags }, "print the flags that differ from their defaults"},
+	{"PrintIgnoredFlags", func(o *Options) any { return &o.PrintIgnoredFlags }, "list the options that were accepted and have no effect"},
 
 	{"TieredCompilation", func(o *Options) any { return &o.TieredCompilation }, "use C1 on the way to C2"},
 	{"TieredStopAtLevel", func(o *Options) any { return &o.TieredStopAtLevel }, "highest tier, from 0 to 4"},
+	{"Tier3InvocationThreshold", func(o *Options) any { return &o.Thresholds.Tier3Calls }, "calls before C1"},
+	{"Tier4InvocationThreshold", func(o *Options) any { return &o.Thresholds.Tier4Calls }, "profiled calls before C2"},
+	{"Tier4BackEdgeThreshold", func(o *Options) any { return &o.Thresholds.Tier4Loops }, "trips of one loop before C2"},
+	{"CompileThreshold", func(o *Options) any { return &o.Thresholds.UntieredCalls }, "calls before C2, under -XX:-TieredCompilation"},
+	{"CompileThresholdScaling", func(o *Options) any { return &o.Thresholds.Scaling }, "factor for all these thresholds; 0 is -Xint"},
 	{"BackgroundCompilation", func(o *Options) any { return &o.BackgroundCompilation }, "go on running while a method compiles (-Xbatch turns it off)"},
 	{"CICompilerCount", func(o *Options) any { return &o.CICompilerCount }, "most compiler threads"},
 	{"UseDynamicNumberOfCompilerThreads", func(o *Options) any { return &o.DynamicCompilerThreads }, "start and retire compiler threads as their work comes and goes"},
@@ -99,26 +111,6 @@ var flags = []flag{
 	{"VerifyIR", func(o *Options) any { return &o.VerifyIR }, "check the IR after each pass, and the register allocation"},
 }
 
-// hotSpotTuning names flags that launch scripts pass to steer parts of HotSpot that dewar does not have.
-// They are accepted and change nothing.
-const hotSpotTuning = ` UnlockDiagnosticVMOptions UnlockExperimentalVMOptions
- UseG1GC UseSerialGC UseParallelGC UseZGC UseShenandoahGC ZGenerational UseStringDeduplication MaxGCPauseMillis
- G1HeapRegionSize G1ReservePercent G1NewSizePercent G1MaxNewSizePercent G1PeriodicGCInterval ConcGCThreads
- InitiatingHeapOccupancyPercent ParallelRefProcEnabled ExplicitGCInvokesConcurrent UseGCOverheadLimit GCTimeRatio
- NewRatio SurvivorRatio MaxTenuringThreshold MinHeapFreeRatio MaxHeapFreeRatio AdaptiveSizePolicyWeight
- UseAdaptiveSizePolicy SoftMaxHeapSize SoftRefLRUPolicyMSPerMB InitialRAMPercentage MinRAMPercentage MinHeapSize
- AlwaysPreTouch UseNUMA UseLargePages UseTransparentHugePages UseTLAB UseContainerSupport
- MetaspaceSize MaxMetaspaceSize CompressedClassSpaceSize SegmentedCodeCache UseCodeCacheFlushing
- UseCompressedOops UseCompressedClassPointers UseCompactObjectHeaders StringTableSize
- UsePerfData PerfDisableSharedMem DisableAttachMechanism EnableDynamicAgentLoading DebugNonSafepoints
- AOTClassLinking SharedArchiveFile AutoCreateSharedArchive MaxFDLimit `
-
-// hotSpotReports names flags that ask for output that dewar does not write. They are accepted with a warning.
-const hotSpotReports = ` HeapDumpOnOutOfMemoryError HeapDumpPath ErrorFile OnError OnOutOfMemoryError
- NativeMemoryTracking PrintGCDetails PrintCommandLineFlags `
-
-func listed(list, name string) bool { return slices.Contains(strings.Fields(list), name) }
-
 // kibibytes is a size in bytes that its flag gives in KiB.
 type kibibytes uint64
 
@@ -139,15 +131,8 @@ func (o *Options) setFlag(text string) error {
 	}
 	name, value, hasValue := strings.Cut(setting, "=")
 	f := findFlag(name)
-	switch {
-	case f != nil:
-	case listed(hotSpotReports, name):
-		o.warn("Ignoring option " + name + "; dewar does not support it")
-		return nil
-	case o.ignoreUnrecognized, listed(hotSpotTuning, name):
-		return nil
-	default:
-		return errors.New("Unrecognized VM option '" + setting + "'")
+	if f == nil {
+		return o.setForeignFlag(text, name)
 	}
 	field := f.field(o)
 	_, isBool := field.(*bool)
@@ -245,8 +230,7 @@ func (o *Options) Flag(name string) (value any, ok bool) {
 	return nil, false
 }
 
-// FlagNames lists the -XX flags.
-func FlagNames() []string {
+func flagNames() []string {
 	names := make([]string, len(flags))
 	for i, f := range flags {
 		names[i] = f.name

@@ -95,13 +95,19 @@ func (f *MethodFilter) Allows(class, method string) bool {
 }
 
 // compileCommand applies the -XX:CompileCommand commands that choose methods.
-func (o *Options) compileCommand(text string) {
+func (o *Options) compileCommand(argument, text string) error {
 	command, pattern, _ := strings.Cut(strings.Replace(text, " ", ",", 1), ",")
+	pattern, _, _ = strings.Cut(pattern, "(") // all overloads match
+	pattern = strings.Replace(strings.TrimSpace(pattern), ",", "::", 1)
 	if dot := strings.LastIndexByte(pattern, '.'); dot >= 0 && !strings.Contains(pattern, "::") {
 		pattern = pattern[:dot] + "::" + pattern[dot+1:]
 	}
 	switch command {
 	case "quiet":
+	case "dontinline":
+		addAlternative(pattern, &o.DontInline)
+	case "inline":
+		addAlternative(pattern, &o.ForceInline)
 	case "exclude":
 		addAlternative(pattern, &o.C1Filter.Exclude, &o.C2Filter.Exclude)
 	case "compileonly":
@@ -109,8 +115,9 @@ func (o *Options) compileCommand(text string) {
 	case "print":
 		addAlternative(pattern, &o.PrintAssembly)
 	default:
-		o.warn("Ignoring CompileCommand " + command + "; dewar does not support it")
+		return refuse(argument, "its commands are exclude, compileonly, inline, dontinline, print and quiet")
 	}
+	return nil
 }
 
 func addAlternative(alternative string, patterns ...*MethodPattern) {

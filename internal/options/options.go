@@ -4,6 +4,8 @@
 // To add a -XX flag, add a field to Options and a row to the table in flags.go.
 package options
 
+import "dewar/internal/xlog"
+
 // Options is everything the command line tells the VM. It does not change once the VM has started.
 type Options struct {
 	// Properties holds the system properties that the arguments set, each once, in order of first appearance.
@@ -13,6 +15,9 @@ type Options struct {
 	Arguments []string
 	// Warnings are for the launcher to print.
 	Warnings []string
+	// Ignored lists the arguments that were accepted and have no effect.
+	Ignored []string
+	Log     xlog.Log
 
 	Assertions     Assertions
 	EnablePreview  bool
@@ -41,26 +46,31 @@ type Options struct {
 	OmitStackTraceInFastThrow       bool
 	ShowHiddenFrames                bool
 	MaxJavaStackTraceDepth          int
-	VerboseClass, VerboseGC         bool
-	VerboseJNI, CheckJNI            bool
+	CrashOnOutOfMemoryError         bool
+	OnOutOfMemoryError, OnError     string
+	ErrorFile                       string
+	PrintCommandLineFlags           bool
+	PrintIgnoredFlags               bool
 	PrintFlagsFinal, PrintCrossings bool
 
-	Mode                   Mode
-	BackgroundCompilation  bool
-	TieredCompilation      bool
-	TieredStopAtLevel      int
-	CICompilerCount        int // zero leaves the choice to the VM
-	DynamicCompilerThreads bool
-	TraceCompilerThreads   bool
-	PrintCodeCache         bool
-	UseOnStackReplacement  bool
-	Inline                 bool
-	ImplicitNullChecks     bool
-	PrintCompilation       bool
-	PerfMap                bool
-	C1Filter, C2Filter     MethodFilter
-	DumpIR, PrintAssembly  MethodPattern
-	DisablePasses          Names
+	Mode                    Mode
+	BackgroundCompilation   bool
+	TieredCompilation       bool
+	TieredStopAtLevel       int
+	CICompilerCount         int // zero leaves the choice to the VM
+	DynamicCompilerThreads  bool
+	TraceCompilerThreads    bool
+	PrintCodeCache          bool
+	UseOnStackReplacement   bool
+	Inline                  bool
+	ImplicitNullChecks      bool
+	PrintCompilation        bool
+	PerfMap                 bool
+	C1Filter, C2Filter      MethodFilter
+	DumpIR, PrintAssembly   MethodPattern
+	DontInline, ForceInline MethodPattern
+	Thresholds              Thresholds
+	DisablePasses           Names
 
 	SpinCallSites bool
 	Loops         Loops
@@ -75,7 +85,15 @@ type Options struct {
 	VerifyHeap  bool
 	VerifyIR    bool
 
-	ignoreUnrecognized bool
+	ignoreUnrecognized      bool
+	printGC, printGCDetails bool
+	maxRAMBytes             uint64
+}
+
+// Thresholds change when methods are compiled. A count of zero leaves the choice to the VM.
+type Thresholds struct {
+	Tier3Calls, Tier4Calls, Tier4Loops, UntieredCalls int
+	Scaling                                           float64
 }
 
 // Optimiser steers C2. Its fields have the names of their flags.
@@ -134,6 +152,7 @@ func Default() *Options {
 			UseTypeProfile: true, UseBimorphicInlining: true, UseLoopPredicate: true, RangeCheckElimination: true,
 			DoEscapeAnalysis: true, PartialEscapeAnalysis: true, EliminateAutoBox: true, EliminateLocks: true,
 		},
+		Thresholds:                  Thresholds{Scaling: 1},
 		AOTMode:                     AOTAuto,
 		VerifyRemote:                true,
 		MaxRAMPercentage:            25,
@@ -187,6 +206,7 @@ func (o *Options) PatchPaths(module string) []string {
 func (o *Options) CompilesAsUsual() bool {
 	usual := Default()
 	return o.Mode == usual.Mode && o.Loops == usual.Loops && o.Optimiser == usual.Optimiser &&
+		o.Thresholds == usual.Thresholds && o.DontInline == "" && o.ForceInline == "" &&
 		o.TieredCompilation && o.TieredStopAtLevel == usual.TieredStopAtLevel &&
 		o.Inline && o.ImplicitNullChecks && o.UseOnStackReplacement && !o.StressDeopt && o.C2Filter == usual.C2Filter && len(o.DisablePasses) == 0
 }

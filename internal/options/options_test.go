@@ -53,7 +53,8 @@ func TestFlagValues(t *testing.T) {
 		{"-XX:DisablePasses=a,b -XX:DisablePasses=c", "DisablePasses", "a,b,c"},
 		{"-XX:CompileCommand=exclude,a/B.c -XX:CompileCommand=exclude,D::e", "C2Exclude", "a/B::c,D::e"},
 		{"-Xfoo -XX:Bar=1 -XX:+IgnoreUnrecognizedVMOptions -XX:StressGC=3", "StressGC", 3},
-		{"-XX:+UseG1GC -XX:MaxMetaspaceSize=1g -Xshare:off -Xlog:gc", "PrintGC", true},
+		{"-XX:MaxRAM=1g -XX:MaxRAMPercentage=50", "MaxHeapSize", uint64(512 << 20)},
+		{"-XX:CompileCommand=exclude,a.B,c(I)V", "C1Exclude", "a.B::c"},
 	} {
 		if got, _ := parse(t, test.line).Flag(test.flag); got != test.want {
 			t.Errorf("%s: %s is %v, want %v", test.line, test.flag, got, test.want)
@@ -67,7 +68,7 @@ func TestFlagValues(t *testing.T) {
 func TestEveryFlagHasItsOwnReadableField(t *testing.T) {
 	o, owners := Default(), map[uintptr]string{}
 	for _, f := range flags {
-		if _, ok := o.Flag(f.name); !ok || f.help == "" || listed(hotSpotTuning+hotSpotReports, f.name) {
+		if _, ok := o.Flag(f.name); !ok || f.help == "" || slices.Contains(foreignNames(), f.name) {
 			t.Errorf("%s has an unsupported type, no help, or is also listed as ignored", f.name)
 		}
 		address := reflect.ValueOf(f.field(o)).Pointer()
@@ -98,10 +99,25 @@ func TestErrors(t *testing.T) {
 		"-Xss1k":                  "The Java thread stack size specified is too small. Specify at least 136k",
 		"--patch-module=m":        "Missing '=' after module name",
 		"-Xbootclasspath/p:x":     "-Xbootclasspath/p is no longer a supported option.",
-		"-javaagent:a.jar":        "dewar does not support agents: -javaagent:a.jar",
+		"-XX:maxheapsise=1g":      "Unrecognized VM option 'maxheapsise=1g'\nDid you mean 'MaxHeapSize'?",
+		"-Xlog:gc=loud":           "Invalid -Xlog option '-Xlog:gc=loud': there is no level 'loud'",
+		"-agentlib:jdwp":          "dewar does not support -agentlib:jdwp: " + noNativeAgents,
 	} {
 		if _, err := Parse(strings.Fields(line)); err == nil || err.Error() != want {
 			t.Errorf("%s: got %v, want %s", line, err, want)
+		}
+	}
+}
+
+func TestOnlyFlagsThatAskForNothingAreIgnored(t *testing.T) {
+	const harmless = "-XX:+UseG1GC -XX:MaxMetaspaceSize=1g -Xshare:off -XX:NativeMemoryTracking=off -XX:-EnableJVMCI"
+	if o := parse(t, harmless+" -Xmx1g"); strings.Join(o.Ignored, " ") != harmless || len(o.Warnings) > 0 {
+		t.Errorf("ignored %q, warnings %q", o.Ignored, o.Warnings)
+	}
+	for option := range strings.FieldsSeq("-XX:NativeMemoryTracking=summary -XX:StartFlightRecording -XX:+EnableJVMCI -Xcheck:jni " +
+		"-verbose:jni -Xrunjdwp:server=y -XX:CompileCommand=blackhole,A::b") {
+		if _, err := Parse([]string{"-XX:+IgnoreUnrecognizedVMOptions", option}); err == nil || !strings.Contains(err.Error(), option) {
+			t.Errorf("%s: %v", option, err)
 		}
 	}
 }

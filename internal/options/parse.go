@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"dewar/internal/xlog"
 )
 
 const (
@@ -59,7 +61,7 @@ func (o *Options) apply(argument string) error {
 		}
 	}
 	if o.ignoreUnrecognized && strings.HasPrefix(argument, "-X") {
-		return nil
+		return o.ignore(argument, "")
 	}
 	return errors.New("Unrecognized option: " + argument)
 }
@@ -86,14 +88,10 @@ func (o *Options) applyWord(argument string) bool {
 		o.BackgroundCompilation = false
 	case "-Xrs":
 		o.ReduceSignalUsage = true
-	case "-Xcheck:jni":
-		o.CheckJNI = true
 	case "-verbose", "-verbose:class":
-		o.VerboseClass = true
+		o.Log.SetVerbose(xlog.Classes, true)
 	case "-verbose:gc":
-		o.VerboseGC = true
-	case "-verbose:jni":
-		o.VerboseJNI = true
+		o.Log.SetVerbose(xlog.GC, true)
 	case "-Xverify", "-Xverify:all", "-verify", "-Xfuture":
 		o.VerifyRemote, o.VerifyLocal = true, true
 	case "-Xverify:remote", "-verifyremote":
@@ -108,7 +106,7 @@ func (o *Options) applyWord(argument string) bool {
 	case "--finalization=enabled", "--finalization=disabled":
 		o.NoFinalization = argument == "--finalization=disabled"
 	case "-server", "-client", "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xdebug":
-		// These choose among parts of HotSpot that dewar does not have.
+		o.Ignored = append(o.Ignored, argument) // they choose among parts of HotSpot
 	default:
 		return false
 	}
@@ -120,7 +118,7 @@ var prefixOptions = []struct {
 	prefix string
 	apply  func(o *Options, argument, value string) error
 }{
-	{"-XX:CompileCommand=", func(o *Options, _, value string) error { o.compileCommand(value); return nil }},
+	{"-XX:CompileCommand=", (*Options).compileCommand},
 	{"-XX:", func(o *Options, _, value string) error { return o.setFlag(value) }},
 	{"-Xms", func(o *Options, argument, value string) error {
 		return setSize(&o.InitialHeapBytes, value, 0, "Invalid initial heap size: "+argument)
@@ -142,8 +140,11 @@ var prefixOptions = []struct {
 		option, _, _ := strings.Cut(argument, ":")
 		return errors.New(option + " is no longer a supported option.")
 	}},
+	{"-Xloggc:", func(o *Options, argument, file string) error { return o.setLogging(argument, `:gc:file="`+file+`"`) }},
 	{"-Xlog", (*Options).setLogging},
-	{"-verbose:", (*Options).ignore},
+	{"-verbose:", refusing("it logs only class and gc")},
+	{"-Xcheck:jni", refusing("it has no checked JNI")},
+	{"-Xshare:dump", refusing("-XX:AOTCacheOutput=<file> writes its kind of cache")},
 	{"--illegal-access=", (*Options).ignore},
 	{"--sun-misc-unsafe-memory-access=", func(o *Options, _, value string) error {
 		if !listed("allow warn debug deny", value) {
@@ -152,32 +153,34 @@ var prefixOptions = []struct {
 		o.SetProperty("sun.misc.unsafe.memory.access", value)
 		return nil
 	}},
-	{"-javaagent:", refuseAgent},
-	{"-agentlib:", refuseAgent},
-	{"-agentpath:", refuseAgent},
-	{"-Xrun", refuseAgent},
+	{"-javaagent:", refusing(noNativeAgents)},
+	{"-agentlib:", refusing(noNativeAgents)},
+	{"-agentpath:", refusing(noNativeAgents)},
+	{"-Xrun", refusing(noNativeAgents)},
 }
 
-func refuseAgent(_ *Options, argument, _ string) error {
-	return errors.New("dewar does not support agents: " + argument)
+const noNativeAgents = "it has no JVM TI, which debuggers and native agents need"
+
+func refusing(reason string) func(*Options, string, string) error {
+	return func(_ *Options, argument, _ string) error { return refuse(argument, reason) }
 }
 
 func (o *Options) ignore(argument, _ string) error {
-	o.warn("Ignoring option " + argument + "; dewar does not support it")
+	o.Ignored = append(o.Ignored, argument)
 	return nil
 }
 
-// setLogging serves the -Xlog selections that say the same as -verbose.
-func (o *Options) setLogging(argument, selection string) error {
-	switch selection {
-	case ":gc", ":gc*":
-		o.VerboseGC = true
-	case ":class+load":
-		o.VerboseClass = true
-	case ":disable":
-		o.VerboseGC, o.VerboseClass = false, false
-	default:
-		return o.ignore(argument, selection)
+func (o *Options) setLogging(argument, rest string) error {
+	text, hasColon := strings.CutPrefix(rest, ":")
+	if rest != "" && !hasColon {
+		return errors.New("Unrecognized option: " + argument)
+	}
+	unserved, err := o.Log.Configure(text, parseSize)
+	if err != nil {
+		return errors.New("Invalid -Xlog option '" + argument + "': " + err.Error())
+	}
+	if len(unserved) > 0 {
+		o.warn("-Xlog has no messages for " + strings.Join(unserved, ",") + "; it has gc, class+load and class+unload")
 	}
 	return nil
 }
@@ -202,7 +205,6 @@ func setSize(field *uint64, value string, least uint64, complaint string) error 
 	return nil
 }
 
-// finish checks the options against each other and sets what follows from them.
 func (o *Options) checkAOT() error {
 	switch {
 	case o.AOTMode != AOTAuto && o.AOTMode != AOTOn && o.AOTMode != AOTOff:
@@ -213,6 +215,7 @@ func (o *Options) checkAOT() error {
 	return nil
 }
 
+// finish checks the options against each other and sets what follows from them.
 func (o *Options) finish() error {
 	if err := o.checkAOT(); err != nil {
 		return err
@@ -232,7 +235,13 @@ func (o *Options) finish() error {
 	case o.MaxHeapBytes != 0 && o.InitialHeapBytes > o.MaxHeapBytes:
 		return InconsistentError("Initial heap size set to a larger value than the maximum heap size")
 	}
-	if o.TieredStopAtLevel == 0 {
+	if o.MaxHeapBytes == 0 && o.maxRAMBytes != 0 {
+		o.MaxHeapBytes = max(uint64(float64(o.maxRAMBytes)*o.MaxRAMPercentage/100), o.InitialHeapBytes)
+	}
+	if (o.printGC || o.printGCDetails) && !o.Log.Enabled(xlog.GC) {
+		o.Log.SetVerbose(xlog.GC, true)
+	}
+	if o.TieredStopAtLevel == 0 || o.Thresholds.Scaling == 0 {
 		o.Mode = Interpreted
 	}
 	if o.MaxDirectMemoryBytes != 0 {

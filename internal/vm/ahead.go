@@ -5,6 +5,7 @@ import (
 
 	"dewar/internal/host"
 	"dewar/internal/warm/store"
+	"dewar/internal/xlog"
 )
 
 // On another core, an internal thread loads and links the classes that the program initialised in its last run.
@@ -26,7 +27,7 @@ func startLoadingAhead() {
 		plan = append(plan, plannedClass{BuiltInLoader(in.next()), in.text()})
 	}
 	Cache.OnSave(func(bool) { savePlan(plan) })
-	if len(plan) == 0 || host.Processors() == 1 || Options.VerboseClass {
+	if len(plan) == 0 || host.Processors() == 1 || Options.Log.Enabled(xlog.ClassLoad) {
 		return
 	}
 	_ = StartInternal(func(t *Thread) { // without the thread, the program loads its own classes

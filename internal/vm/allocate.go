@@ -1,9 +1,7 @@
 package vm
 
 import (
-	"fmt"
 	"math"
-	"os"
 	"strconv"
 	"sync/atomic"
 
@@ -43,7 +41,7 @@ func (t *Thread) allocateByCollecting(bytes int) (at mem.Addr) {
 		})
 	})
 	if at == 0 {
-		t.ThrowOutOfMemory("Java heap space")
+		t.throwHeapFull("Java heap space")
 	}
 	return at
 }
@@ -74,7 +72,7 @@ func (t *Thread) allocateInstance(class *meta.Class) object.Ref {
 func (t *Thread) allocateArray(class *meta.Class, length int) object.Ref {
 	t.CheckLength(length)
 	if length > maxArrayLength {
-		t.ThrowOutOfMemory("Requested array size exceeds VM limit")
+		t.throwHeapFull("Requested array size exceeds VM limit")
 	}
 	array := t.allocate(class, object.ArrayBytes(class, length))
 	*object.Field[int32](array, object.LengthOffset) = int32(length)
@@ -145,14 +143,15 @@ func (t *Thread) RegisterFinalizer(h object.Handle) {
 // spareOutOfMemory is thrown when there is no room even for a new error.
 var spareOutOfMemory object.Handle
 
+func (t *Thread) throwHeapFull(message string) {
+	t.reportOutOfMemory(message)
+	t.ThrowOutOfMemory(message)
+}
+
 // ThrowOutOfMemory throws an OutOfMemoryError, which has a stack trace if there is room for one.
 func (t *Thread) ThrowOutOfMemory(message string) {
 	if t.outOfMemory || spareOutOfMemory == 0 {
 		t.Rethrow(spareOutOfMemory)
-	}
-	if Options.ExitOnOutOfMemoryError {
-		_, _ = fmt.Fprintln(os.Stdout, "Terminating due to java.lang.OutOfMemoryError: "+message)
-		Exit(3)
 	}
 	t.outOfMemory = true
 	defer func() { t.outOfMemory = false }()

@@ -2,7 +2,6 @@ package vm
 
 import (
 	"fmt"
-	"os"
 	"time"
 
 	"dewar/internal/classfile"
@@ -14,6 +13,7 @@ import (
 	"dewar/internal/meta"
 	"dewar/internal/object"
 	"dewar/internal/options"
+	"dewar/internal/xlog"
 )
 
 // Run boots the VM and calls main on its main thread. An exception that main throws is reported as uncaught, with status 1.
@@ -59,8 +59,8 @@ func setUp() (err error) {
 		Unloader: &unloading,
 	}
 	mem.Poison = config.Poison || config.Verify || Options.StressDeopt
-	if Options.VerboseGC {
-		config.Log = os.Stdout
+	if Options.Log.Enabled(xlog.GC) {
+		config.Log = func(format string, args ...any) { Options.Log.Printf(xlog.GC, format, args...) }
 	}
 	if Heap, err = gc.New(config, collectorView{}); err != nil {
 		return err

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"fmt"
 	"os"
 	"runtime/debug"
 	"sync"
@@ -16,8 +15,6 @@ const crashStatus = 134
 // crashing is never released, so that one report is printed whole.
 var crashing sync.Mutex
 
-func printError(format string, args ...any) { _, _ = fmt.Fprintf(os.Stderr, format, args...) }
-
 // Abort reports a fatal error with the Java stack, and ends the process.
 func (t *Thread) Abort(problem string) { t.crash(problem, false) }
 
@@ -25,6 +22,8 @@ func (t *Thread) Abort(problem string) { t.crash(problem, false) }
 func (t *Thread) crash(problem string, inGo bool) {
 	crashing.Lock()
 	defer os.Exit(crashStatus) // also when the stack is too damaged to walk
+	defer runCommands(Options.OnError)
+	openErrorFile()
 	printError("#\n# A fatal error has been detected by dewar: %s\n#\n", problem)
 	if inGo {
 		printError("%s\n", debug.Stack())

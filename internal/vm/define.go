@@ -2,7 +2,6 @@ package vm
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -11,6 +10,7 @@ import (
 	"dewar/internal/meta"
 	"dewar/internal/object"
 	"dewar/internal/warm/store"
+	"dewar/internal/xlog"
 )
 
 // Definition is a class file on its way into a loader.
@@ -90,8 +90,8 @@ func (t *Thread) DefineClass(d Definition) *Class {
 	if !t.quiet {
 		c.count()
 	}
-	if Options.VerboseClass {
-		fmt.Printf("[%.3fs][info][class,load] %s source: %s\n", Uptime().Seconds(), c, d.Source)
+	if Options.Log.Enabled(xlog.ClassLoad) {
+		Options.Log.Printf(xlog.ClassLoad, "%s source: %s", c, d.Source)
 	}
 	return c
 }

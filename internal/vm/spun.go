@@ -8,6 +8,7 @@ import (
 
 	"dewar/internal/bytecode"
 	"dewar/internal/meta"
+	"dewar/internal/xlog"
 )
 
 // CallSite is an invokedynamic instruction.
@@ -47,7 +48,7 @@ func (t *Thread) DefineForCallSite(site CallSite, data []byte, nestmate bool) *C
 		d.Loader, d.NestHost, d.origin = host.Loader, host, host.origin
 		d.ProtectionDomain = mirrorProtectionDomain.Object(t, host.Mirror())
 	}
-	if Options.VerboseClass {
+	if Options.Log.Enabled(xlog.ClassLoad) {
 		d.Source = host.String()
 	}
 	d.Weak = host.cohort != d.Loader.cohort // so that it goes when its host does

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"sync/atomic"
@@ -10,6 +9,7 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/xlog"
 )
 
 // unloader finds the cohorts that a full collection does not reach, and unloads them in two steps. Before the world
@@ -191,8 +191,8 @@ func forgetClasses(dead []*cohort) {
 
 func (c *Class) logUnloaded() {
 	UnloadedClassCount.Add(1)
-	if Options.VerboseClass {
-		fmt.Printf("[%.3fs][info][class,unload] unloading class %s 0x%016x\n", Uptime().Seconds(), c, c.ID())
+	if Options.Log.Enabled(xlog.ClassUnload) {
+		Options.Log.Printf(xlog.ClassUnload, "unloading class %s 0x%016x", c, c.ID())
 	}
 }
 

@@ -91,8 +91,8 @@ func describe(m *vm.Method) *query.Method {
 	described := &query.Method{
 		ID: m.ID(), Class: m.Class.ID(), ClassName: m.Class.Name, Name: m.Name, Descriptor: m.Descriptor, Flags: m.Flags,
 		Intrinsic:    intrinsicOf(m),
-		ForceInline:  m.HasVMAnnotation(classfile.ForceInline),
-		DontInline:   m.HasVMAnnotation(classfile.DontInline) || m.HasPrelude(),
+		ForceInline:  m.HasVMAnnotation(classfile.ForceInline) || vm.Options.ForceInline.Matches(m.Class.Name, m.Name),
+		DontInline:   m.HasVMAnnotation(classfile.DontInline) || vm.Options.DontInline.Matches(m.Class.Name, m.Name) || m.HasPrelude(),
 		IsLambdaForm: m.HasVMAnnotation(classfile.LambdaFormCompiled),
 	}
 	if m.HasCode() {

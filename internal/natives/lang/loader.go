@@ -11,6 +11,7 @@ import (
 	"dewar/internal/object"
 	"dewar/internal/options"
 	"dewar/internal/vm"
+	"dewar/internal/xlog"
 )
 
 var bufferAddress = vm.KnownField{Class: "java/nio/Buffer", Name: "address"}
@@ -96,7 +97,7 @@ func lookupDefineClass(t *vm.Thread, args []vm.Value) vm.Value {
 		Bytes:            copyBytes(t, args[3].Handle(), args[4].Int(), args[5].Int()),
 		ProtectionDomain: args[6].Handle(), ClassData: args[9].Handle(), Hidden: flags&hidden != 0, Weak: flags&(hidden|strong) == hidden,
 	}
-	if vm.Options.VerboseClass {
+	if vm.Options.Log.Enabled(xlog.ClassLoad) {
 		d.Source = lookup.String()
 	}
 	if flags&nestmate != 0 {

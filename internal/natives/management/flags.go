@@ -1,6 +1,8 @@
 package management
 
 import (
+	"strings"
+
 	"dewar/internal/classfile"
 	"dewar/internal/object"
 	"dewar/internal/options"
@@ -14,21 +16,11 @@ const (
 
 var newFlag = vm.KnownMethod{Class: flagClass, Name: "<init>", Descriptor: "(Ljava/lang/String;Ljava/lang/Object;ZZL" + originClass + ";)V"}
 
-// layout answers, under HotSpot's names, what libraries ask in order to estimate the size of objects.
-var layout = [...]struct {
-	name  string
-	value any
-}{
-	{"UseCompressedOops", true},
-	{"UseCompressedClassPointers", true},
-	{"UseCompactObjectHeaders", true},
-	{"ObjectAlignmentInBytes", object.Alignment},
-}
+func settings() []options.Setting { return vm.Options.Settings(vm.Heap.Max()) }
 
-func flagNames() []string {
-	names := options.FlagNames()
-	for _, fact := range layout {
-		names = append(names, fact.name)
+func flagNames() (names []string) {
+	for _, s := range settings() {
+		names = append(names, s.Name)
 	}
 	return names
 }
@@ -53,10 +45,11 @@ func getFlags(t *vm.Thread, args []vm.Value) (count vm.Value) {
 	if names.IsNull() {
 		names = newStrings(t, flagNames()).Handle()
 	}
+	all := settings()
 	for i := range min(names.Ref().Length(), flags.Ref().Length()) {
 		name := t.Element(names, i)
 		t.CheckNotNull(name)
-		if value, origin := flagValue(vm.GoString(name)); value != nil {
+		if value, origin := flagValue(all, vm.GoString(name)); value != nil {
 			origins := t.LoadClass(vm.BootLoader, originClass)
 			t.Initialise(origins)
 			writable, public := vm.Bool(false), vm.Bool(true)
@@ -67,20 +60,17 @@ func getFlags(t *vm.Thread, args []vm.Value) (count vm.Value) {
 	return count
 }
 
-func flagValue(name string) (value any, origin string) {
-	for _, fact := range layout {
-		if fact.name == name {
-			return fact.value, "DEFAULT"
+func flagValue(all []options.Setting, name string) (value any, origin string) {
+	for _, s := range all {
+		if s.Name != name {
+			continue
 		}
+		if s.Origin == options.ByCommandLine {
+			return s.Value, "VM_CREATION"
+		}
+		return s.Value, strings.ToUpper(string(s.Origin))
 	}
-	value, _ = vm.Options.Flag(name)
-	if usual, _ := options.Default().Flag(name); value != usual {
-		return value, "VM_CREATION"
-	}
-	if name == "MaxHeapSize" {
-		return vm.Heap.Max(), "ERGONOMIC"
-	}
-	return value, "DEFAULT"
+	return nil, ""
 }
 
 func box(t *vm.Thread, value any) object.Handle {

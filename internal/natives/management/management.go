@@ -9,6 +9,7 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/object"
 	"dewar/internal/vm"
+	"dewar/internal/xlog"
 )
 
 // Lookup returns the implementation of a native method, or nil.
@@ -18,7 +19,7 @@ func Lookup(m *vm.Method) vm.Native {
 		return runtimeNative(m.Name)
 	case "sun/management/ClassLoadingImpl":
 		return func(_ *vm.Thread, args []vm.Value) vm.Value {
-			vm.Options.VerboseClass = args[0].Bool()
+			vm.Options.Log.SetVerbose(xlog.Classes, args[0].Bool())
 			return 0
 		}
 	case "sun/management/ThreadImpl":
@@ -66,9 +67,9 @@ func runtimeNative(name string) vm.Native {
 	case "getUnloadedClassCount":
 		return long(vm.UnloadedClassCount.Load)
 	case "getVerboseClass":
-		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(vm.Options.VerboseClass) }
+		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(vm.Options.Log.Enabled(xlog.ClassLoad)) }
 	case "getVerboseGC":
-		return constant(vm.Bool(vm.Options.VerboseGC))
+		return constant(vm.Bool(vm.Options.Log.Enabled(xlog.GC)))
 	case "getProcessId":
 		return constant(vm.Value(os.Getpid()))
 	case "getVmArguments0":

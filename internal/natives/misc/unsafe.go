@@ -27,7 +27,7 @@ func unsafeNative(name string) vm.Native {
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
 			offsetOf(t, args[1], true)
 			t.FieldFromReflection(args[1].Handle()).Class.Pin() // a null base cannot keep it
-			return 0 // the offset is an address
+			return 0                                            // the offset is an address
 		}
 	case "objectFieldOffset1":
 		return offsetByName

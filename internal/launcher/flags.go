@@ -1,0 +1,33 @@
+package launcher
+
+import (
+	"os"
+	"strings"
+
+	"dewar/internal/options"
+	"dewar/internal/vm"
+)
+
+// printFlags serves the options that list flags.
+func printFlags(o *options.Options) {
+	if o.PrintCommandLineFlags {
+		var chosen []string
+		for _, s := range o.Settings(vm.Heap.Max()) {
+			if s.Origin != options.ByDefault {
+				chosen = append(chosen, s.Option())
+			}
+		}
+		say(os.Stdout, strings.Join(chosen, " "))
+	}
+	if o.PrintFlagsFinal {
+		say(os.Stdout, "[Global flags]")
+		for _, s := range o.Settings(vm.Heap.Max()) {
+			say(os.Stdout, s.Row())
+		}
+	}
+	if o.PrintIgnoredFlags {
+		for _, option := range o.Ignored {
+			say(os.Stdout, "No effect on dewar: "+option)
+		}
+	}
+}
