@@ -12,7 +12,7 @@ type Context struct {
 	Floats  [16]uint64 // low halves of the vector registers
 	Regs    [16]uint64 // by hardware number; the stack pointer's place is unused
 	Request Request
-	Detail  uint32 // for ForeignCall, which function
+	Detail  uint32 // for ForeignCall, which function; otherwise zero, and the runtime's to use
 	PC      mem.Addr
 }
 

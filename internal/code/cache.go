@@ -16,8 +16,6 @@ type Installed struct {
 	Start mem.Addr
 	// Owner is for whoever installed the code.
 	Owner any
-	// Frozen is set while an unmounted continuation may hold a frame of the code.
-	Frozen atomic.Bool
 
 	invalid atomic.Bool
 }

@@ -50,6 +50,9 @@ func (t *Thread) deoptimise() *abi.Context {
 	return t.interpret(header, depth)
 }
 
+// staleFrame is the Detail of a request whose frame must leave its optimised code when the request returns.
+const staleFrame = 1
+
 // ForgetLoads makes a stopped thread read memory afresh. Optimised code keeps no loaded field across a call, but may
 // across a request, so a frame that is in one will go on in the interpreter.
 func (t *Thread) ForgetLoads() {
@@ -59,7 +62,7 @@ func (t *Thread) ForgetLoads() {
 			continue
 		}
 		if c := code.At(e.pc); c.Kind == code.Optimised {
-			if e.stale = true; c.OSRBCI != code.NoOSR {
+			if e.ctx.Detail = staleFrame; c.OSRBCI != code.NoOSR {
 				c.Method.Get().BackEdgeLimit = 0 // the loop's next trip moves it back to this code
 			}
 		}

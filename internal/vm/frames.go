@@ -19,8 +19,6 @@ type exit struct {
 	ctx *abi.Context
 	// native is the Go method that is running, which has no frame.
 	native *Method
-	// stale says that the innermost frame, which is optimised, must leave its code when the request returns.
-	stale bool
 }
 
 func exitOf(ctx *abi.Context) exit {

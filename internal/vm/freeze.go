@@ -8,12 +8,10 @@ package vm
 // Both arrays are used again while they are large enough.
 
 import (
-	"sync"
 	"unsafe"
 
 	"dewar/internal/abi"
 	"dewar/internal/classfile"
-	"dewar/internal/code"
 	"dewar/internal/interp"
 	"dewar/internal/mem"
 	"dewar/internal/object"
@@ -106,73 +104,13 @@ func (f *frozen) restoreReferences(chunk object.Ref) {
 	}
 }
 
-// freezer is what a thread keeps between prepareToFreeze and freeze, and from one continuation to the next.
-type freezer struct {
-	slots   []object.Slot // on the stack, and not null
-	classes []*Class
-	layouts [layoutCount]layout
-}
-
-const layoutCount = 256
-
-// layout remembers a frame that is in a call, since its references are costly to find.
-type layout struct {
-	code       *code.Installed
-	pc         mem.Addr
-	method     *Method // with bci, tells the interpreter's frames apart
-	bci        uint32
-	references []uint32 // offsets in the frame
-	class      *Class
-}
-
-func (t *Thread) layoutOf(f frame) *layout {
-	var method *Method
-	var bci uint32
-	hash := uint32(f.pc)
-	if f.code.Kind == code.Interpreter {
-		method, bci = f.method(), f.header().BCI
-		hash += uint32(f.header().Method) + bci
-	}
-	l := &t.freezer.layouts[hash*0x9e3779b1>>24]
-	if l.pc != f.pc || l.code != f.code || l.method != method || l.bci != bci {
-		l.code, l.pc, l.method, l.bci = f.code, f.pc, method, bci
-		t.describeLayout(f, l)
-	}
-	return l
-}
-
-func (t *Thread) describeLayout(f frame, l *layout) {
-	l.references, l.class = l.references[:0], f.method().Class
-	t.visitFrame(f, func(s object.Slot) { l.references = append(l.references, uint32(mem.Addr(s)-f.sp)) })
-	// What a subroutine's frame holds depends on its caller, and class files could have those until Java 7.
-	const firstVersionWithoutSubroutines = 51
-	if l.class.File.Major < firstVersionWithoutSubroutines {
-		l.pc = 0
-	}
-}
-
 // prepareToFreeze makes room for the top mount, which must not be pinned, with one more lock. It may collect, and throw.
 func (t *Thread) prepareToFreeze() {
 	if t.freezer == nil {
 		t.freezer = new(freezer)
 	}
 	z, m, e := t.freezer, t.topMount(), &t.exits[len(t.exits)-1]
-	z.slots, z.classes = z.slots[:0], z.classes[:0]
-	for f := range e.frames {
-		l := t.layoutOf(f)
-		for _, offset := range l.references {
-			// A register lies below the frame.
-			if s := object.Slot(f.sp + mem.Addr(int32(offset))); s.Load() != 0 {
-				z.slots = append(z.slots, s)
-			}
-		}
-		if l.class.cohort != nil && (len(z.classes) == 0 || z.classes[len(z.classes)-1] != l.class) {
-			z.classes = append(z.classes, l.class)
-		}
-		if !f.code.Frozen.Load() {
-			noteFrozen(f.code)
-		}
-	}
+	t.findReferences(e)
 	lockBytes, start := t.ABI.LockTop+lockEntryBytes-m.locks, e.sp-abi.SlotBytes
 	if e.ctx != nil {
 		start = mem.Of(e.ctx)
@@ -259,48 +197,4 @@ func (t *Thread) thaw(m *mount) *abi.Context {
 		ctx.Regs[abi.ResultReg] = 0
 	}
 	return ctx
-}
-
-// frozenCode is the code that frames in the heap may be in. Only Running threads use it.
-var frozenCode struct {
-	sync.Mutex
-	set map[*code.Installed]bool
-}
-
-func noteFrozen(c *code.Installed) {
-	frozenCode.Lock()
-	defer frozenCode.Unlock()
-	if frozenCode.set == nil {
-		frozenCode.set = map[*code.Installed]bool{}
-	}
-	frozenCode.set[c] = true
-	c.Frozen.Store(true)
-}
-
-// recountFrozenCode walks the heap. The world must have stayed stopped since a full collection.
-func recountFrozenCode() {
-	old, class := frozenCode.set, chunkClass.class.Load()
-	if len(old) == 0 || class == nil {
-		return
-	}
-	frozenCode.set = nil
-	for c := range old {
-		c.Frozen.Store(false)
-	}
-	for f := range allFrames { // a thread may be between prepareToFreeze and freeze
-		if old[f.code] {
-			noteFrozen(f.code)
-		}
-	}
-	for r := range Heap.Objects {
-		if r.ClassID() != class.ID() || frozenIn(r) == nil {
-			continue
-		}
-		e := frozenIn(r).exit()
-		for f := range e.frames {
-			if !f.code.Frozen.Load() {
-				noteFrozen(f.code)
-			}
-		}
-	}
 }

@@ -17,6 +17,8 @@ import (
 var (
 	firstCallStub, goMethodStub, returnedStub, invalidatedStub mem.Addr
 
+	interpreterStart, interpreterBytes mem.Addr
+
 	preparing sync.Mutex
 )
 
@@ -32,6 +34,8 @@ func generateInterpreter() {
 		Count:      extensions.Compiler != nil,
 		ArrayClass: func(kind classfile.Kind) meta.ClassID { return PrimitiveArrayClass(kind).ID() },
 	})
+	installed := code.At(interp.Entry(&meta.Method{}))
+	interpreterStart, interpreterBytes = installed.Start, mem.Addr(installed.Size())
 }
 
 // prepare gives a method its entry, at its first call.

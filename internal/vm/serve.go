@@ -67,8 +67,9 @@ func (t *Thread) answerOrFail(ctx *abi.Context) (*abi.Context, object.Handle) {
 	if ctx.Request >= abi.ThrowNull && ctx.Request <= abi.ThrowIncompatible {
 		return nil, t.failedCheck(ctx.Request, t.ABI.Operands[0], t.ABI.Operands[1])
 	}
+	returns := abi.Requests[ctx.Request].Returns // otherwise the context may be overwritten
 	next := t.answer(ctx)
-	if t.exits[len(t.exits)-1].stale && !t.yielding {
+	if returns && next == ctx && ctx.Detail == staleFrame && !t.yielding {
 		next = t.deoptimise()
 	}
 	return next, 0

@@ -145,6 +145,7 @@ func (u *unloader) unload() {
 	*u = unloader{}
 	if len(dead) != 0 {
 		Unloadings.Add(1)
+		frozenCode.epoch++
 		forgetClasses(dead)
 		forgetLoaders(dead)
 		forgetSpunClasses()
