@@ -123,6 +123,9 @@ func (h *Heap) mapSpaces() error {
 // youngStart is above every old object and root-area slot, and below every young object.
 func (h *Heap) youngStart() mem.Addr { return h.old.reservedEnd }
 
+// IsYoung reports whether a young collection may move an object.
+func (h *Heap) IsYoung(ref object.Ref) bool { return ref.Addr() >= h.youngStart() }
+
 func (h *Heap) usedBytes() int { return h.old.used() + h.from.used() + h.eden.used() }
 
 // fitEden gives eden the size that the policy wants, or as much as the maximum leaves.

@@ -83,7 +83,6 @@ func setUp() (err error) {
 	spunClasses = map[CallSite]*Class{}
 	constraints = map[classKey]*constraint{}
 	interned.byText, interned.purgeAt = make(map[string]internedString, 2048), 1<<14
-	monitors.byObject = map[object.Ref]queues{}
 	callSites.failures = map[*meta.Link]linkFailure{}
 	nullRoot = object.NewRoots(1)
 	return nil

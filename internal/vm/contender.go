@@ -91,34 +91,45 @@ func (q *queues) countWaiters(r object.Ref, change int32) {
 // monitors has an entry for an object only while it has contenders. Only Running threads use it.
 var monitors struct {
 	sync.Mutex
-	byObject map[object.Ref]queues
+	// Young collections need not look at the old objects, on which any number of virtual threads may be waiting.
+	young, old monitorTable
 }
 
+type monitorTable map[object.Ref]queues
+
+func tableOf(r object.Ref) *monitorTable {
+	if Heap.IsYoung(r) {
+		return &monitors.young
+	}
+	return &monitors.old
+}
+
+func queuesOf(r object.Ref) queues { return (*tableOf(r))[r] }
+
 func putQueues(r object.Ref, q queues) {
-	if q.any() == nil {
-		delete(monitors.byObject, r)
-	} else {
-		monitors.byObject[r] = q
+	switch table := tableOf(r); {
+	case q.any() == nil:
+		delete(*table, r)
+	case *table == nil:
+		*table = monitorTable{r: q}
+	default:
+		(*table)[r] = q
 	}
 }
 
 // rekeyMonitors follows the objects that a collection has moved.
-func rekeyMonitors() {
-	if len(monitors.byObject) == 0 { // a map keeps its largest size
-		monitors.byObject = map[object.Ref]queues{}
+func rekeyMonitors(full bool) {
+	moved := [2]monitorTable{monitors.young}
+	if monitors.young = nil; full {
+		moved[1], monitors.old = monitors.old, nil
 	}
-	var moved []queues
-	for r, q := range monitors.byObject {
-		if q.any().monitor.Ref() != r {
-			*stubs.WaiterCount(r) -= q.waiterCount
-			delete(monitors.byObject, r)
-			moved = append(moved, q)
+	for _, table := range moved {
+		for from, q := range table {
+			to := q.any().monitor.Ref()
+			*stubs.WaiterCount(from) -= q.waiterCount
+			*stubs.WaiterCount(to) += q.waiterCount
+			putQueues(to, q)
 		}
-	}
-	for _, q := range moved {
-		r := q.any().monitor.Ref()
-		*stubs.WaiterCount(r) += q.waiterCount
-		monitors.byObject[r] = q
 	}
 }
 
@@ -130,7 +141,7 @@ func (c *contender) acquireOrQueue() bool {
 		return false
 	}
 	r := c.monitor.Ref()
-	q := monitors.byObject[r]
+	q := queuesOf(r)
 	for {
 		mark := atomic.LoadUint32(r.Mark())
 		free, bits := mark&object.Locked == 0, uint32(object.Locked)
@@ -151,7 +162,7 @@ func (c *contender) acquireOrQueue() bool {
 func wakeEntrant(r object.Ref) {
 	monitors.Lock()
 	atomic.AndUint32(r.Mark(), ^uint32(object.Contended))
-	q := monitors.byObject[r]
+	q := queuesOf(r)
 	parked, virtual := q.parked.take(), q.unmounted.take()
 	putQueues(r, q)
 	if virtual != nil {
@@ -170,7 +181,7 @@ func wakeEntrant(r object.Ref) {
 func (c *contender) startWaiting() {
 	r := c.monitor.Ref()
 	monitors.Lock()
-	q := monitors.byObject[r]
+	q := queuesOf(r)
 	q.waiters.add(c, waiting)
 	q.countWaiters(r, 1)
 	putQueues(r, q)
@@ -186,7 +197,7 @@ func (c *contender) endWait(giveUp bool) (notified, done bool) {
 	}
 	if giveUp {
 		r := c.monitor.Ref()
-		q := monitors.byObject[r]
+		q := queuesOf(r)
 		q.waiters.remove(c)
 		q.countWaiters(r, -1)
 		putQueues(r, q)
@@ -198,7 +209,7 @@ func (c *contender) endWait(giveUp bool) (notified, done bool) {
 func notifyWaiters(r object.Ref, all bool) {
 	monitors.Lock()
 	defer monitors.Unlock()
-	q := monitors.byObject[r]
+	q := queuesOf(r)
 	if q.waiters.first == nil {
 		return
 	}

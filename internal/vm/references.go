@@ -11,8 +11,9 @@ var referencesPending event
 
 // collect runs with the world stopped.
 func collect(kind gc.Kind, cause string, wantedBytes int) bool {
+	fullBefore := Heap.Stats().Full.Count
 	madeRoom := Heap.Collect(kind, cause, wantedBytes)
-	rekeyMonitors()
+	rekeyMonitors(Heap.Stats().Full.Count != fullBefore)
 	if kind != gc.Young {
 		recountFrozenCode()
 	}

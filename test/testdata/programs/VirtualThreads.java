@@ -1,4 +1,4 @@
-// vm: -Djdk.virtualThreadScheduler.parallelism=1 -Djdk.virtualThreadScheduler.maxPoolSize=1
+// vm: -Djdk.virtualThreadScheduler.parallelism=1 -Djdk.virtualThreadScheduler.maxPoolSize=1 --add-opens java.base/java.lang=ALL-UNNAMED
 import module java.base;
 
 /** Virtual threads on one carrier, so that any that failed to unmount would stop the rest. */
@@ -172,6 +172,38 @@ public class VirtualThreads {
         thread.join();
     }
 
+    static void dump() throws Exception {
+        Object held = new int[0], awaited = new long[0];
+        Thread thread = start(() -> { synchronized (held) { synchronized (awaited) { awaited.wait(); } } });
+        await(thread, Thread.State.WAITING);
+        Path file = Files.createTempDirectory("dump").resolve("threads");
+        java.lang.management.ManagementFactory.getPlatformMXBean(com.sun.management.HotSpotDiagnosticMXBean.class)
+            .dumpThreads(file.toString(), com.sun.management.HotSpotDiagnosticMXBean.ThreadDumpFormat.TEXT_PLAIN);
+        System.out.println(Files.readAllLines(file).stream().filter(line -> line.matches(".*(locked <.I|on <.J| virtual ).*"))
+            .map(line -> line.replaceAll("@.*|#\\d+| \\d{4}-.*", "").strip()).toList());
+        Files.delete(file);
+        Files.delete(file.getParent());
+        synchronized (awaited) { awaited.notify(); }
+        thread.join();
+    }
+
+    /** The carrier's locks stay with it, and the virtual thread's go with that. */
+    static void carriersLock() throws Exception {
+        Object lock = new Object();
+        Constructor<?> builder = Class.forName("java.lang.ThreadBuilders$VirtualThreadBuilder").getDeclaredConstructor(Executor.class);
+        builder.setAccessible(true);
+        Executor inPlace = task -> { synchronized (lock) { task.run(); } };
+        Thread thread = ((Thread.Builder) builder.newInstance(inPlace)).start(() -> {
+            synchronized (GATE) {
+                LockSupport.park();
+                System.out.println("virtual holds " + Thread.holdsLock(GATE));
+            }
+        });
+        System.out.println("carrier holds " + Thread.holdsLock(GATE) + " " + Thread.holdsLock(lock));
+        LockSupport.unpark(thread);
+        thread.join();
+    }
+
     public static void main(String[] args) throws Exception {
         frames();
         contention();
@@ -180,5 +212,7 @@ public class VirtualThreads {
         scopedValues();
         ownStack();
         garbage();
+        dump();
+        carriersLock();
     }
 }
