@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 
-	"dewar/internal/jdk"
 	"dewar/internal/options"
 )
 
@@ -22,16 +21,19 @@ const exitFailure = 1
 
 // Main runs a command line, without the command's name, and returns the exit code.
 func Main(args []string) int {
-	if len(args) > 0 && args[0] == "cache" {
-		if err := cacheCommand(args[1:], os.Stdout); err != nil {
+	installed, lookupEnv := ownInstallation(), os.LookupEnv
+	if t := installed.tool(); t != nil {
+		args, lookupEnv = t.javaArguments(args, os.LookupEnv), toolEnvironment
+	} else if run := subcommand(args); run != nil && !installed.standsInForJDK() {
+		if err := run(args[1:], os.Stdout); err != nil {
 			return fail(err)
 		}
 		return 0
 	}
-	if value, ok := os.LookupEnv(launcherVariable); ok {
+	if value, ok := lookupEnv(launcherVariable); ok {
 		say(os.Stderr, "NOTE: Picked up "+launcherVariable+": "+value)
 	}
-	c, err := parseCommand(args, os.LookupEnv)
+	c, err := parseCommand(args, lookupEnv)
 	if err == nil && c.mode == modeJar && c.query == "" {
 		err = checkJar(c.target)
 	}
@@ -48,11 +50,22 @@ func Main(args []string) int {
 	if code, answered := answerHelp(c, o); answered {
 		return code
 	}
-	j, err := jdk.Find()
+	j, err := installed.findJDK()
 	if err != nil {
 		return fail(err)
 	}
 	return failToCreate(runVM(c, o, j))
+}
+
+func subcommand(args []string) func([]string, io.Writer) error {
+	switch {
+	case len(args) == 0:
+	case args[0] == "cache":
+		return cacheCommand
+	case args[0] == "home":
+		return homeCommand
+	}
+	return nil
 }
 
 // answerHelp serves the commands that need no JDK.
