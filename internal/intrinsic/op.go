@@ -155,8 +155,14 @@ const (
 	EncodeASCII // Compress, up to the first char above 127
 	CRC32       // Kind is Reference for an array, Long for an address and Int for one byte
 	CRC32C      // likewise
+	Adler32     // likewise
+	MD5
 	SHA1
 	SHA256
+	SHA512
+	EncodeBase64
+	DecodeBase64
+	CounterMode
 	AESEncrypt
 	AESDecrypt
 	GHASH

@@ -180,6 +180,15 @@ var classes = [...]struct {
 		{"updateBytes", "(I[BII)I", CRC32C, 'L'},
 		{"updateDirectByteBuffer", "(IJII)I", CRC32C, 'J'},
 	}},
+	{"java/util/zip/Adler32", []row{
+		{"updateBytes", "(I[BII)I", Adler32, 'L'},
+		{"updateByteBuffer", "(IJII)I", Adler32, 'J'},
+	}},
+	{"java/util/Base64$Encoder", []row{{"encodeBlock", "([BII[BIZ)V", EncodeBase64, 0}}},
+	{"java/util/Base64$Decoder", []row{{"decodeBlock", "([BII[BIZZ)I", DecodeBase64, 0}}},
+	{"com/sun/crypto/provider/CounterMode", []row{{"implCrypt", "([BII[BI)I", CounterMode, 0}}},
+	{"sun/security/provider/MD5", []row{{"implCompress0", "([BI)V", MD5, 0}}},
+	{"sun/security/provider/SHA5", []row{{"implCompress0", "([BI)V", SHA512, 0}}},
 	{"sun/security/provider/SHA", []row{{"implCompress0", "([BI)V", SHA1, 0}}},
 	{"sun/security/provider/SHA2", []row{{"implCompress0", "([BI)V", SHA256, 0}}},
 	{"com/sun/crypto/provider/AESCrypt", []row{

@@ -80,6 +80,8 @@ type Options struct {
 	AOTCache, AOTCacheOutput string
 	WarmCacheBytes           uint64
 
+	Intrinsics Intrinsics
+
 	StressGC    int // collect at every Nth chance; zero is off
 	StressDeopt bool
 	VerifyHeap  bool
@@ -153,6 +155,7 @@ func Default() *Options {
 			DoEscapeAnalysis: true, PartialEscapeAnalysis: true, EliminateAutoBox: true, EliminateLocks: true,
 		},
 		Thresholds:                  Thresholds{Scaling: 1},
+		Intrinsics:                  allIntrinsics,
 		AOTMode:                     AOTAuto,
 		VerifyRemote:                true,
 		MaxRAMPercentage:            25,

@@ -19,9 +19,7 @@ func (s *stub) aes() {
 	}
 	s.Vmovdqu(x.W128, byteOrder, s.bigEndianInts())
 	s.Mov(x.W32, key, macro.Field(arg0, int32(s.FieldOffset(s.Class, "K"))))
-	s.Mov(x.W32, last, macro.LengthOf(key))
-	s.Lea(x.W64, key, s.Element(key, x.Imm(0), 2, x.NoReg))
-	s.Lea(x.W64, last, x.Indexed(key, last, 4, -cipherBlock))
+	s.findKeys(key, last)
 	round, lastRound := x.VAESENC, x.VAESENCLAST
 	if s.Op == intrinsic.AESDecrypt {
 		round, lastRound = x.VAESDEC, x.VAESDECLAST
@@ -46,56 +44,121 @@ func (s *stub) aes() {
 	s.Ret()
 }
 
-// ghash is (data, offset, blocks, state, key), with ranges that the caller has checked. The state and the key are two
-// longs, the high one first. It computes GHASH as POLYVAL with the key times x (RFC 8452, appendix A).
-func (s *stub) ghash() {
-	const data, blocks = arg0, arg2
-	const sum, key, high, middle, part, byteOrder, modulus = x.X0, x.X1, x.X2, x.X3, x.X4, x.X5, x.X6
-	const swapHalves = 0b01_00_11_10
-	state, givenKey := s.Element(arg3, x.Imm(0), 3, x.NoReg), s.Element(arg4, x.Imm(0), 3, x.NoReg)
-	xor := func(dst, src x.Reg) { s.V(x.VPXOR, x.W128, dst, dst, src) }
-	done := s.NewLabel()
-	s.branch(x.W32, blocks, x.LessEqual, x.Imm(0), done)
-	s.Mov(x.W32, arg1, arg1)
-	s.elementAddress(data, arg0, arg1, x.W8)
-	s.Vmovdqu(x.W128, byteOrder, s.reversedBytes())
-	s.Vmovdqu(x.W128, modulus, s.constant(1, 0, 0, 0xc2000000))
-	s.Vpshufd(x.W128, sum, state, swapHalves)
+// The registers of counter mode.
+const (
+	ctrMode, ctrIn, ctrLeft, ctrOut  = arg0, arg1, arg3, arg4
+	ctrKeys, ctrLastKey              = x.R10, x.R11
+	ctrNext, ctrKeyOrder, ctrReverse = x.X8, x.X9, x.X10
+)
 
-	s.Vpshufd(x.W128, key, givenKey, swapHalves)
-	s.Vpshufd(x.W128, part, key, 0b11_11_11_11)
-	s.VShift(x.VPSRAD, x.W128, part, part, 31)
-	s.V(x.VPAND, x.W128, part, part, modulus)
-	s.VShift(x.VPSRLQ, x.W128, middle, key, 63)
-	s.VShift(x.VPSLLDQ, x.W128, middle, middle, 8)
-	s.VShift(x.VPSLLQ, x.W128, key, key, 1)
-	xor(key, middle)
-	xor(key, part)
-
-	next := s.Here()
-	s.Vmovdqu(x.W128, part, x.At(data, 0))
-	s.V(x.VPSHUFB, x.W128, part, part, byteOrder)
-	xor(sum, part)
-	s.Vpclmulqdq(x.W128, high, sum, key, 0x11)
-	s.Vpclmulqdq(x.W128, middle, sum, key, 0x01)
-	s.Vpclmulqdq(x.W128, part, sum, key, 0x10)
-	s.Vpclmulqdq(x.W128, sum, sum, key, 0x00)
-	xor(middle, part)
-	s.VShift(x.VPSLLDQ, x.W128, part, middle, 8)
-	s.VShift(x.VPSRLDQ, x.W128, middle, middle, 8)
-	xor(sum, part)
-	xor(high, middle)
-	for range 2 { // each turn divides by x^64
-		s.Vpclmulqdq(x.W128, part, sum, modulus, 0x10)
-		s.Vpshufd(x.W128, sum, sum, swapHalves)
-		xor(sum, part)
+// counterMode is (mode, input, offset, length, output, offset), with ranges that the caller has checked. The mode keeps
+// the last block of key stream, and how much of it is used. AES is the library's only cipher with blocks of 16 bytes.
+func (s *stub) counterMode() bool {
+	const cipher = "com/sun/crypto/provider/AESCrypt"
+	if !s.IsLoaded(cipher) {
+		return false
 	}
-	xor(sum, high)
-	s.Add(x.W64, data, x.Imm(cipherBlock))
-	s.Dec(x.W32, blocks)
-	s.Jcc(x.NotZero, next)
-	s.Vpshufd(x.W128, sum, sum, swapHalves)
-	s.Vmovdqu(x.W128, state, sum)
+	const counter, stream, used, length = x.R12, x.R13, x.R14, x.RBP
+	field := func(name string) x.Operand { return macro.Field(ctrMode, int32(s.FieldOffset(s.Class, name))) }
+	bytesOf := func(array x.Reg) x.Operand { return s.Element(array, x.Imm(0), 0, x.NoReg) }
+	s.Mov(x.W32, counter, field("counter"))
+	s.branch(x.W32, macro.LengthOf(counter), x.NotEqual, x.Imm(cipherBlock), s.slow)
+	s.Mov(x.W32, x.RAX, ctrLeft)
+	s.Movbe(x.W64, x.R10, bytesOf(counter).Plus(8))
+	s.Add(x.W64, x.RAX, x.R10)
+	s.Jcc(x.Carry, s.slow) // the counter might carry into its upper half
+
+	s.Mov(x.W32, length, ctrLeft)
+	s.Mov(x.W32, arg2, arg2)
+	s.Mov(x.W32, arg5, arg5)
+	s.elementAddress(ctrIn, arg1, arg2, x.W8)
+	s.elementAddress(ctrOut, arg4, arg5, x.W8)
+	s.Mov(x.W32, stream, field("encryptedCounter"))
+	s.Lea(x.W64, stream, bytesOf(stream))
+	s.Mov(x.W32, used, field("used"))
+	done, blocks := s.NewLabel(), s.NewLabel()
+	drain := s.Here()
+	s.branch(x.W32, ctrLeft, x.LessEqual, x.Imm(0), done)
+	s.branch(x.W32, used, x.GreaterEqual, x.Imm(cipherBlock), blocks)
+	s.Movzx(x.W8, x.RAX, x.At(ctrIn, 0))
+	s.Xor(x.W8, x.RAX, x.Indexed(stream, used, 1, 0))
+	s.Mov(x.W8, x.At(ctrOut, 0), x.RAX)
+	s.Inc(x.W64, ctrIn)
+	s.Inc(x.W64, ctrOut)
+	s.Inc(x.W32, used)
+	s.Dec(x.W32, ctrLeft)
+	s.Jmp(drain)
+
+	s.Bind(blocks)
+	s.Mov(x.W32, ctrKeys, field("embeddedCipher"))
+	s.Mov(x.W32, ctrKeys, macro.Field(ctrKeys, int32(s.FieldOffset(cipher, "K"))))
+	s.findKeys(ctrKeys, ctrLastKey)
+	w := s.widestCipher()
+	s.spread(w, ctrKeyOrder, s.bigEndianInts())
+	s.spread(w, ctrReverse, s.reversedBytes())
+	s.spread(w, ctrNext, bytesOf(counter))
+	s.V(x.VPSHUFB, w, ctrNext, ctrNext, ctrReverse)
+	s.V(x.VPADDQ, w, ctrNext, ctrNext, s.longs(0, 0, 1, 0, 2, 0, 3, 0))
+	s.encipher(w, 8)
+	if w > x.W128 {
+		s.encipher(w, 1)
+		s.Vzeroupper()
+	}
+	s.encipher(x.W128, 1)
+	s.ifLeft(ctrLeft, 1, func() {
+		s.keyStream(x.W128, 1)
+		s.Vmovdqu(x.W128, x.At(stream, 0), x.X0)
+		s.Clear(used)
+	})
+	s.V(x.VPSHUFB, x.W128, ctrNext, ctrNext, ctrReverse)
+	s.Vmovdqu(x.W128, bytesOf(counter), ctrNext)
+	s.Jmp(drain)
+
 	s.Bind(done)
-	s.Ret()
+	s.Mov(x.W32, field("used"), used)
+	s.returnInt(length)
+	return true
+}
+
+func (s *stub) encipher(w x.Width, vectors int32) {
+	s.whileLeft(ctrLeft, vectors*int32(w), func() {
+		s.keyStream(w, vectors)
+		for i := range vectors {
+			s.xor(w, x.X0+x.Reg(i), x.At(ctrIn, i*int32(w)))
+		}
+		s.store(w, x.At(ctrOut, 0), x.X0, vectors)
+		s.Add(x.W64, ctrIn, x.Imm(vectors*int32(w)))
+		s.Add(x.W64, ctrOut, x.Imm(vectors*int32(w)))
+	})
+}
+
+// keyStream encrypts the next counters into the vectors from xmm0 on.
+func (s *stub) keyStream(w x.Width, vectors int32) {
+	const at, roundKey, step = x.RAX, x.X11, x.X12
+	round := func(op x.VectorOp) {
+		s.spread(w, roundKey, x.At(at, 0))
+		s.V(x.VPSHUFB, w, roundKey, roundKey, ctrKeyOrder)
+		for i := range x.Reg(vectors) {
+			s.V(op, w, x.X0+i, x.X0+i, roundKey)
+		}
+		s.Add(x.W64, at, x.Imm(cipherBlock))
+	}
+	s.spread(w, step, s.longs(uint64(w)/uint64(cipherBlock), 0))
+	for i := range x.Reg(vectors) {
+		s.V(x.VPSHUFB, w, x.X0+i, ctrNext, ctrReverse)
+		s.V(x.VPADDQ, w, ctrNext, ctrNext, step)
+	}
+	s.Mov(x.W64, at, ctrKeys)
+	round(x.VPXOR)
+	next := s.Here()
+	round(x.VAESENC)
+	s.branch(x.W64, at, x.Below, ctrLastKey, next)
+	round(x.VAESENCLAST)
+}
+
+// findKeys turns the array of round keys in first into the addresses of the first and the last of them.
+func (s *stub) findKeys(first, last x.Reg) {
+	s.Mov(x.W32, last, macro.LengthOf(first))
+	s.Lea(x.W64, first, s.Element(first, x.Imm(0), 2, x.NoReg))
+	s.Lea(x.W64, last, x.Indexed(first, last, 4, -cipherBlock))
 }

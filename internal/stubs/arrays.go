@@ -134,49 +134,19 @@ func (s *stub) hashArray() {
 	s.Jmp(s.slow)
 }
 
-// hashElements keeps a hash with the multiplier 31^8 in each of eight lanes, and weighs the lanes at the end.
 func (s *stub) hashElements(kind classfile.Kind, extend x.UnaryVectorOp) {
 	const at, left, hash, element = arg0, arg2, arg3, x.RAX
-	const lanes, sums, stride, loaded = 8, x.X0, x.X1, x.X2
 	w := widthOf(kind)
-	var weights [lanes]uint32
-	power := uint32(1)
-	for i := range weights {
-		weights[lanes-1-i] = power
-		power *= 31
-	}
 	s.Mov(x.W32, arg1, arg1)
 	s.elementAddress(at, arg0, arg1, w)
-	single, done := s.NewLabel(), s.NewLabel()
-	s.branch(x.W32, left, x.Less, x.Imm(lanes), single)
-	s.Clear(sums)
-	s.VUnary(x.VPBROADCASTD, x.W256, stride, s.constant(power))
-	next := s.Here()
-	if extend == 0 {
-		s.Vmovdqu(x.W256, loaded, x.At(at, 0))
-	} else {
-		s.VUnary(extend, x.W256, loaded, x.At(at, 0))
-	}
-	s.V(x.VPMULLD, x.W256, sums, sums, stride)
-	s.V(x.VPADDD, x.W256, sums, sums, loaded)
-	s.ImulImm(x.W32, hash, hash, int32(power))
-	s.Add(x.W64, at, x.Imm(lanes*int32(w)))
-	s.Sub(x.W32, left, x.Imm(lanes))
-	s.branch(x.W32, left, x.GreaterEqual, x.Imm(lanes), next)
-	s.V(x.VPMULLD, x.W256, sums, sums, s.constant(weights[:]...))
-	s.Vextracti128(loaded, sums, 1)
-	for _, swap := range [...]byte{0b01_00_11_10, 0b10_11_00_01} {
-		s.V(x.VPADDD, x.W128, sums, sums, loaded)
-		s.Vpshufd(x.W128, loaded, sums, swap)
-	}
-	s.V(x.VPADDD, x.W128, sums, sums, loaded)
-	s.Fmov(x.W32, element, sums)
-	s.Add(x.W32, hash, element)
-	s.Vzeroupper()
-
-	s.Bind(single)
+	s.ifLeft(left, vectorBytes/4, func() {
+		s.hashVectors(s.widest(), unrolled, w, extend)
+		s.hashVectors(x.W256, 1, w, extend)
+		s.Vzeroupper()
+	})
+	done := s.NewLabel()
 	s.branch(x.W32, left, x.LessEqual, x.Imm(0), done)
-	next = s.Here()
+	next := s.Here()
 	if kind == classfile.Boolean {
 		s.Movzx(x.W8, element, x.At(at, 0))
 	} else {
@@ -190,4 +160,44 @@ func (s *stub) hashElements(kind classfile.Kind, extend x.UnaryVectorOp) {
 	s.Jcc(x.NotZero, next)
 	s.Bind(done)
 	s.returnInt(hash)
+}
+
+// hashVectors keeps a hash with the multiplier 31^n in each of n lanes, and weighs the lanes at the end.
+func (s *stub) hashVectors(w x.Width, vectors int32, element x.Width, extend x.UnaryVectorOp) {
+	const at, left, hash = arg0, arg2, arg3
+	const sums, stride, loaded = x.X0, x.X8, x.X9
+	each := int32(w) / 4
+	weights, power := make([]uint32, vectors*each), uint32(1)
+	for i := range weights {
+		weights[len(weights)-1-i] = power
+		power *= 31
+	}
+	s.ifLeft(left, vectors*each, func() {
+		for i := range x.Reg(vectors) {
+			s.Clear(sums + i)
+		}
+		s.spreadInt(w, stride, power)
+		next := s.Here()
+		for i := range vectors {
+			sum, from := sums+x.Reg(i), x.At(at, i*each*int32(element))
+			if extend != 0 {
+				s.VUnary(extend, w, loaded, from)
+				from = loaded
+			}
+			s.V(x.VPMULLD, w, sum, sum, stride)
+			s.V(x.VPADDD, w, sum, sum, from)
+		}
+		s.ImulImm(x.W32, hash, hash, int32(power))
+		s.Add(x.W64, at, x.Imm(vectors*each*int32(element)))
+		s.Sub(x.W32, left, x.Imm(vectors*each))
+		s.branch(x.W32, left, x.GreaterEqual, x.Imm(vectors*each), next)
+		for i := range vectors {
+			s.V(x.VPMULLD, w, sums+x.Reg(i), sums+x.Reg(i), s.constant(weights[i*each:][:each]...))
+			if i > 0 {
+				s.V(x.VPADDD, w, sums, sums, sums+x.Reg(i))
+			}
+		}
+		s.sumLanes(w, x.W32, x.RAX, sums, loaded)
+		s.Add(x.W32, hash, x.RAX)
+	})
 }

@@ -117,7 +117,7 @@ func TestEqualsAndMismatch(t *testing.T) {
 }
 
 func checkHash[T int8 | uint8 | int16 | uint16 | int32](m *machine, hash func(...any) uint64, basicType int) {
-	for length := range 50 {
+	for length := range 220 {
 		values, want := make([]T, length+3), 7
 		for i := range values {
 			values[i] = T(m.Uint32())
@@ -130,7 +130,7 @@ func checkHash[T int8 | uint8 | int16 | uint16 | int32](m *machine, hash func(..
 }
 
 func TestHashArray(t *testing.T) {
-	onMachine(t, func(m *machine) {
+	atEachWidth(t, func(m *machine) {
 		hash := m.static("jdk/internal/util/ArraysSupport", "vectorizedHashCode", "("+objectType+"IIII)I")
 		checkHash[uint8](m, hash, hashUnsignedBytes)
 		checkHash[int8](m, hash, hashBytes)

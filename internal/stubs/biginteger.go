@@ -1,9 +1,7 @@
 package stubs
 
 import (
-	"dewar/internal/abi"
 	x "dewar/internal/asm/amd64"
-	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/intrinsic"
 )
 
@@ -131,73 +129,5 @@ func (s *stub) bigMultiply() {
 	s.elementAddress(rightEnd, right, rightLength, x.W32)
 	s.elementAddress(leftEnd, arg0, leftLength, x.W32)
 	s.multiply()
-	s.returnInt(result)
-}
-
-// montgomery is (a, b, n, length, long inverse, product), without b to square: a*b / 2^(32*length) modulo n, for an
-// even length. It multiplies in the thread's argument area, and adds multiples of n until the lower half is zero.
-func (s *stub) montgomery() {
-	const firstScratch = abi.RegisterArgs + 3
-	const longest = abi.MaxArgs - firstScratch // in ints, of which the full product has two for each slot
-	result, modulus, inverse := macro.Arg(abi.RegisterArgs), macro.Arg(abi.RegisterArgs+1), macro.Arg(abi.RegisterArgs+2)
-	scratchEnd := macro.Arg(abi.MaxArgs)
-	right, n, length, inv := arg1, arg2, arg3, arg4
-	if s.Op == intrinsic.MontgomerySquare {
-		right, n, length, inv = arg0, arg1, arg2, arg3
-		s.Mov(x.W64, result, arg5)
-	}
-	s.branch(x.W32, length, x.Above, x.Imm(longest), s.slow)
-	s.Mov(x.W64, modulus, n)
-	s.Mov(x.W64, inverse, inv)
-	s.Mov(x.W32, rightLength, length)
-	s.elementAddress(rightEnd, right, rightLength, x.W32)
-	s.elementAddress(leftEnd, arg0, rightLength, x.W32)
-	s.Mov(x.W32, leftLength, rightLength)
-	s.Lea(x.W64, productEnd, scratchEnd)
-	s.multiply()
-
-	const overflow, left = x.RBP, leftLength
-	s.Mov(x.W32, rightEnd, modulus)
-	s.elementAddress(rightEnd, rightEnd, rightLength, x.W32)
-	s.Lea(x.W64, productEnd, scratchEnd)
-	s.Mov(x.W32, left, rightLength)
-	s.Clear(overflow)
-	reduce := s.Here()
-	s.loadLimb(multiplier, x.At(productEnd, -limb))
-	s.Imul(x.W64, multiplier, inverse)
-	s.Mov(x.W64, rowOut, productEnd)
-	s.addRow()
-	s.loadLimb(x.RAX, x.At(rowOut, -limb))
-	s.Neg(x.W32, overflow)
-	s.Adc(x.W64, x.RAX, rowCarry)
-	s.SetBool(x.Carry, overflow)
-	s.storeLimb(x.At(rowOut, -limb), x.RAX)
-	s.Sub(x.W64, productEnd, x.Imm(limb))
-	s.Sub(x.W32, left, x.Imm(2))
-	s.Jcc(x.NotZero, reduce)
-
-	// The upper half is less than 2n. The result is that less n, unless the difference is negative.
-	const at, out = x.RDX, target
-	s.Mov(x.W32, out, result)
-	s.elementAddress(out, out, rightLength, x.W32)
-	s.Mov(x.W32, left, rightLength)
-	s.Shr(x.W32, left, 1)
-	s.Clear(at) // and the borrow
-	subtract := s.Here()
-	s.Lea(x.W64, at, x.At(at, -limb))
-	s.loadLimb(x.RAX, x.Indexed(productEnd, at, 1, 0))
-	s.loadLimb(x.RBX, x.Indexed(rightEnd, at, 1, 0))
-	s.Sbb(x.W64, x.RAX, x.RBX)
-	s.storeLimb(x.Indexed(out, at, 1, 0), x.RAX)
-	s.Dec(x.W32, left)
-	s.Jcc(x.NotZero, subtract)
-	done := s.NewLabel()
-	s.Sbb(x.W32, overflow, x.Imm(0))
-	s.JccShort(x.NoCarry, done)
-	s.Add(x.W64, target, at)
-	s.Lea(x.W64, source, x.Indexed(productEnd, at, 1, 0))
-	s.Neg(x.W64, count)
-	s.CallAddr(Move.Address())
-	s.Bind(done)
 	s.returnInt(result)
 }

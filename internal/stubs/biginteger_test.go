@@ -51,9 +51,9 @@ func TestMontgomery(t *testing.T) {
 		square := m.static("java/math/BigInteger", "implMontgomerySquare", "([I[IIJ[I)[I")
 		power := func(bits int) *big.Int { return new(big.Int).Lsh(big.NewInt(1), uint(bits)) }
 		for round := range 1000 {
-			length := 2 + 2*m.IntN(5)
+			length := 2 + 2*m.IntN(20)
 			if round == 0 {
-				length = 390
+				length = 512
 			}
 			n, a, b := m.magnitude(length), m.magnitude(length), m.magnitude(length)
 			modulus := object.Elements[uint32](n)

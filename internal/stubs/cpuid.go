@@ -1,6 +1,11 @@
 package stubs
 
-import "dewar/internal/intrinsic"
+import (
+	"sync"
+
+	x "dewar/internal/asm/amd64"
+	"dewar/internal/intrinsic"
+)
 
 // The libraries that ask the processor do so at start-up, and a hypervisor makes that slow.
 func cpuid(leaf uint32) (ebx, ecx uint32)
@@ -23,20 +28,46 @@ func savedState() uint32
 const avx512 = 1<<16 | 1<<17 | 1<<30 | 1<<31
 
 // HasAVX512 reports whether generated code may use the common subsets of AVX-512.
-func HasAVX512() bool { return CPUFeatures()&avx512 == avx512 }
+func HasAVX512() bool { return laterFeatures()&avx512 == avx512 }
 
-// processorCanRun checks for the extensions beyond x86-64-v3 that an operation's stub uses.
+// The extensions of leaf 1 and leaf 7, asked for once.
+var (
+	basicFeatures = sync.OnceValue(func() uint32 { _, features := cpuid(1); return features })
+	laterFeatures = sync.OnceValue(CPUFeatures)
+	wideCiphers   = sync.OnceValue(func() bool {
+		const vectorAES, vectorCarrylessMultiply = 1 << 9, 1 << 10
+		_, features := cpuid(7)
+		return features&vectorAES != 0 && features&vectorCarrylessMultiply != 0
+	})
+)
+
+// processorCanRun checks for the extensions beyond x86-64-v3 that an operation's stub needs.
 func processorCanRun(op intrinsic.Op) bool {
 	const carrylessMultiply, aes, sha = 1 << 1, 1 << 25, 1 << 29
 	switch op {
 	case intrinsic.SHA1, intrinsic.SHA256:
-		return CPUFeatures()&sha != 0
-	case intrinsic.AESEncrypt, intrinsic.AESDecrypt:
-		_, features := cpuid(1)
-		return features&aes != 0
-	case intrinsic.CRC32, intrinsic.GHASH:
-		_, features := cpuid(1)
-		return features&carrylessMultiply != 0
+		return laterFeatures()&sha != 0
+	case intrinsic.AESEncrypt, intrinsic.AESDecrypt, intrinsic.CounterMode:
+		return basicFeatures()&aes != 0
+	case intrinsic.CRC32, intrinsic.CRC32C, intrinsic.GHASH:
+		return basicFeatures()&carrylessMultiply != 0
 	}
 	return true
+}
+
+// widest is the width for long loops over integers. The first processors with AVX-512 slow their clock for it,
+// and they are the ones without wide ciphers.
+func (s *stub) widest() x.Width {
+	if s.Options.Loops.UseAVX > 2 && HasAVX512() && wideCiphers() {
+		return x.W512
+	}
+	return x.W256
+}
+
+// widestCipher is the width for AES and carry-less products.
+func (s *stub) widestCipher() x.Width {
+	if s.widest() == x.W512 {
+		return x.W512
+	}
+	return x.W128
 }

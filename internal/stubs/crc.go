@@ -27,44 +27,54 @@ func (s *stub) checksumRange(hasEnd bool) {
 
 // consume runs step on each n bytes that are left.
 func (s *stub) consume(n int32, step func()) {
-	done := s.NewLabel()
-	s.branch(x.W32, crcLeft, x.Less, x.Imm(n), done)
-	next := s.Here()
-	step()
-	s.skip(n)
-	s.branch(x.W32, crcLeft, x.GreaterEqual, x.Imm(n), next)
-	s.Bind(done)
+	s.whileLeft(crcLeft, n, func() {
+		step()
+		s.Add(x.W64, crcData, x.Imm(n))
+	})
 }
 
-func (s *stub) skip(n int32) {
-	s.Add(x.W64, crcData, x.Imm(n))
-	s.Sub(x.W32, crcLeft, x.Imm(n))
-}
+// A polynomial is a CRC's divisor without its x^32. The highest bit is the coefficient of x^0.
+type polynomial uint32
 
-func (s *stub) crc32c() {
-	s.checksumRange(true)
-	for _, w := range [...]x.Width{x.W64, x.W8} {
-		s.consume(int32(w), func() { s.Crc32c(w, crc, x.At(crcData, 0)) })
+const (
+	ieee       polynomial = 0xedb88320
+	castagnoli polynomial = 0x82f63b78
+)
+
+// timesX multiplies by x^n modulo p.
+func (p polynomial) timesX(value uint32, n int) uint32 {
+	for range n {
+		value = value>>1 ^ uint32(p)&-(value&1)
 	}
+	return value
+}
+
+// withInverse returns the whole divisor, and its carry-less inverse modulo 2^64.
+func (p polynomial) withInverse() (divisor, inverse uint64) {
+	divisor = uint64(p)<<1 | 1
+	for bit, rest := 0, uint64(1); bit < 64; bit++ {
+		if rest>>bit&1 != 0 {
+			inverse, rest = inverse|1<<bit, rest^divisor<<bit
+		}
+	}
+	return divisor, inverse
+}
+
+// crc32c has an instruction for eight bytes, which only wide folding beats.
+func (s *stub) crc32c() {
+	const worthFolding = 256
+	s.checksumRange(true)
+	s.ifLeft(crcLeft, worthFolding, func() { s.foldCRC(castagnoli, func() { s.Crc32c(x.W64, crc, x.RAX) }) })
+	s.consume(8, func() { s.Crc32c(x.W64, crc, x.At(crcData, 0)) })
+	s.consume(1, func() { s.Crc32c(x.W8, crc, x.At(crcData, 0)) })
 	s.returnInt(crc)
 }
 
-// timesX multiplies a polynomial by x^n modulo CRC-32's. The highest bit is the coefficient of x^0.
-func timesX(p uint32, n int) uint32 {
-	const polynomial = 0xedb88320
-	for range n {
-		p = p>>1 ^ polynomial&-(p&1)
-	}
-	return p
-}
-
-// crc32 folds long data into 16 bytes with the same remainder: a carry-less product with x^n moves a piece of
-// the message n bits on, where it is added to the piece that is there. A table does the rest, byte by byte.
 func (s *stub) crc32() {
-	const table, piece = x.R10, int32(x.W128)
+	const table, divisor = x.R10, x.X7
 	remainders := make([]uint32, 256)
 	for i := range remainders {
-		remainders[i] = timesX(uint32(i), 8)
+		remainders[i] = ieee.timesX(uint32(i), 8)
 	}
 	addByte := func(b x.Operand) {
 		s.Xor(x.W8, crc, b)
@@ -72,58 +82,92 @@ func (s *stub) crc32() {
 		s.Shr(x.W32, crc, 8)
 		s.Xor(x.W32, crc, x.Indexed(table, x.RAX, 4, 0))
 	}
+	// add takes 4 or 8 bytes in rax. It adds the multiple of the divisor that clears them, and keeps what comes after.
+	add := func(w x.Width) {
+		s.Xor(w, x.RAX, crc)
+		if w == x.W32 {
+			s.Shl(x.W64, x.RAX, 32)
+		}
+		s.Fmov(x.W64, x.X1, x.RAX)
+		s.Vpclmulqdq(x.W128, x.X1, x.X1, divisor, 0x10)
+		s.Vpclmulqdq(x.W128, x.X1, x.X1, divisor, 0x00)
+		s.VShift(x.VPSRLDQ, x.W128, x.X1, x.X1, 8)
+		s.Fmov(x.W32, crc, x.X1)
+	}
 	s.Lea(x.W64, table, s.constant(remainders...))
 	s.Not(x.W32, crc)
 	if s.Kind == classfile.Int {
 		addByte(arg1)
 	} else {
-		short := s.NewLabel()
 		s.checksumRange(false)
-		s.branch(x.W32, crcLeft, x.Less, x.Imm(unrolled*piece), short)
-		s.foldCRC()
-		s.Clear(crc)
-		for range 2 {
-			s.Fmov(x.W64, x.RCX, x.X0)
-			s.VShift(x.VPSRLDQ, x.W128, x.X0, x.X0, 8)
-			for range 8 {
-				addByte(x.RCX)
-				s.Shr(x.W64, x.RCX, 8)
-			}
+		s.Vmovdqu(x.W128, divisor, s.longs(ieee.withInverse()))
+		s.ifLeft(crcLeft, 2*int32(x.W128), func() { s.foldCRC(ieee, func() { add(x.W64) }) })
+		for _, w := range [...]x.Width{x.W64, x.W32} {
+			s.consume(int32(w), func() {
+				s.Mov(w, x.RAX, x.At(crcData, 0))
+				add(w)
+			})
 		}
-		s.Bind(short)
 		s.consume(1, func() { addByte(x.At(crcData, 0)) })
 	}
 	s.Not(x.W32, crc)
 	s.returnInt(crc)
 }
 
-// foldCRC leaves its 16 bytes in xmm0.
-func (s *stub) foldCRC() {
+// foldCRC folds long data into 16 bytes with the same remainder, which addEight takes from rax: a carry-less product
+// with x^n moves a piece of the message n bits on, where it is added to the piece that is there.
+func (s *stub) foldCRC(p polynomial, addEight func()) {
 	const piece, factors, product = int32(x.W128), x.X4, x.X5
-	distance := func(bytes int32) {
+	distance := func(w x.Width, bytes int32) {
 		const one = 1 << 31
-		low, high := timesX(one, int(bytes)*8+32), timesX(one, int(bytes)*8-32)
-		s.Vmovdqu(x.W128, factors, s.constant(low<<1, low>>31, high<<1, high>>31))
+		s.spread(w, factors, s.longs(uint64(p.timesX(one, int(bytes)*8+32))<<1, uint64(p.timesX(one, int(bytes)*8-32))<<1))
 	}
-	fold := func(sum x.Reg, onto x.Operand) {
-		s.Vpclmulqdq(x.W128, product, sum, factors, 0x00)
-		s.Vpclmulqdq(x.W128, sum, sum, factors, 0x11)
-		s.V(x.VPXOR, x.W128, product, product, onto)
-		s.V(x.VPXOR, x.W128, sum, sum, product)
+	fold := func(w x.Width, sum x.Reg, onto x.Operand) {
+		s.Vpclmulqdq(w, product, sum, factors, 0x00)
+		s.Vpclmulqdq(w, sum, sum, factors, 0x11)
+		s.xor(w, product, onto)
+		s.xor(w, sum, product)
 	}
-	s.load(x.W128, x.X0, x.At(crcData, 0), unrolled)
-	s.skip(unrolled * piece)
-	s.Fmov(x.W32, product, crc)
-	s.V(x.VPXOR, x.W128, x.X0, x.X0, product)
-	distance(unrolled * piece)
-	s.consume(unrolled*piece, func() {
-		for i := range int32(unrolled) {
-			fold(x.X0+x.Reg(i), x.At(crcData, i*piece))
+	start := func(w x.Width, vectors int32) {
+		s.load(w, x.X0, x.At(crcData, 0), vectors)
+		s.Add(x.W64, crcData, x.Imm(vectors*int32(w)))
+		s.Sub(x.W32, crcLeft, x.Imm(vectors*int32(w)))
+		s.Fmov(x.W32, product, crc)
+		s.xor(w, x.X0, product)
+	}
+	w, folded := s.widestCipher(), s.NewLabel()
+	s.ifLeft(crcLeft, unrolled*int32(w), func() {
+		start(w, unrolled)
+		distance(w, unrolled*int32(w))
+		s.consume(unrolled*int32(w), func() {
+			for i := range int32(unrolled) {
+				fold(w, x.X0+x.Reg(i), x.At(crcData, i*int32(w)))
+			}
+		})
+		distance(w, int32(w))
+		for r := x.X1; r < x.X0+unrolled; r++ {
+			fold(w, x.X0, r)
 		}
+		if w == x.W512 {
+			s.consume(int32(w), func() { fold(w, x.X0, x.At(crcData, 0)) })
+			s.Vextracti256(x.X1, x.X0, 1)
+			distance(x.W256, 2*piece)
+			fold(x.W256, x.X0, x.X1)
+			s.Vextracti128(x.X1, x.X0, 1)
+			s.Vzeroupper()
+			distance(x.W128, piece)
+			fold(x.W128, x.X0, x.X1)
+		}
+		s.Jmp(folded)
 	})
-	distance(piece)
-	for r := x.X1; r < x.X0+unrolled; r++ {
-		fold(x.X0, r)
+	start(x.W128, 1)
+	distance(x.W128, piece)
+	s.Bind(folded)
+	s.consume(piece, func() { fold(x.W128, x.X0, x.At(crcData, 0)) })
+	s.Clear(crc)
+	for range 2 {
+		s.Fmov(x.W64, x.RAX, x.X0)
+		s.VShift(x.VPSRLDQ, x.W128, x.X0, x.X0, 8)
+		addEight()
 	}
-	s.consume(piece, func() { fold(x.X0, x.At(crcData, 0)) })
 }

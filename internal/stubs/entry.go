@@ -6,6 +6,8 @@
 package stubs
 
 import (
+	"math/bits"
+
 	"dewar/internal/abi"
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
@@ -14,13 +16,16 @@ import (
 	"dewar/internal/intrinsic"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
+	"dewar/internal/options"
 )
 
 // Request describes a method of a boot class.
 type Request struct {
 	Class, Name, Descriptor string
 	Method                  *meta.Method
+	Options                 *options.Options
 	FieldOffset             FieldOffsets
+	IsLoaded                func(class string) bool
 	// Fallback returns the entry that runs the method without its stub: its Go implementation or its bytecode.
 	// Entry calls it only for a stub that has a rare case.
 	Fallback func() mem.Addr
@@ -32,7 +37,7 @@ type FieldOffsets func(class, field string) uint32
 // Entry generates the stub of a method and returns its address, or zero if the method has none.
 func Entry(r Request) mem.Addr {
 	in := intrinsic.Lookup(r.Class, r.Name, r.Descriptor)
-	if in.Op == intrinsic.None || !processorCanRun(in.Op) {
+	if in.Op == intrinsic.None || !isWanted(in.Op, &r.Options.Intrinsics) || !processorCanRun(in.Op) {
 		return 0
 	}
 	s := &stub{Request: r, Intrinsic: in}
@@ -132,8 +137,22 @@ func (s *stub) generate() bool {
 		s.crc32()
 	case intrinsic.CRC32C:
 		s.crc32c()
-	case intrinsic.SHA1, intrinsic.SHA256:
-		s.sha()
+	case intrinsic.Adler32:
+		s.adler32()
+	case intrinsic.MD5:
+		s.digest(s.md5)
+	case intrinsic.SHA1:
+		s.digest(s.sha1)
+	case intrinsic.SHA256:
+		s.digest(s.sha256)
+	case intrinsic.SHA512:
+		s.digest(s.sha512)
+	case intrinsic.EncodeBase64:
+		s.base64(3, 4, s.encodeBase64)
+	case intrinsic.DecodeBase64:
+		s.base64(4, 3, s.decodeBase64)
+	case intrinsic.CounterMode:
+		return s.counterMode()
 	case intrinsic.AESEncrypt, intrinsic.AESDecrypt:
 		s.aes()
 	case intrinsic.GHASH:
@@ -218,7 +237,7 @@ func (a *assembler) returnInt(value x.Operand) {
 func (a *assembler) constant(words ...uint32) x.Operand {
 	at := a.NewLabel()
 	a.OutOfLine(func() {
-		a.Align(int(x.W256))
+		a.Align(min(4<<bits.Len(uint(len(words)-1)), int(x.W512)))
 		a.Bind(at)
 		for _, word := range words {
 			a.Data32(x.Imm(int32(word)))

@@ -1,6 +1,7 @@
 package stubs
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
@@ -14,15 +15,18 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/options"
 )
 
 // machine runs stubs on a heap of its own making.
 type machine struct {
 	*testing.T
 	*rand.Rand
-	thread *abi.Thread
-	stack  host.Stack
-	arrays map[int]*meta.Class
+	thread  *abi.Thread
+	stack   host.Stack
+	arrays  map[int]*meta.Class
+	options *options.Options
+	fields  map[string]uint32 // offsets other than anyField
 }
 
 const (
@@ -44,7 +48,7 @@ func onMachine(t *testing.T, run func(*machine)) {
 	mem.Discard(mem.HeapStart, heapBytes)
 	m := &machine{T: t, Rand: rand.New(rand.NewPCG(1, 2)), thread: allocate[abi.Thread](), arrays: map[int]*meta.Class{}}
 	m.thread.TLAB.Top, m.thread.TLAB.End = mem.HeapStart, mem.HeapStart+heapBytes-mem.PageBytes
-	m.thread.HashSeed = 1
+	m.thread.HashSeed, m.options = 1, options.Default()
 	done := make(chan any)
 	err := host.StartThread(1<<20, func(stack host.Stack) {
 		defer func() { done <- recover() }()
@@ -56,6 +60,17 @@ func onMachine(t *testing.T, run func(*machine)) {
 	}
 	if failure := <-done; failure != nil {
 		t.Fatal(failure)
+	}
+}
+
+// atEachWidth runs without AVX-512, and with it if the processor has it.
+func atEachWidth(t *testing.T, run func(*machine)) {
+	t.Helper()
+	for _, level := range [...]int{2, 3} {
+		onMachine(t, func(m *machine) {
+			m.options.Loops.UseAVX = level
+			run(m)
+		})
 	}
 }
 
@@ -131,7 +146,8 @@ func (m *machine) method(class, name, descriptor string, flags meta.MethodFlags)
 	method.ArgSlots = uint16(classfile.ArgSlots(descriptor))
 	entry := Entry(Request{
 		Class: class, Name: name, Descriptor: descriptor, Method: method,
-		FieldOffset: func(string, string) uint32 { return anyField },
+		Options: m.options, IsLoaded: func(string) bool { return true },
+		FieldOffset: func(_, field string) uint32 { return cmp.Or(m.fields[field], anyField) },
 		Fallback:    func() mem.Addr { return returning(fellBack) },
 	})
 	if entry == 0 {

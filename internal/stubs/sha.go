@@ -15,17 +15,17 @@ const (
 	shaByteOrder       = x.X8
 )
 
-// sha is (digest, bytes, offset): it adds one block, whose range the caller has checked, to the digest's state (FIPS 180-4).
-func (s *stub) sha() {
+// digest is (digest, bytes, offset): it adds one block, whose range the caller has checked, to the digest's state (FIPS 180-4).
+func (s *stub) digest(compress func()) {
 	s.Mov(x.W32, shaState, macro.Field(arg0, int32(s.FieldOffset(s.Class, "state"))))
-	s.Lea(x.W64, shaState, s.Element(shaState, x.Imm(0), 2, x.NoReg))
+	shift := uint8(2)
+	if s.Op == intrinsic.SHA512 {
+		shift = 3
+	}
+	s.Lea(x.W64, shaState, s.Element(shaState, x.Imm(0), shift, x.NoReg))
 	s.Mov(x.W32, arg2, arg2)
 	s.elementAddress(shaBlock, arg1, arg2, x.W8)
-	if s.Op == intrinsic.SHA1 {
-		s.sha1()
-	} else {
-		s.sha256()
-	}
+	compress()
 	s.Ret()
 }
 
@@ -115,12 +115,19 @@ func (s *stub) sha256() {
 // sha256Constants are the first 32 fractional bits of the cube roots of the first 64 primes.
 func sha256Constants() []uint32 {
 	var constants []uint32
-	for n := int64(2); len(constants) < 64; n++ {
-		if isPrime(n) {
-			constants = append(constants, uint32(uint64(math.Cbrt(float64(n))*(1<<32))))
-		}
+	for _, prime := range primes(64) {
+		constants = append(constants, uint32(uint64(math.Cbrt(float64(prime))*(1<<32))))
 	}
 	return constants
+}
+
+func primes(count int) (found []int64) {
+	for n := int64(2); len(found) < count; n++ {
+		if isPrime(n) {
+			found = append(found, n)
+		}
+	}
+	return found
 }
 
 func isPrime(n int64) bool {

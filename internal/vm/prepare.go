@@ -116,6 +116,7 @@ func (m *Method) bindBuiltIn(plain mem.Addr) mem.Addr {
 	}
 	stub := stubs.Entry(stubs.Request{
 		Class: m.Class.Name, Name: m.Name, Descriptor: m.Descriptor, Method: m.Meta, FieldOffset: BootFieldOffset,
+		Options: Options, IsLoaded: func(class string) bool { return BootLoader.Find(class) != nil },
 		Fallback: func() mem.Addr {
 			if m.native == nil {
 				m.native = extensions.Natives(m)

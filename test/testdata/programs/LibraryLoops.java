@@ -56,7 +56,10 @@ public class LibraryLoops {
             sum.update(direct.duplicate());
             note(sum.getClass().getSimpleName(), sum.getValue());
         }
-        for (String name : List.of("SHA-1", "SHA-224", "SHA-256")) note(name, MessageDigest.getInstance(name).digest(bytes));
+        for (String name : List.of("SHA-1", "SHA-224", "SHA-256", "SHA-384", "SHA-512", "MD5")) note(name, MessageDigest.getInstance(name).digest(bytes));
+        note("Base64 for URLs", Base64.getUrlDecoder().decode(Base64.getUrlEncoder().encode(bytes)));
+        note("Base64 for mail", Base64.getMimeEncoder().encode(bytes));
+        note("Base64 for mail", Base64.getMimeDecoder().decode(Base64.getMimeEncoder().encode(bytes)));
         Arrays.fill(bytes, length / 2, length, (byte) -3);
         note("mismatch", direct.mismatch(ByteBuffer.wrap(bytes)));
         note("Arrays.hashCode", Arrays.hashCode(bytes));
@@ -66,12 +69,13 @@ public class LibraryLoops {
         byte[] key = new byte[16 + 8 * RANDOM.nextInt(3)], plain = new byte[length];
         RANDOM.nextBytes(key);
         RANDOM.nextBytes(plain);
-        for (String mode : List.of("AES/GCM/NoPadding", "AES/CBC/PKCS5Padding")) {
-            var start = mode.contains("GCM") ? new GCMParameterSpec(128, key, 0, 12) : new IvParameterSpec(key, 0, 16);
+        for (String mode : List.of("AES/GCM/NoPadding", "AES/CBC/PKCS5Padding", "AES/CTR/NoPadding", "RC2/CTR/NoPadding")) {
+            var secretKey = new SecretKeySpec(key, mode.substring(0, 3));
+            var start = mode.contains("GCM") ? new GCMParameterSpec(128, key, 0, 12) : new IvParameterSpec(key, 0, mode.startsWith("AES") ? 16 : 8);
             Cipher cipher = Cipher.getInstance(mode);
-            cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), start);
+            cipher.init(Cipher.ENCRYPT_MODE, secretKey, start);
             byte[] secret = cipher.doFinal(plain);
-            cipher.init(Cipher.DECRYPT_MODE, new SecretKeySpec(key, "AES"), start);
+            cipher.init(Cipher.DECRYPT_MODE, secretKey, start);
             note(mode, secret);
             note(mode, cipher.doFinal(secret));
         }
