@@ -40,6 +40,8 @@ type Thread struct {
 	Critical uint32
 	// NativeSP and NativePC locate the frame of the native method whose C code is running.
 	NativeSP, NativePC mem.Addr
+	// Callbacks counts the Callback frames on the stack.
+	Callbacks uint32
 
 	// Args[i] is argument slot i of the call being made, for i >= RegisterArgs.
 	// On entry to OSR code it holds every slot of the replaced frame, and then the frame's Lock.

@@ -3,13 +3,14 @@ package jni
 import (
 	"dewar/internal/abi"
 	"dewar/internal/classfile"
+	"dewar/internal/jni/glue"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
 
-// A jmethodID is a meta.MethodID.
+// The low half of a jmethodID is a meta.MethodID.
 func (c call) method(i int) *vm.Method {
 	if c.addr(i) == 0 {
 		c.t.Throw(vm.NullPointerException, "the method ID is null")
@@ -33,14 +34,14 @@ func (c call) callStatic(index function) (vm.Value, object.Handle) {
 
 // invoke calls a method for the function at an index of its family, whose Java arguments start at first.
 func (c call) invoke(m *vm.Method, receiver object.Handle, index function, first int) (vm.Value, object.Handle) {
-	const variadic, list, array = 0, 1, 2
+	c.fastCalls.Do(c.addCallbacks)
 	var source arguments
-	switch index % callForms {
-	case variadic:
+	switch glue.CallForm(index % callForms) {
+	case glue.Variadic:
 		source = c.variadic(first)
-	case list:
+	case glue.List:
 		source = fromList(c.addr(first))
-	case array:
+	case glue.Array:
 		source = arguments{stack: c.addr(first), exactFloats: true}
 	}
 	var buffer [8]vm.Value

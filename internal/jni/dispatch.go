@@ -115,11 +115,11 @@ func (c call) valueFunction(f function) vm.Value {
 	case isVirtualThread:
 		return vm.Bool(baseVirtualThread.Get(c.t).IsInstance(c.handle(1)))
 	case getMethodID, getStaticMethodID:
-		return vm.Value(c.findMethod(f == getStaticMethodID).ID())
+		return c.methodID(c.findMethod(f == getStaticMethodID))
 	case getFieldID, getStaticFieldID:
 		return vm.Value(idOf(c.findField(f == getStaticFieldID)))
 	case fromReflectedMethod:
-		return vm.Value(c.unreflectMethod(c.object(1)).ID())
+		return c.methodID(c.unreflectMethod(c.object(1)))
 	case fromReflectedField:
 		return vm.Value(idOf(c.unreflectField(c.object(1))))
 	case throw:

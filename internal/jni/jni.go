@@ -20,10 +20,11 @@ type Interface struct {
 	javaVM    mem.Addr
 	libjava   func() (host.Library, error)
 
-	registered             sync.Map // *vm.Method to mem.Addr
-	downcalls              sync.Map // a shape to its mem.Addr
-	upcalls                upcalls
-	fastBuffers, listening sync.Once
+	registered                        sync.Map // *vm.Method to mem.Addr
+	downcalls                         sync.Map // a shape to its mem.Addr
+	upcalls                           upcalls
+	signatures                        signatures
+	fastCalls, fastBuffers, listening sync.Once
 }
 
 // New returns the native interface.

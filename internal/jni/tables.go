@@ -70,7 +70,18 @@ func (j *Interface) addFastFunctions() {
 	fast.NewLocalRef(&table[newLocalRef])
 	fast.DeleteLocalRef(&table[deleteLocalRef])
 	fast.EnsureLocalCapacity(&table[ensureLocalCapacity])
+	fast.GlobalRefs(&table[newGlobalRef], &table[deleteGlobalRef])
 	fast.ExceptionCheck(&table[exceptionCheck])
 	fast.ExceptionOccurred(&table[exceptionOccurred])
+	fast.Install()
+}
+
+// addCallbacks waits for the first call from C to Java, which many programs never make.
+func (j *Interface) addCallbacks() {
+	var fast glue.Fast
+	families := [...]function{glue.Virtual: virtualCalls, glue.Nonvirtual: nonvirtualCalls, glue.Static: staticCalls}
+	fast.Callbacks(kinds, func(family glue.CallFamily, form glue.CallForm, kind int) *mem.Addr {
+		return &j.functions[families[family]+function(kind)*callForms+function(form)]
+	}, &vm.CallbackReturn)
 	fast.Install()
 }

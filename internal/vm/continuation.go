@@ -26,6 +26,7 @@ type mount struct {
 	base         mem.Addr // its frames lie below this
 	locks        mem.Addr // its first lock entry
 	outerPins    uint32
+	callbacks    uint32 // how many lie below its frames
 }
 
 // Pinning is why a continuation cannot yield, numbered as Continuation.pinnedReason expects.
@@ -48,7 +49,7 @@ func (t *Thread) EnterContinuation(continuation object.Handle, started, virtual 
 	}
 	t.mounts = append(t.mounts, mount{
 		continuation: continuation, virtual: virtual,
-		exits: len(t.exits), base: t.freeSP, locks: t.ABI.LockTop, outerPins: t.ABI.Pins,
+		exits: len(t.exits), base: t.freeSP, locks: t.ABI.LockTop, outerPins: t.ABI.Pins, callbacks: t.ABI.Callbacks,
 	})
 	t.ABI.Pins = 0
 	defer t.dismount(outerLocks)
@@ -97,15 +98,15 @@ func (t *Thread) YieldContinuation() Pinning {
 
 // pinning says what keeps the frames of one mount on the stack.
 func (t *Thread) pinning(index int) Pinning {
-	m, pins, exits, locks := &t.mounts[index], t.ABI.Pins, len(t.exits), t.ABI.LockTop
+	m, pins, exits, callbacks, locks := &t.mounts[index], t.ABI.Pins, len(t.exits), t.ABI.Callbacks, t.ABI.LockTop
 	if index+1 < len(t.mounts) {
 		inner := &t.mounts[index+1]
-		pins, exits, locks = inner.outerPins, inner.exits, inner.locks
+		pins, exits, callbacks, locks = inner.outerPins, inner.exits, inner.callbacks, inner.locks
 	}
 	switch {
 	case pins != 0:
 		return pinnedOnRequest
-	case exits != m.exits+1:
+	case exits != m.exits+1 || callbacks != m.callbacks:
 		return pinnedByNative
 	case !m.virtual && locks != m.locks: // only threads own monitors
 		return pinnedByMonitor

@@ -49,22 +49,41 @@ type frame struct {
 	objects []object.Handle
 }
 
-// frames yields the frames of one run, innermost first.
+// CallbackReturn is the return address of a method that was called from an abi.Callback frame.
+var CallbackReturn mem.Addr
+
+// frames yields the frames of one run, innermost first. It passes over C code that has called back.
 func (e *exit) frames(yield func(frame) bool) {
-	if e.sp == 0 {
-		return
+	for part := *e; part.walk(yield) && part.isAtCallback(); {
+		callback := mem.At[abi.Callback](part.sp)
+		part = exit{sp: callback.NativeSP, pc: callback.NativePC}
 	}
-	for f := (frame{sp: e.sp, pc: e.pc, ctx: e.ctx}); f.pc != returnedStub; f.ctx = nil {
+}
+
+// walk yields frames, and moves the exit past them, until the run ends or C code comes between.
+func (e *exit) walk(yield func(frame) bool) (finished bool) {
+	if e.sp == 0 {
+		return true
+	}
+	f := frame{sp: e.sp, pc: e.pc, ctx: e.ctx}
+	for ; f.pc != returnedStub && f.pc != CallbackReturn; f.ctx = nil {
 		if f.code = code.At(f.pc); f.code == nil || f.code.Kind == code.Stub {
 			panic("cannot walk the stack from " + describePC(f.pc))
 		}
 		returnAddress := f.returnAddress()
 		if !yield(f) {
-			return
+			return false
 		}
 		f.sp, f.pc = returnAddress+abi.SlotBytes, *mem.At[mem.Addr](returnAddress)
 	}
+	e.sp, e.pc, e.ctx = f.sp, f.pc, nil
+	return true
 }
+
+func (e *exit) isAtCallback() bool { return e.sp != 0 && e.pc == CallbackReturn }
+
+// framesBelowC is walk as an iterator.
+func (e *exit) framesBelowC(yield func(frame) bool) { e.walk(yield) }
 
 // eachExit yields the runs of frames of a thread that is this one or is stopped, innermost first.
 func (t *Thread) eachExit(yield func(*exit) bool) {

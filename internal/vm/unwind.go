@@ -14,7 +14,7 @@ import (
 func (t *Thread) unwind(exception object.Handle) *abi.Context {
 	t.exits[len(t.exits)-1].native = nil
 	e := t.exits[len(t.exits)-1]
-	for f := range e.frames {
+	for f := range e.framesBelowC {
 		switch f.code.Kind {
 		case code.Interpreter, code.Baseline:
 			m := f.method()
@@ -30,17 +30,25 @@ func (t *Thread) unwind(exception object.Handle) *abi.Context {
 			}
 		}
 	}
+	if e.isAtCallback() {
+		return t.returnWithPending(e.sp, e.pc, exception)
+	}
 	t.roots.exception = exception.Ref()
 	return nil
+}
+
+// returnWithPending resumes a caller that looks for an exception after its call.
+func (t *Thread) returnWithPending(sp, pc mem.Addr, exception object.Handle) *abi.Context {
+	t.ABI.Pending = exception.Ref()
+	ctx := t.contextAt(sp, pc)
+	ctx.Regs[abi.ResultReg] = 0
+	return ctx
 }
 
 func (t *Thread) unwindOptimised(f frame, exception *object.Handle) *abi.Context {
 	site := f.site()
 	if site.Catches && !f.code.Invalid() {
-		t.ABI.Pending = exception.Ref()
-		ctx := t.contextAt(f.sp, f.pc)
-		ctx.Regs[abi.ResultReg] = 0
-		return ctx
+		return t.returnWithPending(f.sp, f.pc, *exception)
 	}
 	for i := site.State; i >= 0; i = f.code.States[i].Caller {
 		state := &f.code.States[i]

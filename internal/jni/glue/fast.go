@@ -122,11 +122,16 @@ func (f *Fast) localResult() {
 	a.Test(x.W32, result, result)
 	a.JccShort(x.Zero, null)
 	f.needHandle()
+	a.pushHandle(env)
+	a.Bind(null)
+}
+
+// pushHandle replaces the reference in result by a handle at the top of the stack, which is in tmp1.
+func (a *assembler) pushHandle(thread x.Reg) {
 	a.Mov(x.W32, x.At(tmp1, 0), result)
 	a.Mov(x.W64, result, tmp1)
 	a.Add(x.W64, tmp1, x.Imm(object.RefBytes))
-	a.Mov(x.W64, x.At(env, threadHandleTop), tmp1)
-	a.Bind(null)
+	a.Mov(x.W64, x.At(thread, threadHandleTop), tmp1)
 }
 
 func (f *Fast) field(static bool) x.Operand {
