@@ -89,10 +89,7 @@ func (p *parser) fieldAccess(f query.Field) ir.Access {
 
 func (e emitter) LoadField(_ classfile.Kind, object *ir.Value) *ir.Value {
 	f := e.VM.Field(e.Method, e.in.BCI)
-	access := e.fieldAccess(f)
-	// Another thread may close a shared arena at any safepoint, so its state is read before each use of its memory.
-	access.Ordered = access.Ordered || e.ClassName == "jdk/internal/foreign/MemorySessionImpl" && !f.Trusted
-	return e.Load(access, e.Declared(f.Holder, f.Descriptor), object, nil)
+	return e.Load(e.fieldAccess(f), e.Declared(f.Holder, f.Descriptor), object, nil)
 }
 
 func (e emitter) StoreField(_ classfile.Kind, object, value *ir.Value) {
