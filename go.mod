@@ -5,11 +5,11 @@ go 1.26.0
 require (
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/zeebo/xxh3 v1.1.0
+	golang.org/x/arch v0.33.0
 	golang.org/x/sys v0.50.0
 )
 
 require (
 	github.com/klauspost/cpuid/v2 v2.4.2 // indirect
-	golang.org/x/arch v0.33.0 // indirect
 	golang.org/x/tools v0.26.0 // indirect
 )
