@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -69,6 +70,11 @@ func New(sources []string) *Path {
 		p.entries = append(p.entries, pathEntry{source, sync.OnceValue(func() fs.FS { return open(source) })})
 	}
 	return p
+}
+
+// With returns a path that has one more directory or jar at its end.
+func (p *Path) With(source string) *Path {
+	return &Path{entries: slices.Concat(p.entries, New([]string{source}).entries)}
 }
 
 func open(source string) fs.FS {

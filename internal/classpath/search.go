@@ -43,6 +43,7 @@ type Source struct {
 	jar                    *jar
 	versions               []int
 	signed, unsure, absent bool
+	namesAgent             bool
 	folders                func() map[string]bool
 }
 
@@ -68,6 +69,12 @@ func (s *Search) Sources(yield func(*Source) bool) {
 			}
 		}
 	}
+}
+
+// NamesAgent reports whether the first source is a jar with a Launcher-Agent-Class, which must see the program's classes load.
+func (s *Search) NamesAgent() bool {
+	opened := s.openBeyond(0)
+	return len(opened) > 0 && opened[0].namesAgent
 }
 
 func (s *Search) openBeyond(count int) []*Source {

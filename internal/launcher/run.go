@@ -52,6 +52,7 @@ func runVM(c *command, o *options.Options, j *jdk.JDK) error {
 // run is the body of the main thread.
 func (c *command) run(t *vm.Thread) (exitCode int) {
 	printFlags(vm.Options)
+	startAgents(t)
 	if c.showSettings != "" {
 		o := vm.Options
 		showSettings.Call(t, vm.Bool(true), platformString(t, c.showSettings),

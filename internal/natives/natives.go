@@ -3,6 +3,7 @@
 package natives
 
 import (
+	"dewar/internal/natives/instrument"
 	"dewar/internal/natives/invoke"
 	"dewar/internal/natives/lang"
 	"dewar/internal/natives/management"
@@ -19,6 +20,7 @@ func Lookup(m *vm.Method) vm.Native {
 		invoke.Lookup,
 		reflection.Lookup,
 		management.Lookup,
+		instrument.Lookup,
 	} {
 		if native := lookup(m); native != nil {
 			return native

@@ -52,6 +52,11 @@ func (o *Options) setModuleOption(option, value string) error {
 		}
 		o.PatchModules = append(o.PatchModules, ModulePatch{module, filepath.SplitList(paths)})
 	}
+	o.setModuleProperty(option, value)
+	return nil
+}
+
+func (o *Options) setModuleProperty(option, value string) {
 	key := moduleProperty(option)
 	if strings.HasSuffix(key, ".") {
 		earlier := 0
@@ -63,5 +68,4 @@ func (o *Options) setModuleOption(option, value string) error {
 		key += strconv.Itoa(earlier)
 	}
 	o.SetProperty(key, value)
-	return nil
 }

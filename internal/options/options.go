@@ -19,6 +19,11 @@ type Options struct {
 	Ignored []string
 	Log     xlog.Log
 
+	// Agents holds what follows each -javaagent: a jar, and perhaps "=" and options.
+	Agents []string
+	// ManagementAgent says that a -Dcom.sun.management property asks for the JMX agent.
+	ManagementAgent bool
+
 	Assertions     Assertions
 	EnablePreview  bool
 	NoFinalization bool

@@ -72,6 +72,7 @@ func (o *Options) define(definition string) {
 		o.warn("Ignoring system property option '-D" + key + "': it is reserved for the module options")
 		return
 	}
+	o.ManagementAgent = o.ManagementAgent || strings.HasPrefix(key, "com.sun.management")
 	o.SetProperty(key, value)
 }
 
@@ -153,7 +154,7 @@ var prefixOptions = []struct {
 		o.SetProperty("sun.misc.unsafe.memory.access", value)
 		return nil
 	}},
-	{"-javaagent:", refusing(noNativeAgents)},
+	{"-javaagent:", func(o *Options, _, agent string) error { o.Agents = append(o.Agents, agent); return nil }},
 	{"-agentlib:", refusing(noNativeAgents)},
 	{"-agentpath:", refusing(noNativeAgents)},
 	{"-Xrun", refusing(noNativeAgents)},
@@ -243,6 +244,12 @@ func (o *Options) finish() error {
 	}
 	if o.TieredStopAtLevel == 0 || o.Thresholds.Scaling == 0 {
 		o.Mode = Interpreted
+	}
+	if len(o.Agents) > 0 { // a main module need not require it
+		o.setModuleProperty("--add-modules", "java.instrument")
+	}
+	if o.ManagementAgent {
+		o.setModuleProperty("--add-modules", "jdk.management.agent")
 	}
 	if o.MaxDirectMemoryBytes != 0 {
 		o.SetProperty("sun.nio.MaxDirectMemorySize", strconv.FormatUint(o.MaxDirectMemoryBytes, 10))

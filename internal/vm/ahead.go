@@ -27,7 +27,7 @@ func startLoadingAhead() {
 		plan = append(plan, plannedClass{BuiltInLoader(in.next()), in.text()})
 	}
 	Cache.OnSave(func(bool) { savePlan(plan) })
-	if len(plan) == 0 || host.Processors() == 1 || Options.Log.Enabled(xlog.ClassLoad) {
+	if len(plan) == 0 || host.Processors() == 1 || hasAgent() || Options.Log.Enabled(xlog.ClassLoad) {
 		return
 	}
 	_ = StartInternal(func(t *Thread) { // without the thread, the program loads its own classes

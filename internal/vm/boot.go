@@ -75,7 +75,8 @@ func setUp() (err error) {
 	BootLoader = newLoader("'bootstrap'", 1024)
 	BootLoader.BuiltIn = Boot
 	javaBase = &Module{Name: "java.base", Loader: BootLoader, source: "jrt:/java.base"}
-	bootAppendPath, bootPatches = classpath.New(Options.BootClassPathAppend), map[string]*classpath.Path{}
+	bootAppendPath.Store(classpath.New(Options.BootClassPathAppend))
+	bootPatches = map[string]*classpath.Path{}
 	for _, patch := range Options.PatchModules {
 		bootPatches[patch.Module] = classpath.New(patch.Paths)
 	}

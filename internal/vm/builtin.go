@@ -109,7 +109,7 @@ func (l *Loader) findDelegated(name string) (c *Class) {
 func (t *Thread) loadBuiltIn(l *Loader, name string) (c *Class, sure bool) {
 	m, ready := l.moduleFor(classfile.PackageName(name))
 	switch {
-	case !ready || !classfile.IsClassName(name) || name[0] == '[':
+	case !ready || hasAgent() || !classfile.IsClassName(name) || name[0] == '[':
 		return nil, false
 	case m == nil:
 		return t.loadOutsideModules(l, name)
@@ -166,7 +166,7 @@ func (t *Thread) loadFromClassPath(l *Loader, name string) (c *Class, sure bool)
 	if found.Changed.After(Started) {
 		noteMeddling()
 	}
-	if err != nil || t.quiet && meddled.Load() {
+	if err != nil || t.quiet && (meddled.Load() || builtIn.search.NamesAgent()) {
 		return nil, false
 	}
 	from := originOf(found.Source)

@@ -51,7 +51,7 @@ var loaderAddClass = KnownMethod{Class: "java/lang/ClassLoader", Name: "addClass
 // DefineClass derives a class from its bytes (JVMS 5.3.5). The caller must Keep a Weak class before the next safepoint.
 func (t *Thread) DefineClass(d Definition) *Class {
 	defer t.Release(t.Scope())
-	if d.content == (Key{}) {
+	if t.transform(&d); d.content == (Key{}) {
 		d.content = ContentKey(d.Bytes, d.trusted)
 	}
 	file := t.parse(&d)

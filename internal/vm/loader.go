@@ -221,10 +221,7 @@ func (l *Loader) record(c *Class) (recorded *Class, violatesConstraint bool) {
 	return c, false
 }
 
-var (
-	bootAppendPath *classpath.Path
-	bootPatches    map[string]*classpath.Path // by module
-)
+var bootPatches map[string]*classpath.Path // by module
 
 func (t *Thread) findBootClass(name string) *Class {
 	data, source, trusted, err := readBootClass(name)
@@ -240,7 +237,7 @@ func (t *Thread) findBootClass(name string) *Class {
 func readBootClass(name string) (data []byte, source string, trusted bool, err error) {
 	module := bootModuleOf(classfile.PackageName(name))
 	if module == nil {
-		data, source, err = bootAppendPath.Class(name)
+		data, source, err = bootAppendPath.Load().Class(name)
 		return data, source, false, err
 	}
 	if patch := bootPatches[module.Name]; patch != nil {

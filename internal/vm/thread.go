@@ -25,6 +25,8 @@ type Thread struct {
 	// Blocks and Waits count the times that the thread has been blocked on a monitor, and has waited, parked or slept.
 	Blocks, Waits int64
 
+	transforming bool // an agent is looking at a class
+
 	index  uint32 // in threadTable; java.lang.Thread.eetop holds it
 	roots  *threadRoots
 	stack  host.Stack

@@ -1,0 +1,61 @@
+package instrument
+
+import (
+	"dewar/internal/object"
+	"dewar/internal/vm"
+)
+
+// Lookup returns the implementation of a native method, or nil. All but loadAgent0 take the receiver and the agent's index first.
+// Those that change a loaded class are never reached, because the class library first asks whether they are supported.
+func Lookup(m *vm.Method) vm.Native {
+	if m.Class.Name != implementation {
+		return nil
+	}
+	switch m.Name {
+	case "loadAgent0":
+		return func(t *vm.Thread, args []vm.Value) vm.Value {
+			start(t, goString(args[0].Handle()), "Launcher-Agent-Class", "agentmain", t.NewString(""))
+			return 0
+		}
+	case "isModifiableClass0", "isRetransformClassesSupported0":
+		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(false) }
+	case "setHasTransformers":
+		return func(_ *vm.Thread, args []vm.Value) vm.Value {
+			allAgents()[args[1].Long()].transforms.Store(args[2].Bool())
+			return 0
+		}
+	case "getAllLoadedClasses0":
+		return func(t *vm.Thread, _ []vm.Value) vm.Value {
+			return classesWhere(t, func(*vm.Class) bool { return true })
+		}
+	case "getInitiatedClasses0":
+		return func(t *vm.Thread, args []vm.Value) vm.Value {
+			loader := t.LoaderOf(args[2].Handle())
+			return classesWhere(t, func(c *vm.Class) bool { return c.IsRecordedBy(loader) })
+		}
+	case "getObjectSize0":
+		return func(_ *vm.Thread, args []vm.Value) vm.Value { return vm.Long(int64(args[2].Handle().Ref().Bytes())) }
+	case "appendToClassLoaderSearch0":
+		return func(t *vm.Thread, args []vm.Value) vm.Value {
+			if jar, toBoot := args[2].Handle(), args[3].Bool(); toBoot {
+				vm.AppendToBootSearch(goString(jar))
+			} else {
+				appendToSystemSearch(t, jar)
+			}
+			return 0
+		}
+	}
+	return nil
+}
+
+func classesWhere(t *vm.Thread, wanted func(*vm.Class) bool) vm.Value {
+	var mirrors []object.Handle
+	t.StopTheWorld(func() {
+		for _, c := range vm.LoadedClasses() {
+			if c.Innermost().IsDefined() && wanted(c) {
+				mirrors = append(mirrors, t.NewHandle(c.Mirror().Ref()))
+			}
+		}
+	})
+	return vm.Object(vm.NewArrayOf(t, vm.ClassClass, mirrors, func(h object.Handle) object.Handle { return h }))
+}
