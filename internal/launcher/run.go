@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"dewar/internal/classfile"
+	"dewar/internal/hprof"
 	"dewar/internal/jdk"
 	"dewar/internal/jit"
 	"dewar/internal/jni"
@@ -46,6 +47,7 @@ func runVM(c *command, o *options.Options, j *jdk.JDK) error {
 	}
 	vm.Cache = cache
 	extensions := vm.Extensions{Natives: natives.Lookup, Dynamic: invoke.Linker{}, Foreign: jni.New(), Compiler: jit.New(o, cache)}
+	extensions.DumpHeap = hprof.WriteAndReport
 	return vm.Run(o, j, extensions, c.run)
 }
 

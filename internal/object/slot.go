@@ -56,3 +56,12 @@ func (h Handle) Ref() Ref {
 
 // IsNull reports whether the handle refers to no object.
 func (h Handle) IsNull() bool { return h.Ref() == 0 }
+
+// Roots yields every slot that NewRoots has handed out.
+func Roots(yield func(Slot) bool) {
+	for offset := 0; offset < mem.Roots.Span(); offset += RefBytes {
+		if !yield(Slot(mem.RootsStart + mem.Addr(offset))) {
+			return
+		}
+	}
+}

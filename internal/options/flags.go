@@ -34,6 +34,8 @@ var flags = []flag{
 	{"DisableExplicitGC", func(o *Options) any { return &o.DisableExplicitGC }, "ignore System.gc()"},
 	{"ExitOnOutOfMemoryError", func(o *Options) any { return &o.ExitOnOutOfMemoryError }, "exit when the heap is full"},
 	{"CrashOnOutOfMemoryError", func(o *Options) any { return &o.CrashOnOutOfMemoryError }, "report a fatal error when the heap is full"},
+	{"HeapDumpOnOutOfMemoryError", func(o *Options) any { return &o.HeapDumpOnOutOfMemoryError }, "dump the heap when it is first full"},
+	{"HeapDumpPath", func(o *Options) any { return &o.HeapDumpPath }, "file or folder for that dump"},
 	{"OnOutOfMemoryError", func(o *Options) any { return &o.OnOutOfMemoryError }, "shell commands to run when the heap is first full; %p is the process id"},
 	{"OnError", func(o *Options) any { return &o.OnError }, "shell commands to run after a fatal error"},
 	{"ErrorFile", func(o *Options) any { return &o.ErrorFile }, "file that gets a copy of the report of a fatal error"},

@@ -53,6 +53,8 @@ type Options struct {
 	MaxJavaStackTraceDepth          int
 	CrashOnOutOfMemoryError         bool
 	OnOutOfMemoryError, OnError     string
+	HeapDumpOnOutOfMemoryError      bool
+	HeapDumpPath                    string
 	ErrorFile                       string
 	PrintCommandLineFlags           bool
 	PrintIgnoredFlags               bool

@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"slices"
+
 	"dewar/internal/gc"
 	"dewar/internal/host"
 )
@@ -10,6 +12,11 @@ var collected event
 
 // AwaitCollection blocks until there may have been a collection since it last returned. Only one thread may call it.
 func (t *Thread) AwaitCollection() { t.await(&collected, host.Forever) }
+
+// StoppedThreads lists the threads that have a java.lang.Thread. The world must be stopped.
+func StoppedThreads() []*Thread {
+	return slices.DeleteFunc(slices.Clone(world.threads), func(t *Thread) bool { return t.ABI.Carrier == 0 })
+}
 
 // InspectHeap is StopTheWorld after a full collection, so that the function may use Heap.Objects.
 func (t *Thread) InspectHeap(f func()) {

@@ -43,6 +43,11 @@ func (t *Thread) NameOf(c *Class) object.Handle {
 	return name
 }
 
+// ProtectionDomain is null until the domain of a class that the runtime loaded itself has been asked for.
+func (c *Class) ProtectionDomain() object.Ref {
+	return mirrorProtectionDomain.Slot(c.Mirror().Ref()).Load()
+}
+
 func (t *Thread) createMirror(c *Class, protectionDomain, classData object.Handle) {
 	c.Meta.Mirror = mem.Low(c.cohort.newSlot())
 	early := javaBase.Object == 0

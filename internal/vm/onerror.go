@@ -17,6 +17,10 @@ func (t *Thread) reportOutOfMemory(message string) {
 		return
 	}
 	problem := "java.lang.OutOfMemoryError: " + message
+	if Options.HeapDumpOnOutOfMemoryError {
+		fmt.Println(problem)
+		extensions.DumpHeap(t)
+	}
 	if Options.OnOutOfMemoryError != "" {
 		fmt.Printf("#\n# %s\n", problem)
 		t.Blocking(func() { runCommands(Options.OnOutOfMemoryError) })

@@ -23,13 +23,14 @@ func (collectorView) TLABs(visit func(*abi.TLAB)) {
 
 func (collectorView) Roots(visit func(object.Slot)) {
 	for _, t := range world.threads {
-		t.visitRoots(visit)
+		t.VisitRoots(visit)
 	}
 }
 
 func slotOf(r *object.Ref) object.Slot { return object.Slot(mem.Of(r)) }
 
-func (t *Thread) visitRoots(visit func(object.Slot)) {
+// VisitRoots reports the slots of a stopped thread's frames and handles.
+func (t *Thread) VisitRoots(visit func(object.Slot)) {
 	for _, r := range [...]*object.Ref{&t.ABI.Current, &t.ABI.Carrier, &t.ABI.Scoped, &t.ABI.Pending, &t.roots.exception, &t.roots.monitor} {
 		visit(slotOf(r))
 	}

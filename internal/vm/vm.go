@@ -60,6 +60,8 @@ type Extensions struct {
 	Natives func(m *Method) Native
 	Dynamic DynamicLinker
 	Foreign Foreign
+	// DumpHeap serves -XX:+HeapDumpOnOutOfMemoryError, without allocating in the heap.
+	DumpHeap func(t *Thread)
 	// Compiler is nil if everything is interpreted.
 	Compiler Compiler
 }

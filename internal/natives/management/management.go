@@ -4,7 +4,9 @@ package management
 
 import (
 	"os"
+	"strings"
 	"sync/atomic"
+	"time"
 
 	"dewar/internal/classfile"
 	"dewar/internal/object"
@@ -32,6 +34,14 @@ func Lookup(m *vm.Method) vm.Native {
 		return collectorNative(m.Name)
 	case dumpClass:
 		return dumpThread
+	case diagnosticClass:
+		return dumpHeap
+	case "jdk/internal/vm/VMSupport":
+		if m.Name == "initAgentProperties" {
+			return initAgentProperties
+		}
+	case "sun/rmi/transport/GC":
+		return long(millisSinceFullCollection)
 	case flagClass:
 		return flagNative(m.Name)
 	}
@@ -96,6 +106,24 @@ func declareSupport(t *vm.Thread, _ []vm.Value) vm.Value {
 		class.DeclaredField(feature+"Support", "Z").Set(0, vm.Bool(true))
 	}
 	return 0
+}
+
+func millisSinceFullCollection() int64 {
+	if full := vm.Heap.Stats().Full; full.Count > 0 {
+		return time.Since(full.Last.Start).Milliseconds()
+	}
+	return vm.Uptime().Milliseconds()
+}
+
+var setProperty = vm.KnownMethod{Class: "java/util/Properties", Name: "setProperty", Descriptor: "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/Object;"}
+
+// initAgentProperties fills the table in which the JMX agent keeps its address.
+func initAgentProperties(t *vm.Thread, args []vm.Value) vm.Value {
+	command, _ := vm.Options.Property("sun.java.command")
+	for key, value := range map[string]string{"sun.java.command": command, "sun.jvm.args": strings.Join(vm.Options.Arguments, " ")} {
+		setProperty.Call(t, args[0], vm.Object(t.NewString(key)), vm.Object(t.NewString(classfile.FromUTF8(value))))
+	}
+	return args[0]
 }
 
 func newStrings(t *vm.Thread, texts []string) vm.Value {
