@@ -1,77 +1,192 @@
 package vm
 
 import (
-	"slices"
+	"sync"
+	"sync/atomic"
 
 	"dewar/internal/host"
+	"dewar/internal/meta"
+	"dewar/internal/options"
 	"dewar/internal/warm/store"
 	"dewar/internal/xlog"
 )
 
-// On another core, an internal thread loads and links the classes that the program initialised in its last run.
-// The plan lists, in order, each one's loader and QuietName. NotBuiltIn marks where the module system came up.
+// On another core, an internal thread repeats the loading and linking of the program's last run, as far as that
+// needs no Java code. Its plan is the number of methods in it, and then steps, which start with operand<<stepBits | kind.
+const (
+	classStep = iota // of a loader; a QuietName and a Key follow. It numbers the class.
+	linkStep         // in a numbered class; index<<16 | bci follows
+	awaitStep        // for a bootStage
 
-type plannedClass struct {
-	loader BuiltInLoader
-	name   string
+	stepBits = 2
+	// wholeMethod is no instruction's index. It stands for preparing the method.
+	wholeMethod = 1<<16 - 1
+)
+
+type bootStage = uint32
+
+const (
+	canThrow bootStage = iota
+	hasModules
+	bootStages
+)
+
+// linkEvent is kept only for classes that are never unloaded.
+type linkEvent struct {
+	class meta.ClassID
+	place uint32
 }
 
 var ahead struct {
-	modulesUp  event
-	bootLength int // the number of classes that were defined before
+	stage    atomic.Uint32 // the number reached
+	reached  event
+	progress [bootStages]struct{ classes, events int } // how many there were at each stage
+	outdated atomic.Bool
+
+	sync.Mutex
+	events []linkEvent
+}
+
+func noteLinked(m *Method, bci int) {
+	if m.Class.cohort == nil && Cache.Writable() {
+		ahead.Lock()
+		ahead.events = append(ahead.events, linkEvent{m.Meta.Class, m.Meta.Index<<16 | uint32(bci)})
+		ahead.Unlock()
+	}
+}
+
+func linkEvents() []linkEvent {
+	ahead.Lock()
+	defer ahead.Unlock()
+	return ahead.events
+}
+
+func reachBootStage(stage bootStage) {
+	ahead.progress[stage].classes, ahead.progress[stage].events = len(definedClasses()), len(linkEvents())
+	ahead.stage.Store(stage + 1)
+	ahead.reached.signal()
 }
 
 func startLoadingAhead() {
-	var plan []plannedClass
-	for in := wordsOf(Cache.GetIn(store.Program, store.Plan, store.Key{})); len(in) > 0; {
-		plan = append(plan, plannedClass{BuiltInLoader(in.next()), in.text()})
+	plan, planned := wordsOf(Cache.GetIn(store.Program, store.Plan, store.Key{})), 0
+	if len(plan) > 0 {
+		planned, ahead.events = int(plan.next()), make([]linkEvent, 0, len(plan)/2)
 	}
-	Cache.OnSave(func(bool) { savePlan(plan) })
-	if len(plan) == 0 || host.Processors() == 1 || hasAgent() || Options.Log.Enabled(xlog.ClassLoad) {
-		return
+	Cache.OnSave(func(bool) { planned = savePlan(planned) })
+	if len(plan) > 0 && host.Processors() > 1 && !hasAgent() && !Options.Log.Enabled(xlog.ClassLoad) && Options.Mode != options.Compiled {
+		_ = StartInternal(func(t *Thread) { t.follow(plan) }) // without the thread, the program does its own loading
 	}
-	_ = StartInternal(func(t *Thread) { // without the thread, the program loads its own classes
-		for _, planned := range plan {
-			if planned.loader == NotBuiltIn {
-				for Application.Loader() == nil {
-					t.await(&ahead.modulesUp, host.Forever)
-				}
-			} else if c := t.LoadQuietly(planned.loader, planned.name); c != nil && t.LinkQuietly(c) && extensions.Compiler != nil {
-				extensions.Compiler.ClassAhead(t, c)
-			}
-			t.Poll()
-		}
-	})
 }
 
-// savePlan leaves a plan alone that is nearly right.
-func savePlan(old []plannedClass) {
-	planned := make(map[plannedClass]bool, len(old))
-	for _, p := range old {
-		planned[p] = true
-	}
-	var early, late []plannedClass
-	kept := 0
-	for position, c := range definedClasses() {
-		loader, name := c.QuietName()
-		if p := (plannedClass{loader, name}); loader != NotBuiltIn && c.IsInitialised() {
-			if planned[p] {
-				kept++
+func (t *Thread) follow(plan words) {
+	var classes []*Class
+	for ; len(plan) > 0; t.Poll() {
+		step := plan.next()
+		switch operand := step >> stepBits; step & (1<<stepBits - 1) {
+		case classStep:
+			classes = append(classes, t.loadAhead(BuiltInLoader(operand), plan.text(), plan.text()))
+		case linkStep:
+			if c, place := classes[operand], plan.next(); c != nil {
+				t.linkPlanned(&c.Methods[place>>16], int(place&wholeMethod))
 			}
-			if position < ahead.bootLength && !c.IsSpun() { // linking a call site needs the interpreter
-				early = append(early, p)
-			} else {
-				late = append(late, p)
+		case awaitStep:
+			for ahead.stage.Load() <= operand {
+				t.await(&ahead.reached, host.Forever)
 			}
 		}
 	}
-	if count := len(early) + len(late); kept >= count-count/50 && kept >= len(old)*3/4 {
-		return
+}
+
+func (t *Thread) loadAhead(loader BuiltInLoader, name string, key string) *Class {
+	c := t.LoadQuietly(loader, name)
+	if c == nil || !t.LinkQuietly(c) {
+		return nil
 	}
-	var out words
-	for _, p := range slices.Concat(early, []plannedClass{{}}, late) {
-		out.put(uint32(p.loader))
-		out.putText(p.name)
+	if string(c.Key[:]) != key {
+		ahead.outdated.Store(true)
+		return nil
 	}
-	Cache.Put(store.Plan, store.Key{}, out.bytes(), store.Program)
+	if extensions.Compiler != nil {
+		extensions.Compiler.ClassAhead(t, c)
+	}
+	return c
+}
+
+func (t *Thread) linkPlanned(m *Method, bci int) {
+	if m.Prepare(); bci != wholeMethod && m.LinkAt(bci).Snapshot().State == meta.Unlinked {
+		t.quietly(func() { t.linkInstruction(m, bci) })
+	}
+}
+
+// savePlan returns the number of methods in the plan. It leaves one alone that is nearly right.
+func savePlan(planned int) int {
+	classes, events, count := definedClasses(), linkEvents(), 0
+	for _, e := range events {
+		if e.place&wholeMethod == wholeMethod && ClassByID(e.class).isPlannable() {
+			count++
+		}
+	}
+	if ahead.stage.Load() < bootStages || count < planned+planned/20 && count > planned*3/4 && !ahead.outdated.Swap(false) {
+		return planned
+	}
+	w := planWriter{words: make(words, 0, 2*len(events)+20*len(classes)), numbers: make(map[*Class]uint32, len(classes))}
+	w.put(uint32(count))
+	// Linking may throw, so until the VM can, there is only loading to do.
+	early, late := ahead.progress[canThrow], ahead.progress[hasModules]
+	w.addClasses(classes[:early.classes])
+	w.put(canThrow<<stepBits | awaitStep)
+	w.addEvents(events[early.events:late.events])
+	w.addClasses(classes[:late.classes])
+	w.put(hasModules<<stepBits | awaitStep)
+	w.addEvents(events[late.events:])
+	Cache.Put(store.Plan, store.Key{}, w.bytes(), store.Program)
+	return count
+}
+
+func (c *Class) isPlannable() bool {
+	if c.IsSpun() {
+		return c.IsInitialised() && c.site.Method.Class.isPlannable()
+	}
+	return c.IsInitialised() && c.Loader.BuiltIn != NotBuiltIn && !c.IsHidden()
+}
+
+type planWriter struct {
+	words
+	numbers map[*Class]uint32
+}
+
+func (w *planWriter) number(c *Class) uint32 {
+	number, known := w.numbers[c]
+	if !known {
+		loader, name := c.QuietName()
+		number = uint32(len(w.numbers))
+		w.numbers[c] = number
+		w.put(uint32(loader)<<stepBits | classStep)
+		w.putText(name)
+		w.putText(string(c.Key[:]))
+	}
+	return number
+}
+
+func (w *planWriter) addClasses(classes []*Class) {
+	for _, c := range classes {
+		if c.isPlannable() && !c.IsSpun() {
+			w.number(c)
+		}
+	}
+}
+
+func (w *planWriter) addEvents(events []linkEvent) {
+	var class meta.ClassID
+	var step uint32 // for that class; zero if it is left out
+	for _, e := range events {
+		if e.class != class {
+			if class, step = e.class, 0; ClassByID(class).isPlannable() {
+				step = w.number(ClassByID(class))<<stepBits | linkStep
+			}
+		}
+		if step != 0 {
+			w.put(step, e.place)
+		}
+	}
 }

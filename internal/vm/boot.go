@@ -108,6 +108,7 @@ func (t *Thread) boot() {
 	t.initialiseNamed("java/lang/Module", OutOfMemoryError, StackOverflowError)
 	booted = true
 	spareOutOfMemory = NewRoot(t.newBareThrowable(OutOfMemoryError, "Java heap space"))
+	reachBootStage(canThrow)
 	t.initialiseNamed("java/lang/reflect/Method", "java/lang/ref/Finalizer")
 	t.callSystem("initPhase1", "()V")
 
@@ -121,6 +122,7 @@ func (t *Thread) boot() {
 	}
 	t.ABI.HashSeed = seedFor(seed) // however many hashes the graph took
 	t.adoptBuiltInLoaders()
+	reachBootStage(hasModules)
 	t.callSystem("initPhase3", "()V")
 }
 

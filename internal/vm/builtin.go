@@ -47,8 +47,6 @@ func (t *Thread) adoptBuiltInLoaders() {
 	dictionary.Lock()
 	defer dictionary.Unlock()
 	builtIn.loaders, builtIn.urlCount = [...]*Loader{Boot: BootLoader, Platform: platform, Application: application}, count
-	ahead.bootLength = len(definedClasses())
-	defer ahead.modulesUp.signal()
 	if !slices.ContainsFunc(Options.Properties, changesSearch) {
 		builtIn.search = classpath.NewSearch(paths, JDK.Feature)
 	}

@@ -51,7 +51,9 @@ func (t *Thread) Initialise(c *Class) {
 	if !t.claimInitialisation(c) {
 		return
 	}
-	c.count()
+	if !t.quiet {
+		c.count()
+	}
 	defer t.Release(t.Scope())
 	ownFault := false
 	exception := t.Try(func() {

@@ -27,6 +27,7 @@ func (t *Thread) linkInstruction(m *Method, bci int) {
 		link, guard = fieldLink(f)
 	case bytecode.Invokedynamic:
 		t.linkCallSite(CallSite{m, bci}, in.Index)
+		noteLinked(m, bci)
 		return
 	case bytecode.Invokevirtual, bytecode.Invokeinterface, bytecode.Invokespecial, bytecode.Invokestatic:
 		link, guard = t.linkCall(c, in)
@@ -43,9 +44,16 @@ func (t *Thread) linkInstruction(m *Method, bci int) {
 		link.Target = uint32(t.ResolveClass(c, in.Index).ID())
 	}
 	if guard != nil {
+		// The program's own classes are left for it to come to, so that it sees them counted as they are loaded.
+		if t.quiet && !guard.IsInitialised() && (guard.Loader.BuiltIn == Application || !t.InitialiseQuietly(guard)) {
+			return
+		}
 		t.Initialise(guard)
 	}
-	place.Publish(guarded(link, guard))
+	if link = guarded(link, guard); place.Snapshot().State == meta.Unlinked {
+		noteLinked(m, bci)
+	}
+	place.Publish(link)
 }
 
 func guarded(link meta.Link, guard *Class) meta.Link {
