@@ -38,6 +38,7 @@ func kernels(sources []string) (all []benchmark) {
 		class := strings.TrimSuffix(filepath.Base(source), ".java")
 		for _, size := range [...]string{"small", "large"} {
 			all = append(all, benchmark{strings.ToLower(class) + "/" + size, []string{
+				"-Xmx128m", // or the second would pass in page faults, while the heap grows
 				"--enable-native-access=ALL-UNNAMED", "-Djava.library.path=.", "-Dclock=" + *clock, "-cp", "classes", "Kernel", class, size,
 			}, true})
 		}

@@ -37,7 +37,7 @@ var (
 	kernelRuns   = flag.Int("kernel-runs", 1, "runs of each kernel on each VM")
 	clock        = flag.String("clock", "wall", "what times a kernel: wall, or thread for the main thread's CPU time on a busy machine")
 	chartFile    = flag.String("svg", "build/warm-up.svg", "the `file` for Tomcat's warm-up curves")
-	loadTime     = flag.Duration("load", 15*time.Second, "how long each Tomcat runs")
+	loadTime     = flag.Duration("load", 20*time.Second, "how long each Tomcat runs")
 )
 
 func main() {

@@ -135,6 +135,9 @@ func load(address string, start time.Time, intervals int) ([]float64, error) {
 	for i := range rates {
 		rates[i] = float64(counts[i].Load()) / interval.Seconds()
 	}
+	if (curve{rates: rates}).final() == 0 {
+		failures = append(failures, errors.New("the server had not begun to answer; try a longer -load"))
+	}
 	return rates, errors.Join(failures...)
 }
 

@@ -32,10 +32,18 @@ func TestChartHasALineForEachCurve(t *testing.T) {
 	}
 }
 
+func TestLoadNeedsAnAnswerInTime(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, wantedRows) }))
+	defer server.Close()
+	if _, err := load(server.Listener.Addr().String(), time.Now().Add(-time.Hour), 4); err == nil || !strings.Contains(err.Error(), "-load") {
+		t.Errorf("got %v, want advice to run for longer", err)
+	}
+}
+
 func TestLoadRefusesAWrongAnswer(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "nonsense") }))
 	defer server.Close()
-	if _, err := load(server.Listener.Addr().String(), time.Now(), 1); err == nil || !strings.Contains(err.Error(), "nonsense") {
+	if _, err := load(server.Listener.Addr().String(), time.Now(), 4); err == nil || !strings.Contains(err.Error(), "nonsense") {
 		t.Errorf("got %v, want an error that shows the answer", err)
 	}
 }

@@ -5,6 +5,6 @@ import java.util.stream.*;
 record Streams(int size) implements Kernel {
     public long run() {
         return IntStream.range(0, size).boxed().filter(n -> n % 3 != 0).map(n -> n * 2L)
-            .collect(Collectors.groupingBy(n -> n % 100, Collectors.summingLong(n -> n))).get(42L);
+            .collect(Collectors.groupingBy(n -> n % 100, Collectors.summingLong(n -> n))).get(2L);
     }
 }

@@ -132,7 +132,7 @@ const (
 	ProfileBoolean    // boolean, int[] counts (false, true) -> the same boolean
 	CallerClass       // Reflection.getCallerClass
 
-	// Bulk operations, whose stubs beat anything compiled from their bytecode: see CallOnly.
+	// Bulk operations, whose stubs beat anything compiled from their bytecode.
 
 	ArrayCopy  // System.arraycopy
 	CopyMemory // unsafe, base, long offset, base, long offset, long bytes
@@ -186,6 +186,3 @@ func (op Op) IsPure() bool { return op >= Sqrt && op <= CompareUnsigned }
 
 // IsLinkTo reports whether the last argument is a MemberName that names the real callee.
 func (op Op) IsLinkTo() bool { return op >= LinkToStatic && op <= LinkToInterface }
-
-// CallOnly reports whether a compiler should call the method and never inline its bytecode.
-func (op Op) CallOnly() bool { return op >= ArrayCopy }

@@ -60,8 +60,9 @@ func (a *Assembler) MonitorExitSlow(obj x.Reg) {
 	a.CallAddr(stubs.unlock)
 }
 
-// lockSpins bounds the wait for a lock to a few microseconds, about the cost of parking and waking.
-const lockSpins = 100
+// A thread looks at a held lock after a number of pauses that doubles up to longestPause, since each look takes the
+// owner's cache line away. In all it waits a few microseconds, about the cost of parking and waking.
+const firstPause, longestPause = 8, 256
 
 func (a *Assembler) lockStub(request x.Label) {
 	const obj, top, cursor = x.RAX, x.RCX, x.RDX
@@ -84,16 +85,23 @@ func (a *Assembler) lockStub(request x.Label) {
 	a.Jcc(x.NotEqual, search)
 
 	held := a.NewLabel()
-	a.Mov(x.W32, cursor, x.Imm(lockSpins))
+	a.Mov(x.W32, cursor, x.Imm(firstPause))
 	spin := a.Here()
 	a.Test(x.W8, MarkOf(obj), x.Imm(object.Locked))
 	a.JccShort(x.NotZero, held)
 	a.tryLock(obj)
 	a.JccShort(x.NoCarry, take)
 	a.Bind(held)
+	a.Cmp(x.W32, cursor, x.Imm(longestPause))
+	a.JccShort(x.Above, giveUp)
+	a.Push(cursor)
+	pause := a.Here()
 	a.Pause()
 	a.Dec(x.W32, cursor)
-	a.Jcc(x.NotZero, spin)
+	a.Jcc(x.NotZero, pause)
+	a.Pop(cursor)
+	a.Add(x.W32, cursor, cursor)
+	a.Jmp(spin)
 	a.Bind(giveUp)
 	restore()
 	a.Jmp(request)
