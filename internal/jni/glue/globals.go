@@ -19,7 +19,7 @@ func (f *Fast) GlobalRefs(create, remove *mem.Addr) {
 	const count = tmp2
 	var spare spareGlobals
 	start := int32(mem.Meta.Allocate(int(unsafe.Sizeof(spare))).Addr())
-	inUse, stored := x.Abs(start), x.Abs(start+int32(unsafe.Offsetof(spare.count)))
+	inUse, stored := x.Abs(start+int32(unsafe.Offsetof(spare.inUse))), x.Abs(start+int32(unsafe.Offsetof(spare.count)))
 	slot := x.Scaled(count, 4, start+int32(unsafe.Offsetof(spare.slots)))
 	exclusively := func(a *assembler, unlessCountIs int32, body func()) {
 		slow := f.slow
