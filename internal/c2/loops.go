@@ -6,6 +6,7 @@ import (
 	"dewar/internal/c2/fold"
 	"dewar/internal/c2/ir"
 	"dewar/internal/c2/loop"
+	"dewar/internal/c2/loop/vector"
 	"dewar/internal/c2/opt"
 	"dewar/internal/stubs"
 )
@@ -23,29 +24,40 @@ func (c *Compiler) optimiseLoops() {
 		c.pass("deadcode", opt.DeadCode)
 	}
 	c.loopPass("peel", moves, loop.Peel)
-	c.loopPass("accelerate", opt.Loops{}, func(b *fold.Builder) bool {
+	accelerated := c.loopPass("accelerate", opt.Loops{}, func(b *fold.Builder) bool {
 		return loop.Accelerate(b, loop.Settings{
-			MaxUnroll: flags.MaxUnroll, StripTrips: flags.StripMiningIter, VectorBytes: c.vectorBytes(),
+			MaxUnroll: flags.MaxUnroll, StripTrips: flags.StripMiningIter, Vectors: c.vectors(),
 			Fills: flags.OptimizeFill, Copies: c.enabled("copies"),
 		})
 	})
-}
-
-func (c *Compiler) loopPass(name string, after opt.Loops, pass func(*fold.Builder) bool) {
-	if len(c.f.Loops) > 0 && c.enabled("simplify") && c.pass(name, func(*ir.Func) bool { return pass(&c.builder) }) {
-		c.simplify(after)
+	if accelerated {
+		c.pass("sinkcounters", loop.SinkCounters)
 		c.pass("deadcode", opt.DeadCode)
 	}
 }
 
-var hasAVX512 = sync.OnceValue(stubs.HasAVX512)
+func (c *Compiler) loopPass(name string, after opt.Loops, pass func(*fold.Builder) bool) (changed bool) {
+	changed = len(c.f.Loops) > 0 && c.enabled("simplify") && c.pass(name, func(*ir.Func) bool { return pass(&c.builder) })
+	if changed {
+		c.simplify(after)
+		c.pass("deadcode", opt.DeadCode)
+	}
+	return changed
+}
 
-func (c *Compiler) vectorBytes() int {
+var widestVectors = sync.OnceValue(func() vector.Target {
+	if stubs.HasAVX512() {
+		return vector.Target{Bytes: 64, CountsBits: stubs.HasVectorBitCount()}
+	}
+	return vector.Target{Bytes: 32}
+})
+
+func (c *Compiler) vectors() vector.Target {
 	switch flags := &c.options.Loops; {
 	case !flags.UseSuperWord || flags.UseAVX < 2:
-		return 0
-	case flags.UseAVX > 2 && hasAVX512():
-		return 64
+		return vector.Target{}
+	case flags.UseAVX == 2:
+		return vector.Target{Bytes: 32}
 	}
-	return 32
+	return widestVectors()
 }

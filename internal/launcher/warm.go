@@ -25,7 +25,7 @@ func openCache(c *command, o *options.Options, j *jdk.JDK) (*store.Store, error)
 	build, err := store.BuildID()
 	if err == nil {
 		config.JDK, config.Program = j.Build(), c.programName()
-		config.Build = build + " " + strconv.FormatUint(uint64(stubs.CPUFeatures()), 16)
+		config.Build = build + " " + strconv.FormatUint(stubs.CPUFeatures(), 16)
 		cache, err = store.Open(config)
 	}
 	switch {

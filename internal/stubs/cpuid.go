@@ -10,11 +10,12 @@ import (
 // The libraries that ask the processor do so at start-up, and a hypervisor makes that slow.
 func cpuid(leaf uint32) (ebx, ecx uint32)
 
-// CPUFeatures is ebx of CPUID leaf 7, which lists most recent extensions.
+// CPUFeatures is ebx and, above it, ecx of CPUID leaf 7, which list most recent extensions.
 // It leaves out AVX-512 if the operating system does not save those registers.
-func CPUFeatures() uint32 {
+func CPUFeatures() uint64 {
 	const avx512State = 0xe0
-	features, _ := cpuid(7)
+	low, high := cpuid(7)
+	features := uint64(high)<<32 | uint64(low)
 	if savedState()&avx512State != avx512State {
 		features &^= avx512
 	}
@@ -29,6 +30,9 @@ const avx512 = 1<<16 | 1<<17 | 1<<30 | 1<<31
 
 // HasAVX512 reports whether generated code may use the common subsets of AVX-512.
 func HasAVX512() bool { return laterFeatures()&avx512 == avx512 }
+
+// HasVectorBitCount reports whether the processor has AVX-512's VPOPCNTDQ.
+func HasVectorBitCount() bool { return laterFeatures()&(1<<(32+14)) != 0 }
 
 // The extensions of leaf 1 and leaf 7, asked for once.
 var (

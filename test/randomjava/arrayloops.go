@@ -46,14 +46,22 @@ func (g *arrayLoop) method(name string) (run string) {
 	g.line("static void %s(%s[] a0, %[2]s[] b0, %s[] a1, %[3]s[] b1, Object[] p, Object[] q, int from, int to, int gap, long l, double d) {",
 		name, g.types[0], g.types[1])
 	g.line("int j = from, intTotal = gap; long longTotal = l; float floatTotal = (float) d; double doubleTotal = d;")
-	g.line("for (%s) {", g.header())
-	body, types := g.statement, string(g.types[0]+g.types[1])
-	count := pick(g.generator, 1, 1, 2, 3)
-	if g.oneIn(12) {
-		body, types, count = g.objectStatement, "Object", 1
-	}
-	for range count {
-		body()
+	types := string(g.types[0] + g.types[1])
+	switch g.IntN(12) {
+	case 0:
+		types = "Object"
+		g.line("for (%s) {", g.header())
+		g.line("q[%s] = %s;", g.index(), pick(g.generator, "null", `"f"`, "p["+g.index()+"]", "q["+g.index()+"]"))
+	case 3:
+		g.line("for (%s) {", pick(g.generator, g.header(), "long i = l >> 1; i < (l >> 1) + to; i += 3", "long i = (l >> 1) + to; i >= l >> 1; i--"))
+		g.line("intTotal += %s; longTotal -= %s;", pick(g.generator, "(int) i", "gap", "5 * (int) i + j"), pick(g.generator, "i", "i * 7L - l", "j"))
+	case 1, 2:
+		g.unrolledByHand()
+	default:
+		g.line("for (%s) {", g.header())
+		for range pick(g.generator, 1, 1, 2, 3) {
+			g.statement()
+		}
 	}
 	g.line("}")
 	g.line("record(j); record(intTotal); record(longTotal); record(floatTotal); record(doubleTotal);")
@@ -80,6 +88,7 @@ func (g *arrayLoop) header() string {
 			"int i = to; i >= 4; i -= 3, j++",
 			"int i = to; i > j && i - j < 400; i--, j++",
 			"int i = 4, k = Integer.MAX_VALUE - 2 * to; k < Integer.MAX_VALUE - 1 + (gap & 1) && i < 200; i++, k += 2",
+			"int i = 4; i < 60; i++, j += gap",
 			"int i = 4; l + i < l + to && i < 200; i++, j += 1 << 30",
 		)
 	}
@@ -99,8 +108,18 @@ func (g *arrayLoop) element() (string, javaType) {
 	return fmt.Sprintf("%s%d[%s]", pick(g.generator, "a", "b"), n, g.index()), g.types[n]
 }
 
-func (g *arrayLoop) objectStatement() {
-	g.line("q[%s] = %s;", g.index(), pick(g.generator, "null", "\"f\"", "p["+g.index()+"]", "q["+g.index()+"]"))
+// unrolledByHand repeats a statement for neighbouring elements, and now and then passes over one.
+func (g *arrayLoop) unrolledByHand() {
+	group := pick(g.generator, 2, 3, 4, 8)
+	g.line("for (int i = 4; i < 2 * to - 60; i += %d) {", group)
+	place, t := g.element()
+	statement := fmt.Sprintf("%s = (%s) %s;", place, t, g.term(promoted(t), 1))
+	statement = strings.NewReplacer("[j]", "[i]", "[gap + 4]", "[i]", "+ gap]", "]").Replace(statement)
+	for k := range group {
+		if !g.oneIn(20) {
+			g.line("%s", strings.ReplaceAll(statement, "[i", fmt.Sprintf("[i + %d", k)))
+		}
+	}
 }
 
 func isFloating(t javaType) bool { return t == floatType || t == doubleType }

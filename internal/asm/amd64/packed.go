@@ -97,6 +97,11 @@ func (a *Assembler) ShiftLanes(op PackedOp, p Packed, dst, src Reg, n byte) {
 	a.byte(n)
 }
 
+// CountLaneBits counts the ones in each lane, with AVX-512 VPOPCNTDQ.
+func (a *Assembler) CountLaneBits(p Packed, dst Reg, src Operand) {
+	a.packed(p.pick(&byLane{2: sse4 | evexOnly | 0x55, sse4 | q512 | 0x55}), p, dst, 0, src)
+}
+
 // SqrtLanes takes square roots.
 func (a *Assembler) SqrtLanes(p Packed, dst Reg, src Operand) {
 	a.packed(p.pick(&byLane{4: map0F | 0x51, pd | 0x51}), p, dst, 0, src)

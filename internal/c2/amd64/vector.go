@@ -23,15 +23,21 @@ type kernel struct {
 	streams             []x.Reg // the address of each array, plus its first index times the element size
 	position, left, tmp x.Reg
 	part                x.Reg // the trips of a partial round
+	usesTwins           bool
 	sign                int32 // of the position
 }
 
-// vectorRegister takes registers from the top, where the allocator has the fewest values.
-func vectorRegister(n uint8) x.Reg { return x.X15 - x.Reg(n) }
+// register takes registers from the top, where the allocator has the fewest values.
+func (k *kernel) register(n uint8) x.Reg {
+	if twin, has := k.Twins[n]; has && k.usesTwins {
+		n = twin
+	}
+	return x.X15 - x.Reg(n)
+}
 
 func (c *compilation) vectorLoop(v *ir.Value) {
 	k := kernel{compilation: c, Kernel: c.f.Kernels[v.Aux], sign: 1}
-	c.clobber(machine.Regs[regalloc.Float] &^ (1<<(vectorRegister(0)+1-x.Reg(k.Registers)) - 1))
+	c.clobber(machine.Regs[regalloc.Float] &^ (1<<(x.X15+1-x.Reg(k.Registers)) - 1))
 	args := make([]regalloc.Move, len(v.Args))
 	for i, arg := range v.Args {
 		args[i] = c.argument(arg, x.NoReg)
@@ -91,8 +97,10 @@ func (k *kernel) wholeRounds() {
 		k.Jcc(x.Below, done)
 		top := k.Here()
 		for i := range copies {
+			k.usesTwins = i%2 == 1
 			k.steps(k.Round, k.sign*i*int32(k.Lanes), 0)
 		}
+		k.usesTwins = false
 		k.Add(x.W64, k.position, x.Imm(k.sign*trips))
 		k.Sub(x.W32, k.left, x.Imm(trips))
 		k.Jcc(x.AboveEqual, top)
@@ -162,9 +170,9 @@ func (k *kernel) shapeOf(lane ir.Lane) x.Packed {
 // steps emits steps for the round that is some elements from the position.
 func (k *kernel) steps(steps []ir.Step, ahead int32, mask x.Mask) {
 	for _, s := range steps {
-		p, dst, args := k.shapeOf(s.Lane), vectorRegister(s.Dst), [4]x.Reg{}
+		p, dst, args := k.shapeOf(s.Lane), k.register(s.Dst), [4]x.Reg{}
 		for i, arg := range s.Args {
-			args[i] = vectorRegister(arg)
+			args[i] = k.register(arg)
 		}
 		switch s.Op {
 		case ir.LaneConst, ir.LaneScalar, ir.LanePosition:
@@ -177,6 +185,8 @@ func (k *kernel) steps(steps []ir.Step, ahead int32, mask x.Mask) {
 			k.move(s.Lane, mask, k.element(s, ahead), args[0])
 		case ir.LaneCarry:
 			k.move(s.Lane, mask, dst, args[0])
+		case ir.LaneBitCount:
+			k.CountLaneBits(p, dst, args[0])
 		case ir.LaneSqrt:
 			k.SqrtLanes(p, dst, args[0])
 		case ir.LaneFloor, ir.LaneCeil, ir.LaneRint:

@@ -23,6 +23,9 @@ type Kernel struct {
 	// Down means that the indices fall. The first trip of a round is then in its last lane.
 	Down                 bool
 	Before, Round, After []Step
+	// Twins maps the register of a reduction to a second one, which starts alike and which After folds in too.
+	// Any round may use it instead, so as not to wait for the round before.
+	Twins map[uint8]uint8
 }
 
 // KernelRegisters bounds Kernel.Registers.
@@ -71,6 +74,7 @@ const (
 	LaneShl // by the second operand, or else by Aux. A count that is too large shifts every bit out
 	LaneShr
 	LaneUshr
+	LaneBitCount
 	LaneSqrt
 	LaneFloor
 	LaneCeil
@@ -86,7 +90,7 @@ const (
 
 func (op LaneOp) String() string {
 	return strings.Fields(`const scalar offsets position load store add sub mul mulhalves div and or xor min max shl shr ushr
-		sqrt floor ceil rint fma convert zeroextend select carry upper result`)[op]
+		bitcount sqrt floor ceil rint fma convert zeroextend select carry upper result`)[op]
 }
 
 // KernelResult is where a kernel leaves a result, with Thread as the base.
@@ -103,7 +107,7 @@ func (l Lane) String() string {
 
 func (k *Kernel) String() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "lanes=%d masks=%v down=%v\n", k.Lanes, k.Masks, k.Down)
+	fmt.Fprintf(&out, "lanes=%d masks=%v down=%v twins=%v\n", k.Lanes, k.Masks, k.Down, k.Twins)
 	for i, steps := range [...][]Step{k.Before, k.Round, k.After} {
 		for _, s := range steps {
 			fmt.Fprintf(&out, "#   %-6s %v\n", [...]string{"before", "round", "after"}[i], s)

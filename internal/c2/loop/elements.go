@@ -11,13 +11,19 @@ func (s *shape) isPlainAccess(v *ir.Value) bool {
 	return !v.Access.Ordered && v.Access.Alias != ir.AnyAlias && s.isInvariant(v.Args[0]) && s.onEveryTrip(v)
 }
 
-// direction returns 1 or -1 for an access that walks through an array one element at a time, and otherwise 0.
-func (s *shape) direction(v *ir.Value) int64 {
+// elementStride returns how many elements an access moves through one array on each trip, or else 0.
+func (s *shape) elementStride(v *ir.Value) int64 {
 	index := v.Index()
 	if !s.isPlainAccess(v) || index == nil || index.Kind != ir.Int || v.Args[0].Kind != ir.Ref || v.Access.Shift != semantics.Shift(v.Access.Kind) {
 		return 0
 	}
-	if stride, _ := s.stride(index); stride == 1 || stride == -1 {
+	stride, _ := s.stride(index)
+	return stride
+}
+
+// direction returns 1 or -1 for an access that walks through an array one element at a time, and otherwise 0.
+func (s *shape) direction(v *ir.Value) int64 {
+	if stride := s.elementStride(v); stride == 1 || stride == -1 {
 		return stride
 	}
 	return 0
@@ -29,11 +35,17 @@ func sameElements(x, y *ir.Value) bool {
 		x.Index() != nil && y.Index() != nil
 }
 
+// indexDistance returns how far the index of one access is above that of another, if that is a constant.
+func indexDistance(from, to *ir.Value) (elements int64, isConstant bool) {
+	x, xOffset := splitConstant(from.Index())
+	y, yOffset := splitConstant(to.Index())
+	return yOffset - xOffset, x == y
+}
+
 // lead returns, if it is a constant, after how many trips an earlier access reaches the index that a later one has now.
 func (s *shape) lead(earlier, later *ir.Value) (trips int64, isConstant bool) {
-	x, xOffset := splitConstant(earlier.Index())
-	y, yOffset := splitConstant(later.Index())
-	return (yOffset - xOffset) * s.direction(later), x == y
+	elements, isConstant := indexDistance(earlier, later)
+	return elements * s.direction(later), isConstant
 }
 
 // requireApart checks that, within any group of consecutive trips, an access never comes to an element that one later in
@@ -41,11 +53,7 @@ func (s *shape) lead(earlier, later *ir.Value) (trips int64, isConstant bool) {
 func (e *editor) requireApart(earlier, later, group *ir.Value) {
 	distance := e.F.Int(0)
 	if sameElements(earlier, later) {
-		if lead, isConstant := e.lead(earlier, later); isConstant {
-			distance = e.F.Int(int(lead - 1))
-		} else {
-			distance = e.WithConst(ir.Add, e.tripsBetween(earlier, later, e.direction(later)), -1)
-		}
+		distance = e.WithConst(ir.Add, e.tripsBetween(earlier, later, e.direction(later)), -1)
 	}
 	e.requireClear(earlier, later, distance, e.WithConst(ir.Add, group, -1))
 }
@@ -60,6 +68,9 @@ func (e *editor) requireUnwritten(load, store, count *ir.Value) {
 }
 
 func (e *editor) tripsBetween(from, to *ir.Value, direction int64) *ir.Value {
+	if elements, isConstant := indexDistance(from, to); isConstant {
+		return e.F.Int(int(elements * direction))
+	}
 	return e.WithConst(ir.Mul, e.Binary(ir.Sub, e.now(to.Index()), e.now(from.Index())), direction)
 }
 

@@ -11,6 +11,9 @@
 //	unroll.go      partial and full unrolling
 //	closedform.go  sums as formulas
 //	idiom.go       fills and copies
+//	elements.go    walks through arrays, and checks that they do not overlap
+//	reroll.go      loops that were unrolled by hand
+//	sink.go        counters that only exits need
 //	vectorise.go   which loops can run in vector registers; package vector writes their code
 //
 // A pass takes a graph that has been analysed and simplified. If it reports a change, the graph must be simplified again.
@@ -22,15 +25,16 @@ import (
 
 	"dewar/internal/c2/fold"
 	"dewar/internal/c2/ir"
+	"dewar/internal/c2/loop/vector"
 )
 
 // Settings says what Accelerate may do.
 type Settings struct {
-	MaxUnroll   int // copies of a body
-	StripTrips  int // trips between two polls
-	VectorBytes int // 32, 64, or 0 for no vector code
-	Fills       bool
-	Copies      bool
+	MaxUnroll  int // copies of a body
+	StripTrips int // trips between two polls
+	Vectors    vector.Target
+	Fills      bool
+	Copies     bool
 }
 
 // Only loops that the profile shows to be worth it are transformed, and only so many, which keeps compile time linear.
@@ -41,11 +45,15 @@ const (
 	loopsPerPass = 12
 )
 
+func isCandidate(l *ir.Loop) bool {
+	return l.Header.Freq >= hotFreq && !slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool { return b.Loop != l })
+}
+
 // eachLoop offers the hot innermost loops to transform, hottest first.
 func eachLoop(b *fold.Builder, transform func(*editor) bool) (changed bool) {
 	var headers []*ir.Block
 	for _, l := range b.F.Loops {
-		if l.Header.Freq >= hotFreq && !slices.ContainsFunc(l.Blocks, func(inner *ir.Block) bool { return inner.Loop != l }) {
+		if isCandidate(l) {
 			headers = append(headers, l.Header)
 		}
 	}

@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"math/bits"
 	"slices"
 
 	"dewar/internal/c2/fold"
@@ -15,6 +16,7 @@ type vectorBody struct {
 	streams  []*ir.Value // an access for each run of elements; others may be a constant away from it
 	accesses []*ir.Value // to streams, in order
 	uniform  []*ir.Value // loads from one place, which stay in the loop as they might be overwritten
+	group    int64       // elements of each stream that one trip covers
 	choices  map[*ir.Value]*ir.Value
 }
 
@@ -23,9 +25,14 @@ const mostStreams = 8
 
 // vectorise runs a loop that works element by element on several trips at once.
 func (e *editor) vectorise(s Settings) (changed bool) {
-	body := vectorBody{editor: e, choices: map[*ir.Value]*ir.Value{}}
-	if s.VectorBytes == 0 || e.otherExits || !body.findAccesses() {
+	body := vectorBody{editor: e, group: 1, choices: map[*ir.Value]*ir.Value{}}
+	if s.Vectors.Bytes == 0 || e.otherExits {
 		return false
+	}
+	if !body.findAccesses() {
+		if body.streams, body.accesses, body.uniform = nil, nil, nil; !body.findGroup() {
+			return false
+		}
 	}
 	var sums []*ir.Value
 	for _, phi := range e.Header.Phis {
@@ -34,11 +41,12 @@ func (e *editor) vectorise(s Settings) (changed bool) {
 		}
 	}
 	down := len(body.streams) > 0 && e.direction(body.streams[0]) < 0
-	plan := vector.Translate(&body, body.accesses, sums, s.VectorBytes, down)
-	if plan == nil {
+	plan := vector.Translate(&body, body.accesses, sums, s.Vectors, down)
+	if plan == nil || len(body.streams) > mostStreams {
 		return false
 	}
-	kernel, granule := plan.Kernel, plan.Kernel.Lanes
+	kernel := plan.Kernel
+	granule := max(kernel.Lanes>>bits.TrailingZeros64(uint64(body.group)), 1)
 	if kernel.Masks {
 		granule = 1
 	}
@@ -48,6 +56,9 @@ func (e *editor) vectorise(s Settings) (changed bool) {
 	}
 	kernel.Streams = len(body.streams)
 	e.inStrips(granule, s.StripTrips*bulkTrips, func(count *ir.Value) {
+		if body.group > 1 {
+			body.requireInStep()
+		}
 		for _, pair := range conflicts {
 			if slices.Contains(body.uniform, pair[0]) {
 				e.requireUnwritten(pair[0], pair[1], count)
@@ -70,24 +81,32 @@ func (b *vectorBody) findAccesses() bool {
 	for _, v := range b.work() {
 		switch {
 		case v.Op.IsPure():
-		case v.Op != ir.Load && v.Op != ir.Store || v.Access.Kind == classfile.Reference || v.Access.Kind == ir.MetaLetter:
+		case !isPrimitiveAccess(v):
 			return false
 		case v.Op == ir.Load && b.isPlainAccess(v) && b.hasInvariantArgs(v):
 			b.uniform = append(b.uniform, v)
 		case b.direction(v) == 0 || len(b.streams) > 0 && b.direction(v) != b.direction(b.streams[0]):
 			return false
 		default:
-			if b.accesses = append(b.accesses, v); b.streamOf(v) < 0 {
-				b.streams = append(b.streams, v)
-			}
+			b.addAccess(v)
 		}
 	}
-	return len(b.streams) <= mostStreams
+	return true
+}
+
+func isPrimitiveAccess(v *ir.Value) bool {
+	return (v.Op == ir.Load || v.Op == ir.Store) && v.Access.Kind != classfile.Reference && v.Access.Kind != ir.MetaLetter
+}
+
+func (b *vectorBody) addAccess(v *ir.Value) {
+	if b.accesses = append(b.accesses, v); b.streamOf(v) < 0 {
+		b.streams = append(b.streams, v)
+	}
 }
 
 func (b *vectorBody) streamOf(access *ir.Value) int {
 	return slices.IndexFunc(b.streams, func(first *ir.Value) bool {
-		_, isConstant := b.lead(first, access)
+		_, isConstant := indexDistance(first, access)
 		return isConstant && first.Args[0] == access.Args[0] && sameElements(first, access)
 	})
 }
@@ -95,6 +114,9 @@ func (b *vectorBody) streamOf(access *ir.Value) int {
 // conflicts returns the pairs of accesses that must be checked at run time, unless some pair is sure to fail.
 func (b *vectorBody) conflicts(lanes int) (pairs [][2]*ir.Value, possible bool) {
 	const mostPairs = 16
+	if b.group > 1 {
+		return nil, true
+	}
 	all := slices.Concat(b.uniform, b.accesses)
 	for i, earlier := range all {
 		for _, later := range all[max(i+1, len(b.uniform)):] {
@@ -119,7 +141,7 @@ func (b *vectorBody) conflicts(lanes int) (pairs [][2]*ir.Value, possible bool) 
 
 // run adds the vector loop, and brings what the loop carries up to date.
 func (b *vectorBody) run(plan *vector.Plan, count *ir.Value, sums []*ir.Value) {
-	args := []*ir.Value{count}
+	args := []*ir.Value{b.WithConst(ir.Mul, count, b.group)}
 	for _, access := range b.streams {
 		args = append(args, access.Args[0], b.now(access.Index()))
 	}
@@ -160,8 +182,8 @@ func (b *vectorBody) Step(v *ir.Value) (int64, bool) {
 // Place implements vector.Body.
 func (b *vectorBody) Place(access *ir.Value) (stream int, offset int64) {
 	stream = b.streamOf(access)
-	lead, _ := b.lead(b.streams[stream], access)
-	return stream, int64(access.Access.Offset) + lead*b.direction(access)<<access.Access.Shift
+	elements, _ := indexDistance(b.streams[stream], access)
+	return stream, int64(access.Access.Offset) + elements<<access.Access.Shift
 }
 
 // Next implements vector.Body.

@@ -120,6 +120,9 @@ func (t *translator) variableShift(op ir.Op, x, count *node) *node {
 
 // bitCount adds up the bits in fields that double in size.
 func (t *translator) bitCount(x *node) *node {
+	if t.countsBits {
+		return t.add(ir.Step{Op: ir.LaneBitCount, Lane: x.Lane}, x)
+	}
 	masked := func(n *node, mask int64) *node { return t.binary(ir.LaneAnd, n, t.constant(x.Lane, mask)) }
 	const everyOther, pairs, nibbles = 0x5555555555555555, 0x3333333333333333, 0x0f0f0f0f0f0f0f0f
 	x = t.binary(ir.LaneSub, x, masked(t.shift(ir.LaneUshr, x, 1), everyOther))

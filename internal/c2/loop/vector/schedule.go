@@ -20,6 +20,9 @@ type node struct {
 // mostNodes bounds the search for equal nodes, and the size of a kernel.
 const mostNodes = 200
 
+// shortRound is the most steps of a round whose time a reduction's latency decides.
+const shortRound = 6
+
 // add returns a node for a step, which is an earlier one if that is the same.
 func (t *translator) add(s ir.Step, args ...*node) *node {
 	if len(t.nodes) > mostNodes {
@@ -86,9 +89,16 @@ func (t *translator) schedule(stores map[*ir.Value]*node, carries []*node) (fits
 	for _, carry := range carries {
 		place(carry, &round)
 	}
+	twins := map[*node]*node{}
 	t.nodes = nil // what the last round computed from a reduction is out of date
 	for i, carry := range carries {
-		place(t.result(i, carry.target), &after)
+		total := carry.target
+		if len(round) <= shortRound {
+			twin := &node{Step: total.Step, varies: true}
+			place(twin, &before)
+			twins[total], total = twin, t.combine(t.Combine[i], total, twin)
+		}
+		place(t.result(i, total), &after)
 	}
 	// What is made before the rounds and used in them lasts until they are over.
 	var lasting []*node
@@ -102,7 +112,11 @@ func (t *translator) schedule(stores map[*ir.Value]*node, carries []*node) (fits
 	r, k := registers{}, t.Kernel
 	k.Before, k.Round = r.assign(before), r.assign(round)
 	r.release(lasting)
-	k.After, k.Registers = r.assign(after), r.count
+	k.After = r.assign(after)
+	k.Registers, k.Twins = r.count, map[uint8]uint8{}
+	for partial, twin := range twins {
+		k.Twins[partial.Dst] = twin.Dst
+	}
 	return !t.failed && r.count <= ir.KernelRegisters
 }
 

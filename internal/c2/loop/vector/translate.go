@@ -25,6 +25,12 @@ type Body interface {
 	Next(phi *ir.Value) *ir.Value
 }
 
+// Target describes the processor.
+type Target struct {
+	Bytes      int  // of a vector: 32 for AVX2, 64 for AVX-512, or 0 for none
+	CountsBits bool // it has LaneBitCount
+}
+
 // Plan is a kernel and what it needs around it.
 type Plan struct {
 	Kernel  *ir.Kernel
@@ -35,12 +41,13 @@ type Plan struct {
 type translator struct {
 	Body
 	Plan
-	wide     bool // AVX-512
-	nodes    []*node
-	made     map[request]*node
-	accesses []*ir.Value
-	loads    map[*ir.Value]*node
-	failed   bool
+	wide       bool // AVX-512
+	countsBits bool
+	nodes      []*node
+	made       map[request]*node
+	accesses   []*ir.Value
+	loads      map[*ir.Value]*node
+	failed     bool
 }
 
 type request struct {
@@ -49,10 +56,11 @@ type request struct {
 }
 
 // Translate returns nil if the loop has no vector form. The accesses are in the order of the body, and reductions are the
-// phis of the header that are no counters. A vector has 32 bytes, or with AVX-512 64.
-func Translate(body Body, accesses, reductions []*ir.Value, vectorBytes int, down bool) *Plan {
+// phis of the header that are no counters.
+func Translate(body Body, accesses, reductions []*ir.Value, target Target, down bool) *Plan {
+	wide := target.Bytes == 64
 	t := translator{
-		Body: body, Plan: Plan{Kernel: &ir.Kernel{Masks: vectorBytes == 64, Down: down}}, wide: vectorBytes == 64, accesses: accesses,
+		Body: body, Plan: Plan{Kernel: &ir.Kernel{Masks: wide, Down: down}}, wide: wide, countsBits: target.CountsBits, accesses: accesses,
 		made: map[request]*node{}, loads: map[*ir.Value]*node{},
 	}
 	stores := map[*ir.Value]*node{}
@@ -72,7 +80,7 @@ func Translate(body Body, accesses, reductions []*ir.Value, vectorBytes int, dow
 	for _, n := range t.nodes {
 		widest = max(widest, n.Lane.Bytes)
 	}
-	t.Kernel.Lanes = vectorBytes / int(widest)
+	t.Kernel.Lanes = target.Bytes / int(widest)
 	if !t.schedule(stores, carries) {
 		return nil
 	}
