@@ -13,7 +13,7 @@ import (
 
 // optimiseLoops restructures loops, once their invariants have moved out. It leaves no loop entries and no dead code.
 func (c *Compiler) optimiseLoops() {
-	flags, moves := &c.options.Loops, opt.Loops{Hoist: c.enabled("hoist"), RangeChecks: c.enabled("rangechecks")}
+	flags, moves := &c.options.Loops, c.loopMoves()
 	c.pass("deadcode", opt.DeadCode)
 	if flags.Unswitching {
 		c.loopPass("unswitch", moves, loop.Unswitch)
@@ -34,6 +34,10 @@ func (c *Compiler) optimiseLoops() {
 		c.pass("sinkcounters", loop.SinkCounters)
 		c.pass("deadcode", opt.DeadCode)
 	}
+}
+
+func (c *Compiler) loopMoves() opt.Loops {
+	return opt.Loops{Hoist: c.options.Optimiser.UseLoopPredicate, RangeChecks: c.options.Optimiser.RangeCheckElimination}
 }
 
 func (c *Compiler) loopPass(name string, after opt.Loops, pass func(*fold.Builder) bool) (changed bool) {

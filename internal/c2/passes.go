@@ -32,7 +32,7 @@ func (c *Compiler) optimise() {
 	flags := c.options.Optimiser
 	expanded := c.run("expandboxes", func() bool { return opt.ExpandBoxes(&c.builder) })
 	if c.pass("selects", opt.Selects) || expanded || hasLoops {
-		c.simplify(opt.Loops{Hoist: flags.UseLoopPredicate, RangeChecks: flags.RangeCheckElimination})
+		c.simplify(c.loopMoves())
 	}
 	if flags.RangeCheckElimination {
 		c.pass("mergechecks", opt.MergeRangeChecks)
