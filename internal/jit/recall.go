@@ -148,7 +148,7 @@ func (j *JIT) ClassAhead(t *vm.Thread, c *vm.Class) {
 	}
 	for i := range c.Methods {
 		m := &c.Methods[i]
-		if !m.HasCode() || j.memory.store.GetIn(store.Program, store.Code, j.codeKey(m)) == nil {
+		if !m.HasCode() || j.memory.store.GetIn(store.Program, store.Profile, stored.ProfileKey(m)) == nil {
 			continue
 		}
 		m.Prepare()
