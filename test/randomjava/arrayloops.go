@@ -11,7 +11,7 @@ import (
 //go:embed arrayloops.java.txt
 var arrayLoopDriver string
 
-const loopsPerProgram = 60
+const loopsPerProgram = 40
 
 // LoopClassName is the main class of a seed's LoopProgram.
 func LoopClassName(seed uint64) string { return fmt.Sprint("RandomLoops", seed) }

@@ -126,10 +126,14 @@ func (s *simplifier) typeLoopPhi(phi *ir.Value) {
 // shortTrips bounds a loop that need not poll, because it ends soon enough.
 const shortTrips = 1000
 
-// isShort reports whether a loop with none inside it has a counter with few values.
+// isShort reports whether a loop with no loop or bulk operation inside it has a counter with few values.
 func isShort(l *ir.Loop) bool {
 	hasFewValues := func(phi *ir.Value) bool {
 		return phi.Kind == ir.Int && inductionStep(phi) != 0 && neverWraps(phi.Args[1].Resolve()) && phi.Type.Max-phi.Type.Min <= shortTrips
 	}
-	return slices.ContainsFunc(l.Header.Phis, hasFewValues) && !slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool { return b.Loop != l })
+	isBulk := func(v *ir.Value) bool {
+		return v.Op == ir.CopyElements || v.Op == ir.FillElements || v.Op == ir.VectorLoop
+	}
+	takesLong := func(b *ir.Block) bool { return b.Loop != l || slices.ContainsFunc(b.Values, isBulk) }
+	return slices.ContainsFunc(l.Header.Phis, hasFewValues) && !slices.ContainsFunc(l.Blocks, takesLong)
 }
