@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"sync"
 	"sync/atomic"
 
@@ -14,9 +15,9 @@ import (
 // On another core, an internal thread repeats the loading and linking of the program's last run, as far as that
 // needs no Java code. Its plan is the number of methods in it, and then steps, which start with operand<<stepBits | kind.
 const (
-	classStep = iota // of a loader; a QuietName and a Key follow. It numbers the class.
-	linkStep         // in a numbered class; index<<16 | bci follows
-	awaitStep        // for a bootStage
+	classStep = iota + 1 // of a loader; a QuietName and a Key follow. It numbers the class.
+	linkStep             // in a numbered class; index<<16 | bci follows
+	awaitStep            // for a bootStage
 
 	stepBits = 2
 	// wholeMethod is no instruction's index. It stands for preparing the method.
@@ -40,8 +41,10 @@ type linkEvent struct {
 var ahead struct {
 	stage    atomic.Uint32 // the number reached
 	reached  event
-	progress [bootStages]struct{ classes, events int } // how many there were at each stage
-	outdated atomic.Bool
+	progress [bootStages]progress
+	// beforeGraph is set by a run that stores the module graph, which the next will not build.
+	beforeGraph *progress
+	outdated    atomic.Bool
 
 	sync.Mutex
 	events []linkEvent
@@ -61,8 +64,13 @@ func linkEvents() []linkEvent {
 	return ahead.events
 }
 
+// progress counts what has been done.
+type progress struct{ classes, events int }
+
+func progressNow() *progress { return &progress{len(definedClasses()), len(linkEvents())} }
+
 func reachBootStage(stage bootStage) {
-	ahead.progress[stage].classes, ahead.progress[stage].events = len(definedClasses()), len(linkEvents())
+	ahead.progress[stage] = *progressNow()
 	ahead.stage.Store(stage + 1)
 	ahead.reached.signal()
 }
@@ -135,10 +143,14 @@ func savePlan(planned int) int {
 	early, late := ahead.progress[canThrow], ahead.progress[hasModules]
 	w.addClasses(classes[:early.classes])
 	w.put(canThrow<<stepBits | awaitStep)
-	w.addEvents(events[early.events:late.events])
-	w.addClasses(classes[:late.classes])
+	middle := cmp.Or(ahead.beforeGraph, &late)
+	w.addEvents(events[early.events:middle.events])
+	w.addClasses(classes[:middle.classes])
 	w.put(hasModules<<stepBits | awaitStep)
 	w.addEvents(events[late.events:])
+	if ahead.beforeGraph != nil {
+		w.words[0] = 0 // so that the next run, which boots differently, makes a new plan
+	}
 	Cache.Put(store.Plan, store.Key{}, w.bytes(), store.Program)
 	return count
 }
