@@ -2,10 +2,11 @@ package vm
 
 import (
 	"cmp"
-	"sync"
 	"sync/atomic"
+	"time"
 
 	"dewar/internal/host"
+	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/options"
 	"dewar/internal/warm/store"
@@ -33,9 +34,12 @@ const (
 )
 
 // linkEvent is kept only for classes that are never unloaded.
-type linkEvent struct {
-	class meta.ClassID
-	place uint32
+type linkEvent struct{ atomic.Uint64 }
+
+// read returns no class for an event that is still being noted.
+func (e *linkEvent) read() (class meta.ClassID, place uint32) {
+	both := e.Load()
+	return meta.ClassID(both >> 32), uint32(both)
 }
 
 var ahead struct {
@@ -46,22 +50,23 @@ var ahead struct {
 	beforeGraph *progress
 	outdated    atomic.Bool
 
-	sync.Mutex
-	events []linkEvent
+	// events is mapped, so that noting one takes no lock and copies nothing. It is empty if no plan can be saved.
+	events     []linkEvent
+	eventCount atomic.Int64
 }
 
+const maxLinkEvents = 2 << 20
+
 func noteLinked(m *Method, bci int) {
-	if m.Class.cohort == nil && Cache.Writable() {
-		ahead.Lock()
-		ahead.events = append(ahead.events, linkEvent{m.Meta.Class, m.Meta.Index<<16 | uint32(bci)})
-		ahead.Unlock()
+	if m.Class.cohort == nil && ahead.events != nil {
+		if i := ahead.eventCount.Add(1) - 1; i < maxLinkEvents {
+			ahead.events[i].Store(uint64(m.Meta.Class)<<32 | uint64(m.Meta.Index<<16) | uint64(bci))
+		}
 	}
 }
 
 func linkEvents() []linkEvent {
-	ahead.Lock()
-	defer ahead.Unlock()
-	return ahead.events
+	return ahead.events[:min(ahead.eventCount.Load(), maxLinkEvents)]
 }
 
 // progress counts what has been done.
@@ -75,12 +80,24 @@ func reachBootStage(stage bootStage) {
 	ahead.reached.signal()
 }
 
+// firstPlanAfter spares a short run the plans that its last would replace.
+const firstPlanAfter = 3 * time.Second
+
 func startLoadingAhead() {
 	plan, planned := wordsOf(Cache.GetIn(store.Program, store.Plan, store.Key{})), 0
 	if len(plan) > 0 {
-		planned, ahead.events = int(plan.next()), make([]linkEvent, 0, len(plan)/2)
+		planned = int(plan.next())
 	}
-	Cache.OnSave(func(bool) { planned = savePlan(planned) })
+	if Cache.Writable() {
+		if at, err := mem.Map(maxLinkEvents * 8); err == nil {
+			ahead.events = mem.Slice[linkEvent](at, maxLinkEvents)
+		}
+	}
+	Cache.OnSave(func(final bool) {
+		if final || Uptime() > firstPlanAfter {
+			planned = savePlan(planned)
+		}
+	})
 	if len(plan) > 0 && host.Processors() > 1 && !hasAgent() && !Options.Log.Enabled(xlog.ClassLoad) && Options.Mode != options.Compiled {
 		_ = StartInternal(func(t *Thread) { t.follow(plan) }) // without the thread, the program does its own loading
 	}
@@ -129,8 +146,8 @@ func (t *Thread) linkPlanned(m *Method, bci int) {
 // savePlan returns the number of methods in the plan. It leaves one alone that is nearly right.
 func savePlan(planned int) int {
 	classes, events, count := definedClasses(), linkEvents(), 0
-	for _, e := range events {
-		if e.place&wholeMethod == wholeMethod && ClassByID(e.class).isPlannable() {
+	for i := range events {
+		if class, place := events[i].read(); place&wholeMethod == wholeMethod && ClassByID(class).isPlannable() {
 			count++
 		}
 	}
@@ -191,14 +208,15 @@ func (w *planWriter) addClasses(classes []*Class) {
 func (w *planWriter) addEvents(events []linkEvent) {
 	var class meta.ClassID
 	var step uint32 // for that class; zero if it is left out
-	for _, e := range events {
-		if e.class != class {
-			if class, step = e.class, 0; ClassByID(class).isPlannable() {
+	for i := range events {
+		next, place := events[i].read()
+		if next != class {
+			if class, step = next, 0; class != 0 && ClassByID(class).isPlannable() {
 				step = w.number(ClassByID(class))<<stepBits | linkStep
 			}
 		}
 		if step != 0 {
-			w.put(step, e.place)
+			w.put(step, place)
 		}
 	}
 }
