@@ -105,6 +105,7 @@ func startLoadingAhead() {
 
 func (t *Thread) follow(plan words) {
 	var classes []*Class
+	running, offered := false, 0 // the compiler hears of classes only once methods can be prepared
 	for ; len(plan) > 0; t.Poll() {
 		step := plan.next()
 		switch operand := step >> stepBits; step & (1<<stepBits - 1) {
@@ -118,6 +119,12 @@ func (t *Thread) follow(plan words) {
 			for ahead.stage.Load() <= operand {
 				t.await(&ahead.reached, host.Forever)
 			}
+			running = true
+		}
+		for ; running && offered < len(classes); offered++ {
+			if c := classes[offered]; c != nil && extensions.Compiler != nil {
+				extensions.Compiler.ClassAhead(t, c)
+			}
 		}
 	}
 }
@@ -130,9 +137,6 @@ func (t *Thread) loadAhead(loader BuiltInLoader, name string, key string) *Class
 	if string(c.Key[:]) != key {
 		ahead.outdated.Store(true)
 		return nil
-	}
-	if extensions.Compiler != nil {
-		extensions.Compiler.ClassAhead(t, c)
 	}
 	return c
 }
