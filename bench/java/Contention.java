@@ -1,6 +1,8 @@
 /** A number of threads that fight for one monitor. */
 @Kernel.Sizes(small = 2, large = 8)
 record Contention(int size) implements Kernel {
+    public boolean startsThreads() { return true; }
+
     public long run() throws InterruptedException {
         long[] total = {0};
         Thread[] threads = new Thread[size];

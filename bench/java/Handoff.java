@@ -3,6 +3,8 @@ import java.util.*;
 /** A producer and a consumer that wait and notify on a bounded queue. */
 @Kernel.Sizes(small = 1, large = 64)
 record Handoff(int size) implements Kernel {
+    public boolean startsThreads() { return true; }
+
     public long run() throws InterruptedException {
         int items = 200 * size;
         Queue<Integer> queue = new ArrayDeque<>();

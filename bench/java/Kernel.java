@@ -6,7 +6,7 @@ import java.util.function.LongSupplier;
 /**
  * A piece of work that gives the same result each time. Its constructor takes a size.
  * {@code java Kernel Name small|large} repeats it for a second, and prints the result and, on stderr, the time of a late run.
- * With {@code -Dclock=thread} time passes only while the main thread runs.
+ * With {@code -Dclock=thread} time passes only while the main thread runs, unless the kernel starts others.
  */
 public interface Kernel {
     @Retention(RetentionPolicy.RUNTIME)
@@ -17,6 +17,8 @@ public interface Kernel {
     }
 
     long run() throws Exception;
+
+    default boolean startsThreads() { return false; }
 
     static byte[] randomBytes(int length) {
         byte[] bytes = new byte[length];
@@ -37,12 +39,13 @@ public interface Kernel {
         // A window is long enough to include its share of collections.
         static final long WINDOW_NANOS = 50_000_000, TOTAL_NANOS = 20 * WINDOW_NANOS;
 
-        final LongSupplier clock =
-            "thread".equals(System.getProperty("clock")) ? ManagementFactory.getThreadMXBean()::getCurrentThreadCpuTime : System::nanoTime;
+        final LongSupplier clock;
         final long result;
         volatile Kernel kernel; // so that no compiler can share work between runs
 
         Timer(Kernel kernel) throws Exception {
+            boolean byThread = "thread".equals(System.getProperty("clock")) && !kernel.startsThreads();
+            clock = byThread ? ManagementFactory.getThreadMXBean()::getCurrentThreadCpuTime : System::nanoTime;
             this.kernel = kernel;
             result = kernel.run();
         }
