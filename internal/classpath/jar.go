@@ -53,7 +53,7 @@ func openJar(path string) (*jar, error) {
 	}
 	var stat syscall.Stat_t
 	err = syscall.Fstat(int(file.Fd()), &stat)
-	j := &jar{file: file, size: stat.Size, changed: changeTime(&stat), seed: maphash.MakeSeed()}
+	j := &jar{file: file, size: stat.Size, changed: time.Unix(stat.Ctim.Unix()), seed: maphash.MakeSeed()}
 	if err != nil || !j.readDirectory() || !j.index() {
 		_ = file.Close()
 		return nil, ErrUnsure

@@ -154,16 +154,25 @@ func (s *Source) IsDirectory() bool { return strings.HasSuffix(s.Path, "/") }
 type Found struct {
 	Packed
 	Source  *Source
-	Changed time.Time
+	Changed time.Time // of a jar
 }
 
 // Class finds the class with a valid internal name. The error is fs.ErrNotExist or ErrUnsure.
-func (s *Search) Class(name string) (Found, error) {
+func (s *Search) Class(name string) (Found, error) { return s.find(name, false) }
+
+// ClassAhead is Class for a search that comes before the program's own. It is unsure once it meets a directory,
+// where the program may yet write the class.
+func (s *Search) ClassAhead(name string) (Found, error) { return s.find(name, true) }
+
+func (s *Search) find(name string, onlyJars bool) (Found, error) {
 	if strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return Found{}, ErrUnsure // its file's name depends on the locale
 	}
 	file := []byte(name + ".class")
 	for source := range s.Sources {
+		if onlyJars && source.IsDirectory() {
+			return Found{}, ErrUnsure
+		}
 		if found, err := source.read(file); err != fs.ErrNotExist {
 			found.Source = source
 			return found, err
@@ -208,8 +217,6 @@ func (s *Source) findEntry(name []byte) entry {
 	return s.jar.find(name)
 }
 
-func changeTime(stat *syscall.Stat_t) time.Time { return time.Unix(stat.Ctim.Unix()) }
-
 func readFile(name string) (Found, error) {
 	var stat syscall.Stat_t
 	fd, err := syscall.Open(name, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
@@ -227,7 +234,7 @@ func readFile(name string) (Found, error) {
 	if _, err := io.ReadFull(file, data); err != nil {
 		return Found{}, ErrUnsure
 	}
-	return Found{Packed: Packed{Data: data}, Changed: changeTime(&stat)}, nil
+	return Found{Packed: Packed{Data: data}}, nil
 }
 
 // DescribesPackage reports whether a package gets its attributes from the manifest of source, whichever of its

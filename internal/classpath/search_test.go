@@ -122,6 +122,19 @@ func TestJarThatAppearsLaterIsLeftToTheLibrary(t *testing.T) {
 	}
 }
 
+func TestSearchAheadStopsAtADirectory(t *testing.T) {
+	root := t.TempDir()
+	writeAll(t, root, map[string][]byte{"a.jar": zipOf(t, "A.class", "a"), "dir/B.class": nil})
+	for _, c := range []struct {
+		path, class string
+		want        error
+	}{{"a.jar dir/", "A", nil}, {"a.jar dir/", "B", ErrUnsure}, {"dir/ a.jar", "A", ErrUnsure}} {
+		if _, err := searchOf(root, c.path).ClassAhead(c.class); err != c.want {
+			t.Errorf("%s in %s: %v", c.class, c.path, err)
+		}
+	}
+}
+
 func TestPackageSplitBetweenManifests(t *testing.T) {
 	root := t.TempDir()
 	writeAll(t, root, map[string][]byte{

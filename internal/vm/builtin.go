@@ -152,8 +152,12 @@ func (t *Thread) loadFromClassPath(l *Loader, name string) (c *Class, sure bool)
 	var data []byte
 	var content Key
 	var err error
+	search := builtIn.search.Class
+	if t.quiet {
+		search = builtIn.search.ClassAhead
+	}
 	t.Blocking(func() {
-		if found, err = builtIn.search.Class(name); err == nil {
+		if found, err = search(name); err == nil {
 			data, content, err = unpack(found.Packed)
 		}
 	})

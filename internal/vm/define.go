@@ -40,11 +40,25 @@ type classKey struct {
 // LoadedClassCount counts the classes defined so far. One that was loaded ahead counts once it is asked for or initialised.
 var LoadedClassCount atomic.Int64
 
-func (c *Class) count() {
-	if c.File != nil && !c.counted.Load() && !c.counted.Swap(true) {
-		LoadedClassCount.Add(1)
+func (t *Thread) show(c *Class) {
+	if !t.quiet {
+		c.count()
 	}
 }
+
+func (c *Class) count() {
+	if c = c.Innermost(); c.File == nil || c.counted.Load() || c.counted.Swap(true) {
+		return
+	}
+	LoadedClassCount.Add(1)
+	c.Package.shown.Store(true)
+	for super := range c.Supertypes {
+		super.count()
+	}
+}
+
+// IsOnlyLoadedAhead reports whether the program has yet to come to a class of the platform or application loader.
+func (c *Class) IsOnlyLoadedAhead() bool { return c.origin != nil && !c.counted.Load() }
 
 var loaderAddClass = KnownMethod{Class: "java/lang/ClassLoader", Name: "addClass", Descriptor: "(Ljava/lang/Class;)V"}
 
@@ -87,9 +101,7 @@ func (t *Thread) DefineClass(d Definition) *Class {
 	if recorded := t.publish(c, &d); recorded != c {
 		return recorded
 	}
-	if !t.quiet {
-		c.count()
-	}
+	t.show(c)
 	if Options.Log.Enabled(xlog.ClassLoad) {
 		Options.Log.Printf(xlog.ClassLoad, "%s source: %s", c, d.Source)
 	}

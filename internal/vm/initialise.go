@@ -51,9 +51,7 @@ func (t *Thread) Initialise(c *Class) {
 	if !t.claimInitialisation(c) {
 		return
 	}
-	if !t.quiet {
-		c.count()
-	}
+	c.count()
 	defer t.Release(t.Scope())
 	ownFault := false
 	exception := t.Try(func() {

@@ -122,8 +122,8 @@ func (r *questionRecorder) IsProtectedAccess(class, name, descriptor string) boo
 	return r.ask(askedProtected, [3]string{class, name, descriptor})
 }
 
-// A program that writes classes to its class path, or defines its own versions of classes that are there, could tell
-// that they were loaded ahead. Once it has been seen to, none is.
+// A program that rewrites a jar of its class path, or defines its own version of a class in one, would lose a race with
+// loading ahead in every warm run. Once it has been seen to, nothing on its class path is loaded ahead.
 var meddled atomic.Bool
 
 var meddlingKey = store.Key{'m', 'e', 'd', 'd', 'l', 'e', 's'}

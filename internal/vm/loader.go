@@ -112,6 +112,7 @@ func (l *Loader) Recorded(name string) *Class {
 // LoadClass loads a class or array class by internal name, and throws NoClassDefFoundError if there is none.
 func (t *Thread) LoadClass(l *Loader, name string) *Class {
 	if c := l.Find(name); c != nil {
+		t.show(c)
 		return c
 	}
 	var c *Class
@@ -131,9 +132,7 @@ func (t *Thread) LoadClass(l *Loader, name string) *Class {
 // FindClass is LoadClass as Class.forName wants it: the loader's own exception is let through, and nil means not found.
 func (t *Thread) FindClass(l *Loader, name string) *Class {
 	if c := l.Find(name); c != nil {
-		if !t.quiet {
-			c.count()
-		}
+		t.show(c)
 		return c
 	}
 	switch {
@@ -169,6 +168,7 @@ func (t *Thread) recordInitiated(l *Loader, c *Class) *Class {
 	if violated {
 		t.throwLoadViolation(l, c)
 	}
+	t.show(recorded)
 	return recorded
 }
 

@@ -97,6 +97,7 @@ func (c *Class) peekConstant(index int) (link meta.Link, guard *Class, ok bool) 
 		return numberLink(pool.ConstantKind(index), pool.Bits(index)), nil, true
 	case classfile.TagClass:
 		if named := c.ResolvedClass(index); named != nil {
+			named.count()
 			return meta.Link{Kind: uint8(classfile.Reference), Target: uint32(named.Mirror())}, nil, true
 		}
 	}

@@ -236,7 +236,12 @@ func (t *Thread) ResolveConstant(c *Class, index int) object.Handle {
 	pool := &c.File.Pool
 	switch pool.Tag(index) {
 	case classfile.TagClass:
-		return t.ResolveClass(c, index).Mirror()
+		named := t.ResolveClass(c, index)
+		if named.Innermost().IsOnlyLoadedAhead() {
+			t.refuseIfQuiet()
+			named.count()
+		}
+		return named.Mirror()
 	case classfile.TagString:
 		if c.cohort == nil {
 			return t.Intern(pool.String(index))

@@ -39,7 +39,9 @@ func loaderNative(name string) vm.Native {
 	case "findLoadedClass0":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
 			if name := internalName(args[1].Handle()); classfile.IsClassName(name) {
-				return mirrorOf(t.LoaderOf(args[0].Handle()).Recorded(name))
+				if c := t.LoaderOf(args[0].Handle()).Recorded(name); c != nil && !c.IsOnlyLoadedAhead() {
+					return mirrorOf(c)
+				}
 			}
 			return 0
 		}
