@@ -59,7 +59,9 @@ func (t *translator) integer(v *ir.Value, bytes uint8) *node {
 			return t.resize(t.shift(ir.LaneShr, t.binary(ir.LaneAdd, n, bias), int64(bits.TrailingZeros64(uint64(y.Aux)))), bytes, false)
 		}
 	case ir.BitCount:
-		return t.resize(t.bitCount(t.whole(x)), bytes, false)
+		if t.countsBits {
+			return t.resize(t.add(ir.Step{Op: ir.LaneBitCount, Lane: laneOf(x.Kind)}, t.whole(x)), bytes, false)
+		}
 	}
 	return t.fail(bytes)
 }
@@ -116,22 +118,6 @@ func (t *translator) variableShift(op ir.Op, x, count *node) *node {
 		return t.extendSign(t.binary(ir.LaneUshr, x, count), t.binary(ir.LaneUshr, t.signBit(x.Lane), count))
 	}
 	return t.binary(laneOps[op], x, count)
-}
-
-// bitCount adds up the bits in fields that double in size.
-func (t *translator) bitCount(x *node) *node {
-	if t.countsBits {
-		return t.add(ir.Step{Op: ir.LaneBitCount, Lane: x.Lane}, x)
-	}
-	masked := func(n *node, mask int64) *node { return t.binary(ir.LaneAnd, n, t.constant(x.Lane, mask)) }
-	const everyOther, pairs, nibbles = 0x5555555555555555, 0x3333333333333333, 0x0f0f0f0f0f0f0f0f
-	x = t.binary(ir.LaneSub, x, masked(t.shift(ir.LaneUshr, x, 1), everyOther))
-	x = t.binary(ir.LaneAdd, masked(x, pairs), masked(t.shift(ir.LaneUshr, x, 2), pairs))
-	x = masked(t.binary(ir.LaneAdd, x, t.shift(ir.LaneUshr, x, 4)), nibbles)
-	for field := int64(8); field < 8*int64(x.Lane.Bytes); field *= 2 {
-		x = t.binary(ir.LaneAdd, x, t.shift(ir.LaneUshr, x, field))
-	}
-	return masked(x, math.MaxInt8)
 }
 
 func (t *translator) signBit(lane ir.Lane) *node { return t.constant(lane, -1<<(8*lane.Bytes-1)) }
