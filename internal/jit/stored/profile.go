@@ -3,6 +3,7 @@ package stored
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"dewar/internal/bytecode"
 	"dewar/internal/code"
@@ -81,9 +82,12 @@ func liveCells(m *vm.Method) (cells []liveCell) {
 	return cells
 }
 
+// leastProfiled is the number of calls and back edges below which a profile says too little to be worth writing.
+const leastProfiled = 64
+
 // EncodeHistory writes down a method's counts, its failed guesses and its profile, if it has one.
 func EncodeHistory(m *vm.Method, calls, loops uint32, traps []Trap) []byte {
-	var data []byte
+	data := make([]byte, 0, 16)
 	put := func(values ...int) {
 		for _, v := range values {
 			data = binary.AppendUvarint(data, uint64(v))
@@ -100,7 +104,11 @@ func EncodeHistory(m *vm.Method, calls, loops uint32, traps []Trap) []byte {
 		put(t.BCI)
 		putText(t.Reason.String())
 	}
-	cells := liveCells(m)
+	var cells []liveCell
+	if calls+loops >= leastProfiled {
+		cells = liveCells(m)
+	}
+	data = slices.Grow(data, 24*len(cells))
 	put(len(cells))
 	for _, c := range cells {
 		put(int(c.op), len(c.counts))
