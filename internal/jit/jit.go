@@ -65,8 +65,13 @@ func (j *JIT) FirstCall(t *vm.Thread, m *vm.Method) {
 
 // Prepared implements vm.Compiler. A method has no record here until it reaches a limit.
 func (j *JIT) Prepared(m *vm.Method) {
-	if setLimits(m, j.policy.Warm); j.historyOf(m) != nil {
+	switch {
+	case j.memory.store != nil && j.memory.store.GetIn(store.Program, store.Code, j.codeKey(m)) != nil:
 		setLimits(m, 1)
+	case m.Class.Loader == vm.BootLoader && j.policy.Warm == policy.Default.Warm && vm.LoadedClassCount.Load() < policy.InfantClasses:
+		setLimits(m, policy.InfantWarm)
+	default:
+		setLimits(m, j.policy.Warm)
 	}
 }
 

@@ -64,6 +64,11 @@ const (
 	// CallPeriod is the like for calls, while a decision has been put off.
 	CallPeriod = 512
 
+	// The library methods that are first called while fewer than InfantClasses are loaded need InfantWarm work to go to C1.
+	// Most serve only the boot, and the shortest programs end before starting a compiler would pay.
+	InfantClasses = 350
+	InfantWarm    = 400
+
 	// longQueue is the number of tasks for each C2 thread from which C2 counts as behind.
 	longQueue = 20
 	// MostRecompilations is how often a method may lose its C2 code before it stays at tier 1.
