@@ -31,6 +31,7 @@ func (c *Compiler) optimise() {
 	c.removeAllocations()
 	flags := c.options.Optimiser
 	expanded := c.run("expandboxes", func() bool { return opt.ExpandBoxes(&c.builder) })
+	c.loopPass("constants", opt.Loops{}, opt.PropagateConstants)
 	if c.pass("selects", opt.Selects) || expanded || hasLoops {
 		c.simplify(c.loopMoves())
 	}

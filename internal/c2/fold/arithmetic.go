@@ -16,10 +16,8 @@ func (b *Builder) simplify(v *ir.Value) *ir.Value {
 		return b.simplifySelect(v)
 	}
 	x, y := v.Args[0], v.Args[len(v.Args)-1]
-	if x.Op == ir.Const && y.Op == ir.Const {
-		if result, ok := evaluate(v, x.Aux, y.Aux); ok {
-			return b.F.Const(v.Kind, result)
-		}
+	if result := b.Evaluate(v, x, y); result != nil {
+		return result
 	}
 	if v.Op.Has(ir.Commutes) && y.Op != ir.Const && (x.Op == ir.Const || x.ID > y.ID) {
 		x, y = y, x
@@ -73,6 +71,16 @@ func (b *Builder) Narrow(letter classfile.Kind, x *ir.Value) *ir.Value {
 		return b.Add(v)
 	}
 	return x
+}
+
+// Evaluate returns the constant that a pure value would be if x were its first operand and y its last, or nil.
+func (b *Builder) Evaluate(v, x, y *ir.Value) *ir.Value {
+	if x.Op == ir.Const && y.Op == ir.Const {
+		if result, ok := evaluate(v, x.Aux, y.Aux); ok {
+			return b.F.Const(v.Kind, result)
+		}
+	}
+	return nil
 }
 
 func evaluate(v *ir.Value, x, y int64) (result int64, ok bool) {

@@ -68,6 +68,7 @@ func runPasses(t *testing.T, input string) string {
 	passes := map[string]func(*ir.Func) bool{
 		"simplify":   func(*ir.Func) bool { return opt.Simplify(b, opt.Loops{}) },
 		"loops":      func(*ir.Func) bool { return opt.Simplify(b, opt.Loops{Hoist: true, RangeChecks: true}) },
+		"constants":  func(*ir.Func) bool { return opt.PropagateConstants(b) },
 		"straighten": opt.Straighten, "selects": opt.Selects, "deadcode": opt.DeadCode,
 		"escape":   func(f *ir.Func) bool { return opt.ReplaceScalars(f, true) },
 		"postpone": opt.PostponeAllocations, "checkpoints": opt.DropCheckpoints, "coarsen": opt.CoarsenLocks,

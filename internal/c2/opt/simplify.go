@@ -142,29 +142,43 @@ func (s *simplifier) visitControl(b *ir.Block) {
 	control := b.Control
 	control.ResolveArgs()
 	var only *ir.Block
-	switch {
-	case control.Op == ir.If:
+	switch control.Op {
+	case ir.If:
 		t := s.Canonical(fold.TestOf(control))
 		t.Into(control)
-		switch s.Decide(t) {
-		case fold.Always:
-			only = b.Succs[0]
-		case fold.Never:
-			only = b.Succs[1]
-		default:
+		if only = branchTarget(b, s.Decide(t)); only == nil {
 			s.noteTest(t)
 		}
-	case control.Op == ir.Switch && control.Args[0].Op == ir.Const:
-		only = b.Succs[0]
-		for _, c := range b.Cases {
-			if control.Args[0].IsConst(int64(c.Key)) {
-				only = b.Succs[c.Succ]
-			}
-		}
+	case ir.Switch:
+		only = switchTarget(b, control.Args[0])
 	}
 	if only != nil {
 		dropSuccessors(b, only)
 		b.Append(s.F.NewValue(ir.Jump, ir.Void))
 		only.Freq, s.folded = max(only.Freq, b.Freq), true
 	}
+}
+
+// branchTarget returns the only way out of a block that ends in an If, or nil if there are two.
+func branchTarget(b *ir.Block, verdict fold.Verdict) *ir.Block {
+	switch verdict {
+	case fold.Always:
+		return b.Succs[0]
+	case fold.Never:
+		return b.Succs[1]
+	}
+	return nil
+}
+
+// switchTarget returns where a block's Switch leads, or nil if the key is not constant.
+func switchTarget(b *ir.Block, key *ir.Value) *ir.Block {
+	if key.Op != ir.Const {
+		return nil
+	}
+	for _, c := range b.Cases {
+		if key.IsConst(int64(c.Key)) {
+			return b.Succs[c.Succ]
+		}
+	}
+	return b.Succs[0]
 }
