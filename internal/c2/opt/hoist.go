@@ -111,7 +111,7 @@ func (s *simplifier) mayGuessBefore(loop *ir.Loop, guard *ir.Value, trips float6
 
 func (s *simplifier) isInvariant(v *ir.Value, loop *ir.Loop) bool {
 	const worthMoving = 1.5
-	if slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return loop.Contains(arg.Block) }) {
+	if variesIn(loop, v) {
 		return false
 	}
 	switch {
@@ -120,7 +120,15 @@ func (s *simplifier) isInvariant(v *ir.Value, loop *ir.Loop) bool {
 	case v.Op == ir.Load && (v.Access.Ordered || v.Access.Alias.Set()&s.written[loop.Header.ID] != 0):
 		return false
 	}
+	for v.Op.IsPure() && !v.Op.Has(ir.Checked) && loop.Parent != nil && !variesIn(loop.Parent, v) &&
+		loop.Preheader().Freq >= worthMoving*loop.Parent.Preheader().Freq {
+		loop = loop.Parent // it will move on, so what counts is where it ends up
+	}
 	return (v.Op == ir.Load || v.Op.IsPure()) && s.Block.Freq >= worthMoving*loop.Preheader().Freq
+}
+
+func variesIn(loop *ir.Loop, v *ir.Value) bool {
+	return slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return loop.Contains(arg.Block) })
 }
 
 // isSafeHere reports whether a value of a loop can be computed here, in its preheader.

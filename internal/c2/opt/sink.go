@@ -6,10 +6,9 @@ import (
 	"dewar/internal/c2/ir"
 )
 
-// Sink moves a computation down to the block that dominates its uses, if that runs much less often.
-// It leaves alone one with several variable operands, which would each stay in a register for longer.
+// Sink moves each pure value down to the least frequent block on the way to its uses. It is the second half of global
+// code motion: Simplify has moved values up, which only gains where they leave a loop.
 func Sink(f *ir.Func) (changed bool) {
-	const colder = 0.6
 	if len(f.Blocks) == 1 {
 		return false
 	}
@@ -17,7 +16,7 @@ func Sink(f *ir.Func) (changed bool) {
 	use := func(v *ir.Value, in *ir.Block) {
 		if at := &latest[v.ID]; *at == nil {
 			*at = in
-		} else if canSink(v) {
+		} else if v.Op.IsPure() {
 			*at = ir.CommonDominator(*at, in)
 		}
 	}
@@ -48,7 +47,7 @@ func Sink(f *ir.Func) (changed bool) {
 	for _, b := range slices.Backward(f.Blocks) {
 		visit(b.Control)
 		for _, v := range slices.Backward(b.Values) {
-			if to := latest[v.ID]; to != nil && canSink(v) && to.Freq < colder*b.Freq && (to.Loop == nil || to.Loop.Contains(b)) {
+			if to := coldestPlace(v, latest[v.ID]); to != b {
 				v.Block, to.Values = to, slices.Insert(to.Values, 0, v)
 			}
 			visit(v)
@@ -58,6 +57,34 @@ func Sink(f *ir.Func) (changed bool) {
 	return false
 }
 
-func canSink(v *ir.Value) bool {
-	return v.Op.IsPure() && (len(v.Args) == 1 || len(v.Args) == 2 && v.Args[1].Op.IsConstant() || v.Op.Has(ir.Checked))
+// coldestPlace searches the dominators from the latest block that can hold a value up to the one that does.
+// It passes over other loops, which would keep the operands alive on every trip.
+func coldestPlace(v *ir.Value, latest *ir.Block) *ir.Block {
+	const mostBlocks = 32 // keeps compile time linear
+	home, best := v.Block, v.Block
+	if latest == nil || !v.Op.IsPure() {
+		return home
+	}
+	limit := home.Freq * worthSinking(v)
+	for b, left := latest, mostBlocks; b != home && left > 0; left-- {
+		if b.Loop != nil && !b.Loop.Contains(home) {
+			b = b.Loop.Preheader()
+			continue
+		}
+		if b.Freq < limit {
+			best, limit = b, b.Freq
+		}
+		b = b.Idom
+	}
+	return best
+}
+
+// worthSinking is the share of its present runs below which a value gains by moving. That is less if it has several
+// variable operands, which each stay in a register for longer.
+func worthSinking(v *ir.Value) float64 {
+	const colder, farColder = 0.6, 0.1
+	if len(v.Args) == 1 || len(v.Args) == 2 && v.Args[1].Op.IsConstant() || v.Op.Has(ir.Checked) {
+		return colder
+	}
+	return farColder
 }
