@@ -18,6 +18,12 @@ func (c *Compiler) simplify(loops opt.Loops) (changed bool) {
 	return changed
 }
 
+func (c *Compiler) dropZeroes() {
+	if c.options.Optimiser.ReduceFieldZeroing && c.pass("zeroes", opt.RedundantZeroes) {
+		c.pass("deadcode", opt.DeadCode)
+	}
+}
+
 // escapeRounds bounds how deeply nested objects can be and still not be allocated.
 const escapeRounds = 4
 
@@ -42,7 +48,11 @@ func (c *Compiler) optimise() {
 		c.pass("coarsen", opt.CoarsenLocks)
 	}
 	c.pass("deadstores", opt.DeadStores)
+	c.dropZeroes()
 	c.optimiseLoops()
+	if hasLoops {
+		c.dropZeroes() // unrolling makes more
+	}
 	c.pass("sink", opt.Sink)
 	c.pass("fresh", opt.FreshStores)
 }

@@ -17,18 +17,8 @@ func (s *simplifier) surveyLoops() {
 	if len(s.F.Loops) == 0 {
 		return
 	}
-	s.everyRun, s.written = make([]bool, len(s.F.Blocks)), make([]ir.AliasSet, len(s.F.Blocks))
-	for _, b := range s.F.Blocks {
-		if b.Loop != nil {
-			for _, v := range b.Values {
-				s.written[b.Loop.Header.ID] |= v.Written()
-			}
-		}
-	}
-	for _, l := range slices.Backward(s.F.Loops) {
-		if l.Parent != nil {
-			s.written[l.Parent.Header.ID] |= s.written[l.Header.ID]
-		}
+	s.everyRun, s.written = make([]bool, len(s.F.Blocks)), writtenInLoops(s.F, (*ir.Value).Written)
+	for _, l := range s.F.Loops {
 		last := l.Header.Preds[1]
 		for _, latch := range l.Header.Preds[2:] {
 			last = ir.CommonDominator(last, latch)
@@ -37,6 +27,24 @@ func (s *simplifier) surveyLoops() {
 			s.everyRun[b.ID] = s.everyRun[b.ID] || b.Loop == l
 		}
 	}
+}
+
+// writtenInLoops returns, by the ID of each loop's header, the union of what its values write.
+func writtenInLoops(f *ir.Func, writes func(*ir.Value) ir.AliasSet) []ir.AliasSet {
+	written := make([]ir.AliasSet, len(f.Blocks))
+	for _, b := range f.Blocks {
+		if b.Loop != nil {
+			for _, v := range b.Values {
+				written[b.Loop.Header.ID] |= writes(v)
+			}
+		}
+	}
+	for _, l := range slices.Backward(f.Loops) {
+		if l.Parent != nil {
+			written[l.Parent.Header.ID] |= written[l.Header.ID]
+		}
+	}
+	return written
 }
 
 // noteTest records that a test here may be what makes an access safe.
