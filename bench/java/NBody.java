@@ -1,4 +1,4 @@
-/** Floating-point arithmetic on fields. */
+/** Floating-point arithmetic on fields. It covers the hoisting of invariant loads. */
 @Kernel.Sizes(small = 5, large = 200)
 record NBody(int size) implements Kernel {
     static final class Body {

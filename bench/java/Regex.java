@@ -1,6 +1,6 @@
 import java.util.regex.*;
 
-/** Matching a regular expression with groups. */
+/** Matching a regular expression with groups. Its many lopsided branches cover block layout. */
 @Kernel.Sizes(small = 1, large = 500)
 class Regex implements Kernel {
     final Pattern address = Pattern.compile("([a-z]+)@([a-z]+)\\.(org|com)");

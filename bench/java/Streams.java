@@ -1,6 +1,6 @@
 import java.util.stream.*;
 
-/** Deep chains of small calls. */
+/** Deep chains of small calls: inlining of lambdas and streams. */
 @Kernel.Sizes(small = 50, large = 50_000)
 record Streams(int size) implements Kernel {
     public long run() {

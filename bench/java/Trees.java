@@ -1,4 +1,4 @@
-/** Allocation of objects that live for a while. */
+/** Allocation of objects that live for a while. It covers barrier removal for new objects, and implicit null checks. */
 @Kernel.Sizes(small = 4, large = 12)
 record Trees(int size) implements Kernel {
     record Tree(Tree left, Tree right) {
