@@ -25,6 +25,7 @@ func (g *generator) statement() {
 	choices := []func(){g.assignment, g.assignment, g.update, g.update, g.declaration, g.observation}
 	if g.indent < maxIndent && g.budget > 2*g.repeats {
 		choices = append(choices, g.branch, g.branch, g.loop, g.loop, g.switchStatement, g.try, g.locked, g.jump, g.bulkOperation)
+		choices = append(choices, pick(g, g.settledLoop, g.clearedArray))
 	}
 	pick(g, choices...)()
 }
