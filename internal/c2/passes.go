@@ -44,6 +44,9 @@ func (c *Compiler) optimise() {
 	if flags.RangeCheckElimination {
 		c.pass("mergechecks", opt.MergeRangeChecks)
 	}
+	if flags.EliminateLocks && flags.EliminateNestedLocks {
+		c.pass("nestedlocks", opt.ElideNestedLocks)
+	}
 	if flags.EliminateLocks {
 		c.pass("coarsen", opt.CoarsenLocks)
 	}

@@ -24,7 +24,14 @@ type Site struct {
 	RefRegs  uint16
 	// Objects[ObjectStart:ObjectStart+ObjectCount] are in the frames' states, but have not been allocated.
 	ObjectStart, ObjectCount uint32
+	// Values[ElidedStart:ElidedStart+ElidedCount] are objects whose locks the frames count as held, but have not taken.
+	// Each is Virtual, or is locked by the thread already.
+	ElidedStart uint32
+	ElidedCount uint16
 }
+
+// MostElidedLocks bounds the elided locks of a site that are of real objects, and those of each Virtual one.
+const MostElidedLocks = 8
 
 // Object is one that deoptimisation must make. Fields[FieldStart:FieldStart+FieldCount] may be other than zero.
 type Object struct {

@@ -114,6 +114,7 @@ var flags = []flag{
 	{"ReduceFieldZeroing", func(o *Options) any { return &o.Optimiser.ReduceFieldZeroing }, "drop stores of zero into new objects"},
 	{"EliminateAutoBox", func(o *Options) any { return &o.Optimiser.EliminateAutoBox }, "remove boxes that are only opened again"},
 	{"EliminateLocks", func(o *Options) any { return &o.Optimiser.EliminateLocks }, "remove the locks of unallocated objects, and join adjacent ones"},
+	{"EliminateNestedLocks", func(o *Options) any { return &o.Optimiser.EliminateNestedLocks }, "do not lock an object again that is locked already"},
 	{"UseLoopPredicate", func(o *Options) any { return &o.Optimiser.UseLoopPredicate }, "move invariant values and checks out of loops"},
 	{"RangeCheckElimination", func(o *Options) any { return &o.Optimiser.RangeCheckElimination }, "check a range of indices at once"},
 	{"LoopMaxUnroll", func(o *Options) any { return &o.Loops.MaxUnroll }, "most copies of a loop's body"},

@@ -34,6 +34,7 @@ func (t *Thread) deoptimise() *abi.Context {
 	if locks := t.locks(); len(locks) > 0 {
 		lastLocked = locks[len(locks)-1].Object
 	}
+	t.takeNestedLocks(f)
 	header, depth := t.rebuild(f, site.State)
 	m := MethodByID(header.Method)
 	switch site.Kind {
@@ -83,6 +84,7 @@ func (f frame) resultKind(site *code.Site) classfile.Kind {
 // makeObjects allocates the objects that an optimised frame has done without. It may collect, and throw.
 func (t *Thread) makeObjects(f frame) []object.Handle {
 	site := f.site()
+	t.checkRoomForElidedLocks(f)
 	objects := f.code.Objects[site.ObjectStart:][:site.ObjectCount]
 	for _, o := range objects {
 		if cached := f.cachedBox(o); cached != 0 {
@@ -133,11 +135,17 @@ func (t *Thread) rebuild(f frame, innermost int32) (header *abi.Frame, depth int
 	}
 	slices.Reverse(states)
 
+	for _, l := range f.elidedLocks() {
+		if l.Kind == code.Virtual {
+			t.takeElidedLock(f.objects[l.Value].Ref())
+		}
+	}
+
 	// The new frames overwrite the old one and its context.
 	values := make([]uint64, 0, 96)
 	for _, state := range states {
 		if state.Lock.Kind == code.Virtual {
-			t.Lock(f.objects[state.Lock.Value])
+			t.takeElidedLock(f.objects[state.Lock.Value].Ref())
 		}
 		values = f.appendValues(append(values, f.read(state.Lock)), f.code.Values[state.Start:][:state.Count])
 	}

@@ -25,7 +25,7 @@ func (t *Thread) HoldsLock(h object.Handle) bool {
 // Lock is monitorenter.
 func (t *Thread) Lock(h object.Handle) {
 	if t.ABI.LockTop >= t.ABI.LockEnd {
-		t.Rethrow(t.newBareThrowable(StackOverflowError, "too many locks held"))
+		t.throwTooManyLocks()
 	}
 	var entry abi.LockEntry
 	if t.HoldsLock(h) {
@@ -36,6 +36,10 @@ func (t *Thread) Lock(h object.Handle) {
 	}
 	entry.Object = h.Ref()
 	t.pushLock(entry)
+}
+
+func (t *Thread) throwTooManyLocks() {
+	t.Rethrow(t.newBareThrowable(StackOverflowError, "too many locks held"))
 }
 
 func (t *Thread) pushLock(entry abi.LockEntry) {

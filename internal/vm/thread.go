@@ -96,7 +96,7 @@ func newThread(hashSeed uint32) (*Thread, error) {
 		JNIFunctions: jniFunctions,
 		State:        abi.Safe,
 		HandleTop:    t.HandleBase(), HandleEnd: mem.Of(t.ABI) + locksOffset - handleSlack,
-		LockTop: t.lockBase(), LockEnd: mem.Of(t.ABI) + blockBytes,
+		LockTop: t.lockBase(), LockEnd: mem.Of(t.ABI) + blockBytes - lockReserveBytes,
 		HashSeed: hashSeed,
 	}
 	t.Foreign, t.stack, t.daemon = nil, host.Stack{}, true

@@ -50,6 +50,7 @@ func (t *Thread) unwindOptimised(f frame, exception *object.Handle) *abi.Context
 	if site.Catches && !f.code.Invalid() {
 		return t.returnWithPending(f.sp, f.pc, *exception)
 	}
+	t.takeNestedLocks(f)
 	for i := site.State; i >= 0; i = f.code.States[i].Caller {
 		state := &f.code.States[i]
 		m := MethodByID(state.Method)

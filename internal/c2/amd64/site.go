@@ -113,6 +113,10 @@ func (c *compilation) newSite(inst int32, s *ir.State, role regalloc.Role, site 
 		}
 	}
 	c.recordObjects(&site, s.Objects)
+	site.ElidedStart, site.ElidedCount = uint32(len(c.sites.values)), uint16(len(s.Elided))
+	for _, object := range s.Elided {
+		c.sites.values = append(c.sites.values, c.location(object))
+	}
 	site.State, site.RefStart = c.frameState(s), uint32(len(c.sites.refSlots))
 	c.sites.sites = append(c.sites.sites, site)
 	return &c.sites.sites[len(c.sites.sites)-1]

@@ -108,7 +108,7 @@ func (f *Func) CopyValue(v *Value) *Value {
 func (f *Func) NewState(from State) *State {
 	s, id := f.states.next()
 	*s = from
-	s.ID, s.Slots = id, f.CopyList(from.Slots)
+	s.ID, s.Slots, s.Elided = id, f.CopyList(from.Slots), f.CopyList(from.Elided)
 	return s
 }
 

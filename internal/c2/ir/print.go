@@ -96,6 +96,9 @@ func (s *State) String() string {
 	if s.Lock != nil {
 		text += fmt.Sprintf(" lock=%v", s.Lock)
 	}
+	for _, object := range s.Elided {
+		text += fmt.Sprintf(" elided=%v", object)
+	}
 	for _, o := range s.Objects {
 		text += fmt.Sprintf(" %v={", o.Allocation)
 		for _, field := range o.Fields {

@@ -27,6 +27,9 @@ type State struct {
 	// Objects, in the innermost state, are those that were never allocated. A value anywhere in the chain of states,
 	// or in Fields, that is the Allocation of one of them stands for that object, and has no place of its own.
 	Objects []VirtualObject
+	// Elided, in the innermost state, has an object for each lock that counts as held but was not taken.
+	// It leaves out a Lock that is one of Objects.
+	Elided []*Value
 }
 
 // VirtualObject is an object that deoptimisation must make.
@@ -58,6 +61,11 @@ func (s *State) Own() iter.Seq[**Value] {
 		}
 		if s.Lock != nil && !yield(&s.Lock) {
 			return
+		}
+		for i := range s.Elided {
+			if !yield(&s.Elided[i]) {
+				return
+			}
 		}
 		for _, o := range s.Objects {
 			for i := range o.Fields {

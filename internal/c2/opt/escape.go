@@ -6,7 +6,6 @@ import (
 
 	"dewar/internal/c2/ir"
 	"dewar/internal/classfile"
-	"dewar/internal/code"
 	"dewar/internal/meta"
 	"dewar/internal/semantics"
 )
@@ -17,10 +16,11 @@ import (
 
 // scalar is an allocation that may go.
 type scalar struct {
-	allocation *ir.Value
-	escapes    bool
-	fields     []scalarField
-	first      int // of its fields, among those of all
+	allocation  *ir.Value
+	escapes     bool
+	inStatement bool // it is the object of a synchronized statement
+	fields      []scalarField
+	first       int // of its fields, among those of all
 }
 
 type scalarField struct {
@@ -42,7 +42,7 @@ type replacer struct {
 // mostScalars is how many fit in a set.
 const mostScalars = 64
 
-// ReplaceScalars removes allocations. With locks, an object whose synchronized methods are called qualifies too.
+// ReplaceScalars removes allocations. With locks, an object that is locked qualifies too.
 func ReplaceScalars(f *ir.Func, locks bool) (changed bool) {
 	r := replacer{f: f, locks: locks}
 	if !r.findScalars() {
@@ -91,14 +91,15 @@ func (r *replacer) findScalars() (found bool) {
 		for v := range b.All() {
 			for i, arg := range v.Args {
 				if s := r.of[arg.ID]; s != nil && !s.escapes {
-					s.escapes = i != 0 || (!r.locks || !isMethodLock(v)) && !s.noteAccess(v)
+					s.escapes = i != 0 || (!r.locks || !isLockOp(v)) && !s.noteAccess(v)
+					s.inStatement = s.inStatement || isLockOp(v) && !isMethodLock(v)
 				}
 			}
 		}
 	}
 	kept, fields := r.scalars[:0], 0
 	for _, s := range r.scalars {
-		if s.escapes || len(kept) == mostScalars {
+		if s.escapes || len(kept) == mostScalars || s.inStatement && !elideStatementLocks(r.f, s.allocation) {
 			r.of[s.allocation.ID] = nil
 		} else {
 			kept, s.first, fields = append(kept, s), fields, fields+len(s.fields)
@@ -106,12 +107,6 @@ func (r *replacer) findScalars() (found bool) {
 	}
 	r.scalars, r.values, r.inChain = kept, make([]*ir.Value, fields), map[*ir.State]uint64{}
 	return len(kept) > 0
-}
-
-// isMethodLock reports whether v takes or releases the lock of a synchronized method. Nobody else can want the lock of an
-// object that is not there. States name such locks, unlike those of statements, so deoptimisation can take them.
-func isMethodLock(v *ir.Value) bool {
-	return (v.Op == ir.MonitorEnter || v.Op == ir.MonitorExit) && v.State.Kind == code.RedoSite
 }
 
 // noteAccess reports whether an operation on the object only reads or writes one whole field or element.

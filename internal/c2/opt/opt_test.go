@@ -73,7 +73,8 @@ func runPasses(t *testing.T, input string) string {
 		"zeroes":   opt.RedundantZeroes,
 		"escape":   func(f *ir.Func) bool { return opt.ReplaceScalars(f, true) },
 		"postpone": opt.PostponeAllocations, "checkpoints": opt.DropCheckpoints, "coarsen": opt.CoarsenLocks,
-		"deadstores": opt.DeadStores, "mergechecks": opt.MergeRangeChecks, "sink": opt.Sink, "fresh": opt.FreshStores,
+		"nestedlocks": opt.ElideNestedLocks,
+		"deadstores":  opt.DeadStores, "mergechecks": opt.MergeRangeChecks, "sink": opt.Sink, "fresh": opt.FreshStores,
 	}
 	for _, name := range strings.Fields(names) {
 		passes[name](f)

@@ -1,0 +1,55 @@
+package vm
+
+// Locks that optimised code counts as held without having taken them. See code.Site.
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"dewar/internal/abi"
+	"dewar/internal/code"
+	"dewar/internal/mem"
+	"dewar/internal/object"
+)
+
+// lockReserveBytes lie past LockEnd, so that a frame can take its elided locks while a full lock stack unwinds.
+const lockReserveBytes = 8 * code.MostElidedLocks * lockEntryBytes
+
+func (f frame) elidedLocks() []code.Location {
+	site := f.site()
+	return f.code.Values[site.ElidedStart:][:site.ElidedCount]
+}
+
+// takeNestedLocks takes the locks that a frame skipped because it held them already. They always fit, since the frame
+// took the outer ones below LockEnd.
+func (t *Thread) takeNestedLocks(f frame) {
+	for _, l := range f.elidedLocks() {
+		if l.Kind != code.Virtual {
+			t.takeElidedLock(object.Ref(f.read(l)))
+		}
+	}
+}
+
+// takeElidedLock locks an object that this thread holds or that no other has seen. It reaches no safepoint.
+func (t *Thread) takeElidedLock(r object.Ref) {
+	entry := abi.LockEntry{Object: r}
+	if slices.ContainsFunc(t.ownLocks(), func(e abi.LockEntry) bool { return e.Object == r }) {
+		entry.Nested = 1
+	} else {
+		atomic.OrUint32(r.Mark(), object.Locked)
+	}
+	t.pushLock(entry)
+}
+
+// checkRoomForElidedLocks throws unless the locks of a frame's unallocated objects fit too.
+func (t *Thread) checkRoomForElidedLocks(f frame) {
+	count := len(f.elidedLocks())
+	for i := f.site().State; i >= 0; i = f.code.States[i].Caller {
+		if f.code.States[i].Lock.Kind == code.Virtual {
+			count++
+		}
+	}
+	if t.ABI.LockTop+mem.Addr(count)*lockEntryBytes > t.ABI.LockEnd+lockReserveBytes {
+		t.throwTooManyLocks()
+	}
+}
