@@ -64,7 +64,7 @@ func (c *Compiler) removeAllocations() {
 	flags := c.options.Optimiser
 	c.pass("deadcode", opt.DeadCode)
 	for round := 0; round < escapeRounds && flags.DoEscapeAnalysis; round++ {
-		c.pass("postpone", opt.PostponeAllocations)
+		c.pass("postpone", func(f *ir.Func) bool { return opt.PostponeAllocations(f, flags.PartialEscapeAtMerges) })
 		if !c.pass("escape", func(f *ir.Func) bool { return opt.ReplaceScalars(f, flags.EliminateLocks) }) {
 			break
 		}

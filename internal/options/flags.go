@@ -111,6 +111,7 @@ var flags = []flag{
 	{"UseBimorphicInlining", func(o *Options) any { return &o.Optimiser.UseBimorphicInlining }, "inline for a second class of receiver"},
 	{"DoEscapeAnalysis", func(o *Options) any { return &o.Optimiser.DoEscapeAnalysis }, "do not allocate objects that stay within a compilation"},
 	{"PartialEscapeAnalysis", func(o *Options) any { return &o.Optimiser.PartialEscapeAnalysis }, "allocate an object only on the rare paths where it escapes"},
+	{"PartialEscapeAtMerges", func(o *Options) any { return &o.Optimiser.PartialEscapeAtMerges }, "also where the object is used after rare paths have joined"},
 	{"ReduceFieldZeroing", func(o *Options) any { return &o.Optimiser.ReduceFieldZeroing }, "drop stores of zero into new objects"},
 	{"EliminateAutoBox", func(o *Options) any { return &o.Optimiser.EliminateAutoBox }, "remove boxes that are only opened again"},
 	{"EliminateLocks", func(o *Options) any { return &o.Optimiser.EliminateLocks }, "remove the locks of unallocated objects, and join adjacent ones"},

@@ -112,7 +112,7 @@ type Optimiser struct {
 	UseTypeProfile, UseBimorphicInlining                                      bool
 	DoEscapeAnalysis, PartialEscapeAnalysis, EliminateAutoBox, EliminateLocks bool
 	ReduceFieldZeroing                                                        bool
-	EliminateNestedLocks                                                      bool
+	EliminateNestedLocks, PartialEscapeAtMerges                               bool
 	UseLoopPredicate, RangeCheckElimination                                   bool
 }
 
@@ -162,8 +162,8 @@ func Default() *Options {
 			MaxInlineSize: 35, FreqInlineSize: 280, InlineSmallCode: 2500, MaxInlineLevel: 15,
 			UseTypeProfile: true, UseBimorphicInlining: true, UseLoopPredicate: true, RangeCheckElimination: true,
 			DoEscapeAnalysis: true, PartialEscapeAnalysis: true, EliminateAutoBox: true, EliminateLocks: true,
-			EliminateNestedLocks: true,
-			ReduceFieldZeroing:   true,
+			EliminateNestedLocks: true, PartialEscapeAtMerges: true,
+			ReduceFieldZeroing: true,
 		},
 		Thresholds:                  Thresholds{Scaling: 1},
 		Intrinsics:                  allIntrinsics,

@@ -70,9 +70,10 @@ func runPasses(t *testing.T, input string) string {
 		"loops":      func(*ir.Func) bool { return opt.Simplify(b, opt.Loops{Hoist: true, RangeChecks: true}) },
 		"constants":  func(*ir.Func) bool { return opt.PropagateConstants(b) },
 		"straighten": opt.Straighten, "selects": opt.Selects, "deadcode": opt.DeadCode,
-		"zeroes":   opt.RedundantZeroes,
-		"escape":   func(f *ir.Func) bool { return opt.ReplaceScalars(f, true) },
-		"postpone": opt.PostponeAllocations, "checkpoints": opt.DropCheckpoints, "coarsen": opt.CoarsenLocks,
+		"postpone":    func(f *ir.Func) bool { return opt.PostponeAllocations(f, true) },
+		"checkpoints": opt.DropCheckpoints, "coarsen": opt.CoarsenLocks,
+		"zeroes":      opt.RedundantZeroes,
+		"escape":      func(f *ir.Func) bool { return opt.ReplaceScalars(f, true) },
 		"nestedlocks": opt.ElideNestedLocks,
 		"deadstores":  opt.DeadStores, "mergechecks": opt.MergeRangeChecks, "sink": opt.Sink, "fresh": opt.FreshStores,
 	}

@@ -10,9 +10,9 @@ import (
 const worthPostponing = 0.7
 
 // PostponeAllocations gives each rare path on which an object escapes its own copy, made at the Checkpoint there.
-// The original then escapes nowhere, and ReplaceScalars removes it. No path may join a copy with the original.
-func PostponeAllocations(f *ir.Func) (changed bool) {
-	isCheckpoint := func(v *ir.Value) bool { return v.Op == ir.Checkpoint }
+// The original then escapes nowhere, and ReplaceScalars removes it. No path may join a copy with the original
+// where the object is still in use. With beforeForks, such a copy is made earlier, before those paths part.
+func PostponeAllocations(f *ir.Func, beforeForks bool) (changed bool) {
 	if !slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Values, isCheckpoint) }) {
 		return false
 	}
@@ -23,7 +23,7 @@ func PostponeAllocations(f *ir.Func) (changed bool) {
 				continue
 			}
 			attempts--
-			if p := (postponement{f: f, scalar: scalar{allocation: v}}); p.findCheckpoints() && !p.meetsOriginal() {
+			if p := (postponement{f: f, scalar: scalar{allocation: v}}); p.plan(beforeForks) {
 				p.copyAtCheckpoints()
 				changed = true
 			}
@@ -32,11 +32,46 @@ func PostponeAllocations(f *ir.Func) (changed bool) {
 	return changed
 }
 
+func isCheckpoint(v *ir.Value) bool { return v.Op == ir.Checkpoint }
+
 type postponement struct {
 	f *ir.Func
 	scalar
 	checkpoints []*ir.Value
+	early       []*ir.Value // checkpoints to use although the object does not escape right after them
 	stores      []ir.Access // one for each field that is written before the object escapes
+}
+
+// plan chooses the checkpoints, and reports whether there are any that will do.
+func (p *postponement) plan(beforeForks bool) bool {
+	const mostMoves = 4 // each walks the graph
+	for range mostMoves {
+		if !p.findCheckpoints() {
+			return false
+		}
+		late := p.meetsOriginal()
+		if late == nil {
+			return true
+		}
+		earlier := p.checkpointAbove(late.Block)
+		if earlier == nil || !beforeForks {
+			return false
+		}
+		p.early, p.checkpoints, p.stores = append(p.early, earlier), nil, nil
+	}
+	return false
+}
+
+// checkpointAbove returns the nearest one that all paths from the allocation's block to another pass, or nil.
+func (p *postponement) checkpointAbove(b *ir.Block) *ir.Value {
+	for b = b.Idom; b != nil && b != p.allocation.Block && p.allocation.Block.Dominates(b); b = b.Idom {
+		for _, v := range slices.Backward(b.Values) {
+			if isCheckpoint(v) {
+				return v
+			}
+		}
+	}
+	return nil
 }
 
 // after returns the checkpoint that has been passed at the end of a block, or nil.
@@ -57,7 +92,9 @@ func (p *postponement) findCheckpoints() bool {
 		for v := range b.All() {
 			switch {
 			case v.Op == ir.Checkpoint:
-				last = v
+				if last = v; slices.Contains(p.early, v) && p.after(b) == nil {
+					p.checkpoints, freq = append(p.checkpoints, v), freq+b.Freq
+				}
 			case !slices.Contains(v.Args, p.allocation):
 			case v.Op == ir.Phi:
 				return false
@@ -76,8 +113,8 @@ func (p *postponement) findCheckpoints() bool {
 	return len(p.checkpoints) > 0 && freq < worthPostponing*p.allocation.Block.Freq
 }
 
-// meetsOriginal reports whether a path from a checkpoint leads to a place that knows the object but not that copy.
-func (p *postponement) meetsOriginal() bool {
+// meetsOriginal returns a checkpoint from which a path leads to a place that knows the object but not that copy, or nil.
+func (p *postponement) meetsOriginal() *ir.Value {
 	for _, c := range p.checkpoints {
 		seen, work := make([]bool, len(p.f.Blocks)), slices.Clone(c.Block.Succs)
 		for seen[p.allocation.Block.ID] = true; len(work) > 0; {
@@ -86,11 +123,11 @@ func (p *postponement) meetsOriginal() bool {
 				continue
 			}
 			if seen[b.ID], work = true, append(work, b.Succs...); b == c.Block || !c.Block.Dominates(b) && p.isUsedIn(b) {
-				return true
+				return c
 			}
 		}
 	}
-	return false
+	return nil
 }
 
 func (p *postponement) isUsedIn(b *ir.Block) bool {

@@ -45,3 +45,16 @@ func (p *parser) checkpoint(escaping ...*ir.Value) {
 		}
 	}
 }
+
+// checkpointAtFork comes before a branch on a rare path. An object that escapes on one side, and is used after the sides
+// have joined, can be allocated here.
+func (p *parser) checkpointAtFork() {
+	const rareShare = 0.5
+	for _, v := range p.slots {
+		if v != nil && v.Block != nil && p.Block != nil && p.PartialEscapeAtMerges &&
+			(v.Op == ir.New || v.Op == ir.NewArray) && p.Block.Freq < rareShare*v.Block.Freq {
+			p.checkpoint(v)
+			return
+		}
+	}
+}

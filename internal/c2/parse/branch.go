@@ -160,6 +160,7 @@ func (p *parser) branch() {
 	case total == 0 && p.leavesLoop(p.in.Next()):
 		probability = 1 - 1.0/usualTrips
 	}
+	p.checkpointAtFork()
 	otherwise := path{p.fork(t, probability), p.F.CopyList(p.slots)}
 	p.capExit(p.in.Target)
 	p.flowTo(p.in.Target)
