@@ -68,6 +68,7 @@ func runPasses(t *testing.T, input string) string {
 	passes := map[string]func(*ir.Func) bool{
 		"simplify":   func(*ir.Func) bool { return opt.Simplify(b, opt.Loops{}) },
 		"loops":      func(*ir.Func) bool { return opt.Simplify(b, opt.Loops{Hoist: true, RangeChecks: true}) },
+		"boxes":      func(*ir.Func) bool { return opt.RemoveBoxes(b) },
 		"constants":  func(*ir.Func) bool { return opt.PropagateConstants(b) },
 		"straighten": opt.Straighten, "selects": opt.Selects, "deadcode": opt.DeadCode,
 		"postpone":    func(f *ir.Func) bool { return opt.PostponeAllocations(f, true) },

@@ -137,6 +137,8 @@ func applySetting(b *ir.Block, v *ir.Value, key string, parts []string) {
 	case "at":
 		v.Access.Kind, v.Access.Offset = classfile.Kind(parts[0][0]), int32(number(parts[1]))
 		v.Access.Shift, v.Access.Alias = uint8(number(parts[2])), ir.Alias(number(parts[3]))
+	case "box":
+		v.Type = ir.Type{Class: meta.ClassID(number(parts[0])), Exact: true, NonNull: true}
 	case "holder":
 		v.Access.Holder = meta.ClassID(number(parts[0]))
 	case "reason":
