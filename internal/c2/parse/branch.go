@@ -159,6 +159,11 @@ func (p *parser) branch() {
 		probability = 1.0 / usualTrips
 	case total == 0 && p.leavesLoop(p.in.Next()):
 		probability = 1 - 1.0/usualTrips
+	// The header's frequency stops at mostTrips, so the exit's probability must too, or what follows would look cold.
+	case taken != 0 && p.leavesLoop(p.in.Target):
+		probability = max(probability, 1.0/mostTrips)
+	case taken != total && p.leavesLoop(p.in.Next()):
+		probability = min(probability, 1-1.0/mostTrips)
 	}
 	p.checkpointAtFork()
 	otherwise := path{p.fork(t, probability), p.F.CopyList(p.slots)}
