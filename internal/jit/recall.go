@@ -138,34 +138,6 @@ func (j *JIT) recall(t *vm.Thread, m *vm.Method, loop int) {
 			}
 		}
 	})
-	j.try(t, record, wanted)
-}
-
-// ClassAhead implements vm.Compiler. It tries only the newest variants: the others are for when the program is waiting.
-func (j *JIT) ClassAhead(t *vm.Thread, c *vm.Class) {
-	if j.memory.store == nil {
-		return
-	}
-	for i := range c.Methods {
-		m := &c.Methods[i]
-		if !m.HasCode() || j.memory.store.GetIn(store.Program, store.Profile, stored.ProfileKey(m)) == nil {
-			continue
-		}
-		m.Prepare()
-		var record *method
-		var newest []*variant
-		j.locked(func() {
-			if record = j.recordOf(m); len(record.past.variants) != 0 && record.past.variants[0].state == waiting {
-				newest = []*variant{record.past.variants[0]}
-			}
-		})
-		j.try(t, record, newest)
-		t.Poll()
-	}
-}
-
-// try installs the first of some variants that holds.
-func (j *JIT) try(t *vm.Thread, record *method, wanted []*variant) {
 	if len(wanted) == 0 || !record.past.trying.CompareAndSwap(false, true) {
 		return
 	}

@@ -92,7 +92,6 @@ func setUp() (err error) {
 func (t *Thread) boot() {
 	defer t.Release(t.Scope())
 	t.loadFirstClasses()
-	startLoadingAhead()
 	generateInterpreter()
 	if extensions.Compiler != nil {
 		extensions.Compiler.Start()
@@ -108,7 +107,6 @@ func (t *Thread) boot() {
 	t.initialiseNamed("java/lang/Module", OutOfMemoryError, StackOverflowError)
 	booted = true
 	spareOutOfMemory = NewRoot(t.newBareThrowable(OutOfMemoryError, "Java heap space"))
-	reachBootStage(canThrow)
 	t.initialiseNamed("java/lang/reflect/Method", "java/lang/ref/Finalizer")
 	t.callSystem("initPhase1", "()V")
 
@@ -122,7 +120,6 @@ func (t *Thread) boot() {
 	}
 	t.ABI.HashSeed = seedFor(seed) // however many hashes the graph took
 	t.adoptBuiltInLoaders()
-	reachBootStage(hasModules)
 	t.callSystem("initPhase3", "()V")
 }
 

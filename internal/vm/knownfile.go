@@ -122,7 +122,7 @@ func (r *questionRecorder) IsProtectedAccess(class, name, descriptor string) boo
 	return r.ask(askedProtected, [3]string{class, name, descriptor})
 }
 
-// A program that rewrites a jar of its class path, or defines its own version of a class in one, would lose a race with
+// A program that rewrites a jar of its class path, or defines its own version of a class in one, would be forestalled by
 // loading ahead in every warm run. Once it has been seen to, nothing on its class path is loaded ahead.
 var meddled atomic.Bool
 

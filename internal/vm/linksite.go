@@ -27,7 +27,6 @@ func (t *Thread) linkInstruction(m *Method, bci int) {
 		link, guard = fieldLink(f)
 	case bytecode.Invokedynamic:
 		t.linkCallSite(CallSite{m, bci}, in.Index)
-		noteLinked(m, bci)
 		return
 	case bytecode.Invokevirtual, bytecode.Invokeinterface, bytecode.Invokespecial, bytecode.Invokestatic:
 		link, guard = t.linkCall(c, in)
@@ -50,10 +49,7 @@ func (t *Thread) linkInstruction(m *Method, bci int) {
 		}
 		t.Initialise(guard)
 	}
-	if link = guarded(link, guard); place.Snapshot().State == meta.Unlinked {
-		noteLinked(m, bci)
-	}
-	place.Publish(link)
+	place.Publish(guarded(link, guard))
 }
 
 func guarded(link meta.Link, guard *Class) meta.Link {

@@ -31,10 +31,9 @@ var (
 
 // bootGraph is used by the main thread, while it boots.
 var bootGraph struct {
-	key      store.Key
-	missedAt *progress
-	wanted   bool          // in the cache
-	layer    object.Handle // if it came from there
+	key    store.Key
+	wanted bool          // in the cache
+	layer  object.Handle // if it came from there
 }
 
 // graphKey is false if an option makes the graph depend on more than the JDK and the names of the root modules.
@@ -80,7 +79,6 @@ func (t *Thread) saveBootGraph(layer object.Handle) {
 	}
 	if objects := w.finish(); objects != nil {
 		Cache.Put(store.Objects, bootGraph.key, append(objects, out...).bytes(), store.Shared)
-		ahead.beforeGraph = bootGraph.missedAt
 	}
 }
 
@@ -142,7 +140,6 @@ func (t *Thread) restoreBootGraph() {
 	if loaders := BootLoader.Find(platformLoaderField.Class); s == nil || loaders != nil && loaders.IsInitialised() {
 		topic.Miss()
 		bootGraph.key, bootGraph.wanted = key, Cache.Writable()
-		bootGraph.missedAt = progressNow()
 		return
 	}
 	topic.Hit()

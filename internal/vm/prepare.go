@@ -74,11 +74,8 @@ func (m *Method) Prepare() bool {
 	if m.Class.Loader == BootLoader && !m.Class.IsHidden() {
 		entry = m.bindBuiltIn(entry)
 	}
-	if m.HasCode() && !m.IsBuiltIn() {
-		noteLinked(m, wholeMethod)
-		if extensions.Compiler != nil {
-			extensions.Compiler.Prepared(m)
-		}
+	if m.HasCode() && !m.IsBuiltIn() && extensions.Compiler != nil {
+		extensions.Compiler.Prepared(m)
 	}
 	code.SetEntry(m.Meta, entry)
 	m.baseEntry.Store(uintptr(entry))

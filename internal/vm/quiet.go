@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"dewar/internal/classfile"
-	"dewar/internal/host"
 	"dewar/internal/meta"
 )
 
@@ -20,7 +19,7 @@ const (
 )
 
 // LoadQuietly returns the class that a built-in loader defines under a name, loading it ahead of the program
-// if that needs no Java code. Otherwise it returns nil. An internal thread may call it.
+// if that needs no Java code. Otherwise it returns nil.
 func (t *Thread) LoadQuietly(loader BuiltInLoader, name string) (c *Class) {
 	if host, site, isSpun := strings.Cut(name, siteSeparator); isSpun && name[0] != '[' {
 		return t.spinQuietly(t.LoadQuietly(loader, host), site)
@@ -49,7 +48,7 @@ func (t *Thread) refuseIfQuiet() {
 	}
 }
 
-// LinkQuietly links a class if that needs no Java code, and reports whether it is linked. An internal thread may call it.
+// LinkQuietly links a class if that needs no Java code, and reports whether it is linked.
 func (t *Thread) LinkQuietly(c *Class) bool {
 	if c.State() == meta.Loaded && c.Loader.BuiltIn != NotBuiltIn {
 		t.quietly(func() { t.Link(c) })
@@ -58,7 +57,7 @@ func (t *Thread) LinkQuietly(c *Class) bool {
 }
 
 // InitialiseQuietly initialises a class if nothing can tell when that happens, because neither it nor any supertype
-// has an initialiser left to run. It reports whether the class is initialised. An internal thread may call it.
+// has an initialiser left to run. It reports whether the class is initialised.
 func (t *Thread) InitialiseQuietly(c *Class) bool {
 	if !c.IsInitialised() && c.hasNothingToRun() && t.LinkQuietly(c) {
 		t.Initialise(c)
@@ -79,15 +78,4 @@ func (c *Class) hasNothingToRun() bool {
 		}
 	}
 	return c.Super == nil || c.Super.hasNothingToRun()
-}
-
-// StartInternal runs a function on a new thread that Java cannot see. It may use the heap, but must run no Java code,
-// and so must not throw.
-func StartInternal(run func(t *Thread)) error {
-	return host.StartThread(stackBytes(0), func(stack host.Stack) {
-		if t, err := beginThread(stack, internalSeed); err == nil {
-			t.Try(func() { run(t) })
-			t.Exclusive(t.retire)
-		}
-	})
 }

@@ -113,8 +113,6 @@ type Compiler interface {
 	Trapped(t *Thread, c *code.Installed, site *code.Site)
 	// ClassLinked announces a class that has joined Class.Subtypes and has no instances yet.
 	ClassLinked(t *Thread, c *Class)
-	// ClassAhead announces, on an internal thread, a linked class that the program is likely to use soon.
-	ClassAhead(t *Thread, c *Class)
 	// CallSiteChanged announces that the target of a java.lang.invoke.CallSite has been set.
 	CallSiteChanged(t *Thread, callSite object.Handle)
 

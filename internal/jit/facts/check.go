@@ -79,20 +79,12 @@ func (o Obstacle) String() string {
 type Checker struct {
 	Record
 	bodies, links, names, initialised int
-	begun                             bool
 
 	refs []object.Ref // of Objects, as of the last Check
 }
 
 // Check returns the first fact that does not hold. It may allocate, but not once it has begun to look at objects.
 func (c *Checker) Check(t *vm.Thread) Obstacle {
-	if !c.begun {
-		c.begun = true
-		// Whatever is in the way, the rest can be linked now: perhaps this thread has time to spare.
-		for _, l := range c.Links {
-			LinkAhead(t, vm.MethodByID(l.Method), int(l.BCI))
-		}
-	}
 	for ; c.initialised < len(c.Initialised); c.initialised++ {
 		if class := vm.ClassByID(c.Initialised[c.initialised]); !t.InitialiseQuietly(class) {
 			return Obstacle{Cause: ClassUninitialised, Name: class.Name}

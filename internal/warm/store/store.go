@@ -38,7 +38,6 @@ const (
 // The other kinds are read only by the build of dewar that wrote them, on a CPU with the same features.
 const (
 	Code     Kind = iota + firstTied
-	Plan          // what to do ahead of the program
 	Class         // what is known of a class file
 	Objects       // objects of the boot image
 	Inflated      // an entry of a jar
