@@ -29,10 +29,6 @@ func (h *Heap) Allocate(tlab *abi.TLAB, bytes int) mem.Addr {
 	}
 	h.mu.Lock()
 	b := h.claim(tlab, bytes)
-	if h.config.SpareProcessor {
-		h.eden.touchAhead(h.eden.end)
-		h.old.touchAhead(h.old.start + mem.Addr(h.policy.oldLimit))
-	}
 	h.mu.Unlock()
 	if b.staleBytes > 0 {
 		clear(mem.Slice[byte](b.start, b.staleBytes))

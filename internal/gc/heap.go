@@ -25,8 +25,6 @@ type Config struct {
 	YoungBytes    int     // -Xmn
 	MaxRAMPercent float64 // the share of memory that the default MaxBytes takes
 
-	SpareProcessor bool // the process may use more than one
-
 	Unloader Unloader // nil if every slot of mem.Roots is strong
 
 	Verify bool                             // check the heap around each collection, and panic with a Corruption

@@ -20,11 +20,10 @@ const (
 
 // space is a range of the heap that is filled from its start.
 type space struct {
-	start, top   mem.Addr
-	end          mem.Addr // where a young space is full
-	untouched    mem.Addr // from here on the memory is zero and costs nothing
-	touchedAhead mem.Addr // see touchAhead
-	reservedEnd  mem.Addr
+	start, top  mem.Addr
+	end         mem.Addr // where a young space is full
+	untouched   mem.Addr // from here on the memory is zero and costs nothing
+	reservedEnd mem.Addr
 }
 
 func newSpace(start mem.Addr, maxBytes int) space {
@@ -41,19 +40,6 @@ func (s *space) preferHugePages() {
 	if from := s.start + smallPageBytes; from < s.reservedEnd {
 		_ = unix.Madvise(mem.Slice[byte](from, int(s.reservedEnd-from)), unix.MADV_HUGEPAGE) // only advice
 	}
-}
-
-// touchAhead has another processor take the faults of the next few pages below limit. A program that has not left
-// the small pages is too short to gain.
-func (s *space) touchAhead(limit mem.Addr) {
-	const leadBytes = 2 * hugePageBytes
-	from := mem.AlignUp(max(s.untouched, s.touchedAhead), hugePageBytes)
-	if s.used() < smallPageBytes || from > s.top+leadBytes || from >= limit {
-		return
-	}
-	s.touchedAhead = min(from+leadBytes, mem.AlignUp(limit, hugePageBytes))
-	pages := mem.Slice[byte](from, int(s.touchedAhead-from))
-	go func() { _ = unix.Madvise(pages, unix.MADV_POPULATE_WRITE) }() // it changes no content, so it may be late or fail
 }
 
 // block is newly claimed memory, of which only the first staleBytes need zeroing.
@@ -93,8 +79,8 @@ func (s *space) truncate(top mem.Addr, poison bool) {
 // trim gives the system back the unused pages past the first keepBytes.
 func (s *space) trim(keepBytes int) {
 	keep := mem.AlignUp(max(s.top, s.start+mem.Addr(keepBytes)), hugePageBytes)
-	if resident := max(s.untouched, s.touchedAhead); keep+overrunBytes < resident {
-		mem.Discard(keep, int(mem.AlignUp(resident, hugePageBytes)-keep))
-		s.untouched, s.touchedAhead = min(s.untouched, keep), keep
+	if keep+overrunBytes < s.untouched {
+		mem.Discard(keep, int(mem.AlignUp(s.untouched, hugePageBytes)-keep))
+		s.untouched = keep
 	}
 }

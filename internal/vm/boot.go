@@ -54,8 +54,7 @@ func setUp() (err error) {
 	}
 	config := gc.Config{
 		InitialBytes: int(Options.InitialHeapBytes), MaxBytes: int(Options.MaxHeapBytes), YoungBytes: int(Options.YoungBytes),
-		SpareProcessor: host.Processors() > 1,
-		MaxRAMPercent:  Options.MaxRAMPercentage, Verify: Options.VerifyHeap, Poison: Options.StressGC != 0,
+		MaxRAMPercent: Options.MaxRAMPercentage, Verify: Options.VerifyHeap, Poison: Options.StressGC != 0,
 		Unloader: &unloading,
 	}
 	mem.Poison = config.Poison || config.Verify || Options.StressDeopt
