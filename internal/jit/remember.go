@@ -66,6 +66,9 @@ func (m *method) profiled() policy.Counts {
 
 func (j *JIT) storeHistory(m *method) {
 	counts := m.profiled()
+	if !j.memory.store.WantsDetail() && counts.Work() < policy.Trustworthy/10 && !m.past.trapped && len(m.past.variants) == 0 {
+		return
+	}
 	// A profile that has not grown by half says nothing new.
 	if known := max(m.past.counts.Work(), m.past.savedWork); m.past.isKnown() && !m.past.trapped && counts.Work() <= known+known/2 {
 		return

@@ -114,7 +114,7 @@ func (t *Thread) parse(d *Definition) *classfile.Class {
 		Name: d.Name, Trusted: trusted && !Options.VerifyLocal, EnablePreview: Options.EnablePreview || d.trusted,
 	})
 	t.throwIfError(err)
-	if !trusted {
+	if !trusted && Cache.WantsDetail() {
 		Cache.Put(store.Class, d.content, nil, store.Program)
 	}
 	if d.Name != "" && d.Name != file.Name && !d.Hidden {

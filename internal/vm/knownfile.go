@@ -20,7 +20,7 @@ var topics = sync.OnceValue(func() (t struct{ unpacked, verified *store.Topic })
 
 // unpack returns a class file and its ContentKey. A store.Inflated record holds the two, under the key of the deflated bytes.
 func unpack(packed classpath.Packed) (data []byte, content Key, err error) {
-	if !packed.Deflated || Cache == nil {
+	if !packed.Deflated || Cache == nil || Cache.Writable() && !Cache.WantsDetail() {
 		data, err = packed.Unpack()
 		return data, ContentKey(data, false), err
 	}
@@ -56,6 +56,10 @@ func (t *Thread) verify(c *Class) {
 		return
 	}
 	topics().verified.Miss()
+	if !Cache.WantsDetail() {
+		t.throwIfError(verify.Class(c.File, view))
+		return
+	}
 	recorder := &questionRecorder{view: view}
 	t.throwIfError(verify.Class(c.File, recorder))
 	Cache.Put(store.Class, c.Content, append(recorder.record, endOfQuestions), store.Program)
@@ -95,17 +99,15 @@ type questionRecorder struct {
 
 func (r *questionRecorder) ask(question byte, about [3]string) bool {
 	answer := ask(r.view, question, about)
-	if Cache.Writable() {
-		start := len(r.record)
-		r.record = append(r.record, question, byte(Bool(answer)))
-		for _, text := range about {
-			r.record = append(binary.AppendUvarint(r.record, uint64(len(text))), text...)
-		}
-		if asked := string(r.record[start:]); r.asked[asked] {
-			r.record = r.record[:start]
-		} else {
-			addTo(&r.asked, asked)
-		}
+	start := len(r.record)
+	r.record = append(r.record, question, byte(Bool(answer)))
+	for _, text := range about {
+		r.record = append(binary.AppendUvarint(r.record, uint64(len(text))), text...)
+	}
+	if asked := string(r.record[start:]); r.asked[asked] {
+		r.record = r.record[:start]
+	} else {
+		addTo(&r.asked, asked)
 	}
 	return answer
 }

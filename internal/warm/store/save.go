@@ -9,10 +9,9 @@ import (
 	"time"
 )
 
-// Background saves come at growing intervals: a program learns most at its start, and what they write
-// on an idle processor does not delay the exit.
+// Background saves come at growing intervals: a program learns most at its start.
 const (
-	firstSaveAfter  = 250 * time.Millisecond
+	firstSaveAfter  = 2 * time.Second
 	maxSaveInterval = time.Minute
 )
 

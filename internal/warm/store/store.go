@@ -103,6 +103,10 @@ func (s *Store) GetIn(scope Scope, kind Kind, key Key) []byte {
 // Writable reports whether anything that is put can be saved.
 func (s *Store) Writable() bool { return s != nil && s.paths[Program] != "" }
 
+// WantsDetail reports whether records that save little are worth putting. A program's first run leaves them
+// to its second, since many programs have no other.
+func (s *Store) WantsDetail() bool { return s.WritesAOT() || s.Writable() && s.files[Program] != nil }
+
 // WritesAOT reports whether the final save writes the file of -XX:AOTCacheOutput. Such a run starts empty.
 func (s *Store) WritesAOT() bool { return s != nil && s.config.Output != "" }
 
