@@ -183,8 +183,6 @@ func ThreadOf(h object.Handle) *Thread {
 // nextSeed is for a thread that Java sees. Whether there are internal ones must not change its hashes.
 func nextSeed() uint32 { return seedFor(threadSeeds.Add(1)) }
 
-const internalSeed = 1
-
 // seedFor starts a sequence of identity hashes.
 func seedFor(n uint32) uint32 { return n*0x9e3779b1 | 1 }
 
