@@ -180,7 +180,7 @@ func ThreadOf(h object.Handle) *Thread {
 	return threadTable.at(uint32(atomic.LoadUint64(object.Field[uint64](h.Ref(), threadIndex.Field().Offset))))
 }
 
-// nextSeed is for a thread that Java sees. Whether there are internal ones must not change its hashes.
+// nextSeed starts the hashes of a new thread.
 func nextSeed() uint32 { return seedFor(threadSeeds.Add(1)) }
 
 // seedFor starts a sequence of identity hashes.
