@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	interval = 250 * time.Millisecond
+	interval = 100 * time.Millisecond
 	clients  = 4 // each has one request under way
 	patience = 30 * time.Second
 
