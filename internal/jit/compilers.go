@@ -12,10 +12,10 @@ import (
 )
 
 func (j *JIT) newBaselineCompiler() compiler {
-	c, v := new(c1.Compiler), view.NewBaseline(adviser{j})
+	c, noFacts := new(c1.Compiler), new(facts.Record)
 	return func(t *task) {
-		compiled, err := c.Compile(v, t.method.ID(), int(t.tier))
-		j.finish(t, compiled, v.Finish(), err)
+		compiled, err := c.Compile(view.Baseline{}, t.method.ID(), int(t.tier))
+		j.finish(t, compiled, noFacts, err)
 	}
 }
 

@@ -56,7 +56,7 @@ func (j *JIT) recordOf(m *vm.Method) *method {
 	record := existingRecord(m)
 	if record == nil {
 		record = &method{
-			Method: m, trivial: c1.IsTrivial(view.NewBaseline(adviser{j}), m.ID()),
+			Method: m, trivial: c1.IsTrivial(view.Baseline{}, m.ID()),
 			noC1: m.IsBuiltIn() || !j.options.C1Filter.Allows(m.Class.Name, m.Name),
 			noC2: m.IsBuiltIn() || !j.options.C2Filter.Allows(m.Class.Name, m.Name),
 			// A frame reaches a loop's code through Thread.Args.

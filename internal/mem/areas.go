@@ -76,10 +76,5 @@ func Map(bytes int) (Addr, error) {
 	return Addr(p), err
 }
 
-// Unmap undoes Map.
-func Unmap(start Addr, bytes int) {
-	_, _, _ = unix.Syscall(unix.SYS_MUNMAP, uintptr(start), uintptr(bytes), 0)
-}
-
 // MarkCard records that the reference slot at a was written.
 func MarkCard(a Addr) { *At[byte](CardsStart + a>>CardShift) = CardDirty }

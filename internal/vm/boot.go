@@ -26,7 +26,7 @@ func Run(o *options.Options, j *jdk.JDK, e Extensions, main func(t *Thread) int)
 	}
 	failed := make(chan error)
 	err := host.StartThread(stackBytes(0), func(stack host.Stack) {
-		t, err := beginThread(stack, nextSeed())
+		t, err := beginThread(stack)
 		if err != nil {
 			failed <- err
 			return

@@ -111,7 +111,7 @@ func (t *Thread) startWith(thread object.Handle, run func(*Thread)) {
 	var child *Thread
 	var err error
 	t.Exclusive(func() {
-		if child, err = newThread(nextSeed()); err == nil {
+		if child, err = newThread(); err == nil {
 			child.adopt(thread, holderDaemon.Get(t, holder).Bool())
 		}
 	})
@@ -138,7 +138,7 @@ func (t *Thread) startWith(thread object.Handle, run func(*Thread)) {
 // Attach makes the calling OS thread a Java thread, which is then Running. The name may be empty, and the group,
 // a global handle, zero. It returns nil if it fails.
 func Attach(stack host.Stack, name string, group object.Handle, daemon bool) *Thread {
-	t, err := beginThread(stack, nextSeed())
+	t, err := beginThread(stack)
 	if err != nil {
 		return nil
 	}
@@ -153,9 +153,9 @@ func Attach(stack host.Stack, name string, group object.Handle, daemon bool) *Th
 	return t
 }
 
-func beginThread(stack host.Stack, hashSeed uint32) (*Thread, error) {
+func beginThread(stack host.Stack) (*Thread, error) {
 	world.Lock()
-	t, err := newThread(hashSeed)
+	t, err := newThread()
 	world.Unlock()
 	if err == nil {
 		t.begin(stack)

@@ -79,7 +79,7 @@ var (
 )
 
 // newThread needs the world lock.
-func newThread(hashSeed uint32) (*Thread, error) {
+func newThread() (*Thread, error) {
 	var t *Thread
 	if last := len(world.spare) - 1; last >= 0 {
 		t, world.spare = world.spare[last], world.spare[:last]
@@ -97,7 +97,7 @@ func newThread(hashSeed uint32) (*Thread, error) {
 		State:        abi.Safe,
 		HandleTop:    t.HandleBase(), HandleEnd: mem.Of(t.ABI) + locksOffset - handleSlack,
 		LockTop: t.lockBase(), LockEnd: mem.Of(t.ABI) + blockBytes - lockReserveBytes,
-		HashSeed: hashSeed,
+		HashSeed: seedFor(threadSeeds.Add(1)),
 	}
 	t.Foreign, t.stack, t.daemon = nil, host.Stack{}, true
 	t.OSThread, t.Blocks, t.Waits = 0, 0, 0
@@ -179,9 +179,6 @@ func (t *Thread) Name() string {
 func ThreadOf(h object.Handle) *Thread {
 	return threadTable.at(uint32(atomic.LoadUint64(object.Field[uint64](h.Ref(), threadIndex.Field().Offset))))
 }
-
-// nextSeed starts the hashes of a new thread.
-func nextSeed() uint32 { return seedFor(threadSeeds.Add(1)) }
 
 // seedFor starts a sequence of identity hashes.
 func seedFor(n uint32) uint32 { return n*0x9e3779b1 | 1 }

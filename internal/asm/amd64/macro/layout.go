@@ -90,7 +90,7 @@ func MarkOf(ref x.Reg) x.Operand { return Field(ref, object.MarkOffset) }
 func (a *Assembler) AddressOf(dst, ref x.Reg) { a.Rorx(x.W64, dst, ref, 64-object.RefShift) }
 
 // Element returns the place of an array element of 1<<shift bytes, and keeps the flags. The index is a
-// zero-extended register or a small immediate. tmp may be array; it is left alone when ElementNeedsTemp is false.
+// zero-extended register or a small immediate. tmp may be array; it is left alone for a constant index or a shift of 0.
 func (a *Assembler) Element(array x.Reg, index x.Operand, shift uint8, tmp x.Reg) x.Operand {
 	first := int32(object.ElementsOffset(shift))
 	switch {
@@ -102,6 +102,3 @@ func (a *Assembler) Element(array x.Reg, index x.Operand, shift uint8, tmp x.Reg
 	a.AddressOf(tmp, array)
 	return x.Indexed(tmp, index, 1<<shift, first)
 }
-
-// ElementNeedsTemp reports whether Element writes its temporary.
-func ElementNeedsTemp(index x.Operand, shift uint8) bool { return shift != 0 && !index.IsImm() }
