@@ -10,7 +10,6 @@ import (
 	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/classfile"
 	"dewar/internal/meta"
-	"dewar/internal/semantics"
 )
 
 // Assembler adds those sequences to the ones of all tiers. The zero value is ready.
@@ -74,7 +73,7 @@ func IsFloating(k classfile.Kind) bool { return k == classfile.Float || k == cla
 
 // Load reads a field or an array element, and extends a narrow one to an int.
 func (a *Assembler) Load(k classfile.Kind, dst x.Reg, src x.Operand) {
-	switch w := x.W8 << semantics.Shift(k); k {
+	switch w := x.W8 << classfile.SizeShift(k); k {
 	case classfile.Byte, classfile.Short:
 		a.Movsx(x.W32, w, dst, src)
 	case classfile.Boolean, classfile.Char:
@@ -90,7 +89,7 @@ func (a *Assembler) Store(k classfile.Kind, dst, src x.Operand, tmp x.Reg) {
 		a.StoreRef(dst, src, tmp)
 		return
 	}
-	a.Move(x.W8<<semantics.Shift(k), dst, src)
+	a.Move(x.W8<<classfile.SizeShift(k), dst, src)
 }
 
 // FitByte narrows value, in place, if the array is a boolean[].

@@ -152,13 +152,13 @@ func (e emitter) ArrayLength(array value) value {
 
 func (e emitter) LoadElement(k classfile.Kind, array, index value) value {
 	i := e.c.index(index)
-	return e.c.loadFrom(k, array, func(r x.Reg) x.Operand { return e.c.a.Element(r, i, semantics.Shift(k), scratch) })
+	return e.c.loadFrom(k, array, func(r x.Reg) x.Operand { return e.c.a.Element(r, i, classfile.SizeShift(k), scratch) })
 }
 
 func (e emitter) StoreElement(k classfile.Kind, array, index, v value) {
 	c := e.c
 	r, i, src := c.use(array), c.index(index), c.stored(v)
-	c.a.Store(k, c.a.Element(r, i, semantics.Shift(k), scratch), src, scratch)
+	c.a.Store(k, c.a.Element(r, i, classfile.SizeShift(k), scratch), src, scratch)
 }
 
 func (e emitter) FitByte(array, v value) value {
@@ -263,7 +263,7 @@ func (e emitter) NewArray(element classfile.Kind, length value) value {
 	}
 	count := c.operand(length)
 	dst, slow, done := c.allocation(abi.NewArray, class, count)
-	c.a.AllocateArray(dst, class, count, semantics.Shift(element), scratch, slow)
+	c.a.AllocateArray(dst, class, count, classfile.SizeShift(element), scratch, slow)
 	c.a.Bind(done)
 	return newObject(dst, 0)
 }

@@ -201,3 +201,16 @@ func SourceArgs(descriptor string) string {
 func SourceMethod(className, name, descriptor string) string {
 	return SourceType(ReturnType(descriptor)) + " " + ExternalName(className) + "." + name + "(" + SourceArgs(descriptor) + ")"
 }
+
+// SizeShift is log2 of the bytes that a field or an array element of kind k takes.
+func SizeShift(k Kind) uint8 {
+	switch k {
+	case Boolean, Byte:
+		return 0
+	case Char, Short:
+		return 1
+	case Long, Double:
+		return 3
+	}
+	return 2
+}

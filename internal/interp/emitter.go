@@ -149,11 +149,11 @@ func (e emitter) load(k classfile.Kind, from x.Operand) x.Operand {
 }
 
 func (e emitter) LoadElement(k classfile.Kind, array, index x.Operand) x.Operand {
-	return e.load(k, e.g.Element(array, index, semantics.Shift(k), array))
+	return e.load(k, e.g.Element(array, index, classfile.SizeShift(k), array))
 }
 
 func (e emitter) StoreElement(k classfile.Kind, array, index, value x.Operand) {
-	e.g.Store(k, e.g.Element(array, index, semantics.Shift(k), array), value, x.RDX)
+	e.g.Store(k, e.g.Element(array, index, classfile.SizeShift(k), array), value, x.RDX)
 }
 
 func (e emitter) FitByte(array, value x.Operand) x.Operand {
@@ -218,7 +218,7 @@ func (e emitter) NewArray(element classfile.Kind, length x.Operand) x.Operand {
 		class = e.g.Class(e.g.config.ArrayClass(element))
 	}
 	return e.allocate(func(dst x.Reg, slow x.Label) {
-		e.g.AllocateArray(dst, class, length, semantics.Shift(element), x.R8, slow)
+		e.g.AllocateArray(dst, class, length, classfile.SizeShift(element), x.R8, slow)
 	}, abi.NewArray, class, length)
 }
 

@@ -185,16 +185,3 @@ func objectOperation[V any](e Emitter[V], in bytecode.Instruction) bool {
 	}
 	return true
 }
-
-// Shift is log2 of the bytes that a field or an array element of kind k takes.
-func Shift(k Kind) uint8 {
-	switch k {
-	case classfile.Boolean, classfile.Byte:
-		return 0
-	case classfile.Char, classfile.Short:
-		return 1
-	case classfile.Long, classfile.Double:
-		return 3
-	}
-	return 2
-}

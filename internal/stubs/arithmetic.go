@@ -7,7 +7,7 @@ import (
 )
 
 func inlineFloat(a *macro.Assembler, in intrinsic.Intrinsic, r Registers) {
-	w, value := widthOf(in.Kind), r.Args[0]
+	w, value := macro.WidthOf(in.Kind), r.Args[0]
 	switch in.Op {
 	case intrinsic.Sqrt:
 		a.Float(x.FSQRT, w, r.Dst, value, value)
@@ -32,7 +32,7 @@ func inlineFloat(a *macro.Assembler, in intrinsic.Intrinsic, r Registers) {
 }
 
 func inlineInteger(a *macro.Assembler, in intrinsic.Intrinsic, r Registers) {
-	w, value := widthOf(in.Kind), r.Args[0]
+	w, value := macro.WidthOf(in.Kind), r.Args[0]
 	switch in.Op {
 	case intrinsic.Abs:
 		a.Mov(w, r.Dst, value)

@@ -10,7 +10,7 @@ import (
 // fillArray is Arrays.fill, of a whole array or from one index to another.
 func (s *stub) fillArray() {
 	const array, from, length, pattern = arg0, x.R12, x.R13, x.RSI
-	w, value, routine := widthOf(s.Kind), arg1, Fill
+	w, value, routine := macro.WidthOf(s.Kind), arg1, Fill
 	s.jumpIfZero(array, s.slow)
 	s.Clear(from)
 	s.Mov(x.W32, length, macro.LengthOf(array))
@@ -35,7 +35,7 @@ func (s *stub) fillArray() {
 // arraysEqual compares whole words from the end back to the length, since the padding of every array is zero.
 func (s *stub) arraysEqual() {
 	const at, word = x.RCX, int32(x.W64)
-	w := widthOf(s.Kind)
+	w := macro.WidthOf(s.Kind)
 	yes, no, vectors := s.NewLabel(), s.returning(0), s.NewLabel()
 	s.jumpIfZero(arg0, s.slow)
 	s.jumpIfZero(arg1, s.slow)
@@ -136,7 +136,7 @@ func (s *stub) hashArray() {
 
 func (s *stub) hashElements(kind classfile.Kind, extend x.UnaryVectorOp) {
 	const at, left, hash, element = arg0, arg2, arg3, x.RAX
-	w := widthOf(kind)
+	w := macro.WidthOf(kind)
 	s.Mov(x.W32, arg1, arg1)
 	s.elementAddress(at, arg0, arg1, w)
 	s.ifLeft(left, vectorBytes/4, func() {

@@ -73,7 +73,7 @@ func Inline(a *macro.Assembler, in intrinsic.Intrinsic, r Registers, fields Fiel
 	case in.Op.IsPure():
 		inlineInteger(a, in, r)
 	case in.Op == intrinsic.CheckIndex:
-		w, index, length := widthOf(in.Kind), r.Args[0], r.Args[1]
+		w, index, length := macro.WidthOf(in.Kind), r.Args[0], r.Args[1]
 		a.Test(w, length, length)
 		a.Jcc(x.Sign, slow)
 		a.Cmp(w, index, length)
@@ -204,19 +204,6 @@ func checkArray(a *macro.Assembler, class, tmp x.Reg, fail x.Label) {
 	a.Jcc(x.Above, fail)
 }
 
-// widthOf is the size of a value in memory.
-func widthOf(kind classfile.Kind) x.Width {
-	switch kind {
-	case classfile.Boolean, classfile.Byte:
-		return x.W8
-	case classfile.Char, classfile.Short:
-		return x.W16
-	case classfile.Long, classfile.Double:
-		return x.W64
-	}
-	return x.W32
-}
-
 // widen loads a value of a kind as the int, long, reference or float that Java code computes with.
 func widen(a *macro.Assembler, kind classfile.Kind, dst x.Reg, src x.Operand) {
 	switch kind {
@@ -224,12 +211,12 @@ func widen(a *macro.Assembler, kind classfile.Kind, dst x.Reg, src x.Operand) {
 		a.Cmp(x.W8, src, x.Imm(0))
 		a.SetBool(x.NotEqual, dst)
 	case classfile.Byte, classfile.Short:
-		a.Movsx(x.W32, widthOf(kind), dst, src)
+		a.Movsx(x.W32, macro.WidthOf(kind), dst, src)
 	case classfile.Char:
 		a.Movzx(x.W16, dst, src)
 	default:
 		if dst != src {
-			a.Move(widthOf(kind), dst, src)
+			a.Move(macro.WidthOf(kind), dst, src)
 		}
 	}
 }

@@ -62,7 +62,7 @@ type characters struct {
 }
 
 func (s *stub) characters() characters {
-	if widthOf(s.Kind) == x.W8 {
+	if macro.WidthOf(s.Kind) == x.W8 {
 		return characters{x.W8, 0, x.VPBROADCASTB, x.VPCMPEQB}
 	}
 	return characters{x.W16, 1, x.VPBROADCASTW, x.VPCMPEQW}

@@ -10,7 +10,7 @@ import (
 
 // On x86 every load acquires and every store releases, so only a volatile store costs more than a plain one.
 func inlineUnsafe(a *macro.Assembler, in intrinsic.Intrinsic, r Registers) {
-	w, place, values := widthOf(in.Kind), macro.FieldAt(r.Args[1], r.Args[2], 0), r.Args[3:]
+	w, place, values := macro.WidthOf(in.Kind), macro.FieldAt(r.Args[1], r.Args[2], 0), r.Args[3:]
 	whole := max(w, x.W32)
 	switch in.Op {
 	case intrinsic.UnsafeGet:

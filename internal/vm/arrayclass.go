@@ -71,7 +71,7 @@ func (t *Thread) ArrayOf(element *Class) *Class {
 	if element.IsPrimitive() {
 		m.Shape = meta.PrimitiveArray
 	}
-	m.Element, m.ElementKind, m.ElementShift = element.ID(), uint8(element.Kind), SizeShift(element.Kind)
+	m.Element, m.ElementKind, m.ElementShift = element.ID(), uint8(element.Kind), classfile.SizeShift(element.Kind)
 	m.InstanceBytes = object.ElementsOffset(m.ElementShift)
 
 	// Arrays are covariant: the supertypes of S[] are the arrays of S's supertypes, and those of every array.

@@ -17,19 +17,6 @@ func allocateMeta[T any](c *Class, count int) []T {
 
 func lowAddress[T any](s []T) mem.Low { return mem.Low(mem.Of(unsafe.SliceData(s))) }
 
-// SizeShift returns log2 of the bytes that a field or array element takes.
-func SizeShift(kind classfile.Kind) uint8 {
-	switch kind {
-	case classfile.Boolean, classfile.Byte:
-		return 0
-	case classfile.Char, classfile.Short:
-		return 1
-	case classfile.Long, classfile.Double:
-		return 3
-	}
-	return 2
-}
-
 // layOutFields gives each field its place. Instance fields follow the superclass's, widest first,
 // with the references in one run.
 func (c *Class) layOutFields() {
@@ -71,7 +58,7 @@ func (c *Class) layOutFields() {
 func (c *Class) placePrimitives(shift uint8) {
 	for i := range c.Fields {
 		f := &c.Fields[i]
-		if kind := f.Kind(); !f.Flags.IsStatic() && kind != classfile.Reference && SizeShift(kind) == shift {
+		if kind := f.Kind(); !f.Flags.IsStatic() && kind != classfile.Reference && classfile.SizeShift(kind) == shift {
 			if shift == 2 && c.fieldGap != 0 {
 				f.Offset, c.fieldGap = c.fieldGap, 0
 			} else {

@@ -18,7 +18,6 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
-	"dewar/internal/semantics"
 )
 
 // Source is a method of T, in the notation of classtest.
@@ -78,7 +77,7 @@ func ArrayClass(element classfile.Kind) meta.ClassID { return arrayClasses[eleme
 
 func newArrayClass(element classfile.Kind) *meta.Class {
 	c := newClass(0)
-	c.ElementKind, c.ElementShift = uint8(element), semantics.Shift(element)
+	c.ElementKind, c.ElementShift = uint8(element), classfile.SizeShift(element)
 	c.InstanceBytes = object.ElementsOffset(c.ElementShift)
 	return c
 }

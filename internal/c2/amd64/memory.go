@@ -19,19 +19,7 @@ type rawAddress struct {
 	value regalloc.Value
 }
 
-func accessWidth(v *ir.Value) x.Width { return widthOf(v.Access.Kind) }
-
-func widthOf(kind classfile.Kind) x.Width {
-	switch kind {
-	case classfile.Boolean, classfile.Byte:
-		return x.W8
-	case classfile.Char, classfile.Short:
-		return x.W16
-	case classfile.Long, classfile.Double:
-		return x.W64
-	}
-	return x.W32
-}
+func accessWidth(v *ir.Value) x.Width { return macro.WidthOf(v.Access.Kind) }
 
 // indexOf returns the variable part of an access's index, or nil, and the displacement.
 func (c *compilation) indexOf(v *ir.Value) (*ir.Value, int32) {

@@ -3,6 +3,7 @@ package amd64
 import (
 	"math"
 
+	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/c2/ir"
 	"dewar/internal/classfile"
 	"dewar/internal/code"
@@ -121,7 +122,7 @@ func (c *compilation) foldLoad(user, load *ir.Value, before []*ir.Value) bool {
 	compares := user.Op.Has(ir.Conditional)
 	kind, narrows := narrowing(user)
 	switch {
-	case narrows && widthOf(kind) <= accessWidth(load), accessWidth(load) == width(load):
+	case narrows && macro.WidthOf(kind) <= accessWidth(load), accessWidth(load) == width(load):
 	case !compares || !comparesNarrow(user, load):
 		return false
 	}

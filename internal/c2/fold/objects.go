@@ -9,7 +9,6 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/meta"
 	"dewar/internal/object"
-	"dewar/internal/semantics"
 )
 
 const mirrorOffset = int32(unsafe.Offsetof(meta.Class{}.Mirror))
@@ -47,7 +46,7 @@ func (b *Builder) ElementAccess(letter classfile.Kind) ir.Access {
 	if letter == classfile.Boolean {
 		letter = classfile.Byte // one instruction serves both
 	}
-	shift := semantics.Shift(letter)
+	shift := classfile.SizeShift(letter)
 	return ir.Access{Offset: int32(object.ElementsOffset(shift)), Shift: shift, Kind: letter, Alias: b.looseAlias(letter, uint32(letter), 0)}
 }
 

@@ -3,7 +3,7 @@ package loop
 import (
 	"dewar/internal/c2/fold"
 	"dewar/internal/c2/ir"
-	"dewar/internal/semantics"
+	"dewar/internal/classfile"
 )
 
 // isPlainAccess reports whether every trip makes an access, to the same object, and may make it early or late.
@@ -14,7 +14,7 @@ func (s *shape) isPlainAccess(v *ir.Value) bool {
 // elementStride returns how many elements an access moves through one array on each trip, or else 0.
 func (s *shape) elementStride(v *ir.Value) int64 {
 	index := v.Index()
-	if !s.isPlainAccess(v) || index == nil || index.Kind != ir.Int || v.Args[0].Kind != ir.Ref || v.Access.Shift != semantics.Shift(v.Access.Kind) {
+	if !s.isPlainAccess(v) || index == nil || index.Kind != ir.Int || v.Args[0].Kind != ir.Ref || v.Access.Shift != classfile.SizeShift(v.Access.Kind) {
 		return 0
 	}
 	stride, _ := s.stride(index)

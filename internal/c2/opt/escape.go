@@ -7,7 +7,6 @@ import (
 	"dewar/internal/c2/ir"
 	"dewar/internal/classfile"
 	"dewar/internal/meta"
-	"dewar/internal/semantics"
 )
 
 // An object that is only ever the base of loads and stores at fixed offsets is never allocated: its fields become
@@ -117,7 +116,7 @@ func (s *scalar) noteAccess(v *ir.Value) bool {
 		return false
 	case class.IsArray():
 		at, kind := int64(access.Offset)-int64(class.InstanceBytes), classfile.Kind(class.ElementKind)
-		if access.Kind.OnStack() != kind.OnStack() || semantics.Shift(access.Kind) != class.ElementShift || access.Holder != 0 ||
+		if access.Kind.OnStack() != kind.OnStack() || classfile.SizeShift(access.Kind) != class.ElementShift || access.Holder != 0 ||
 			at < 0 || at>>class.ElementShift >= s.allocation.Args[1].Aux || at%(1<<class.ElementShift) != 0 {
 			return false
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"dewar/internal/c2/ir"
-	"dewar/internal/semantics"
+	"dewar/internal/classfile"
 )
 
 // zeroed is an object that was allocated on every path here, and what may have been written to it since.
@@ -99,7 +99,7 @@ func (z *zeroed) note(v *ir.Value) {
 	switch {
 	case isPlainStore && v.Args[0] != z.object && isZeroedAllocation(v.Args[0]):
 	case isPlainStore && v.Args[0] == z.object && z.object.Op == ir.NewArray && hasFixedPlace(v):
-		z.setBelow = max(z.setBelow, v.Access.Offset+1<<semantics.Shift(v.Access.Kind))
+		z.setBelow = max(z.setBelow, v.Access.Offset+1<<classfile.SizeShift(v.Access.Kind))
 	default:
 		z.written |= v.Written()
 	}

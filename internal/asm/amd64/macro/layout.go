@@ -5,6 +5,7 @@ import (
 
 	"dewar/internal/abi"
 	x "dewar/internal/asm/amd64"
+	"dewar/internal/classfile"
 	"dewar/internal/meta"
 	"dewar/internal/object"
 )
@@ -101,4 +102,9 @@ func (a *Assembler) Element(array x.Reg, index x.Operand, shift uint8, tmp x.Reg
 	}
 	a.AddressOf(tmp, array)
 	return x.Indexed(tmp, index, 1<<shift, first)
+}
+
+// WidthOf is the size of a value in memory.
+func WidthOf(kind classfile.Kind) x.Width {
+	return [...]x.Width{x.W8, x.W16, x.W32, x.W64}[classfile.SizeShift(kind)]
 }

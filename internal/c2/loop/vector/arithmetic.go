@@ -6,7 +6,6 @@ import (
 
 	"dewar/internal/c2/ir"
 	"dewar/internal/classfile"
-	"dewar/internal/semantics"
 )
 
 var laneOps = [ir.OpCount]ir.LaneOp{
@@ -38,7 +37,7 @@ func (t *translator) integer(v *ir.Value, bytes uint8) *node {
 	case ir.Mul:
 		return t.resize(t.multiply(t.value(x, max(bytes, 2)), t.value(y, max(bytes, 2))), bytes, false)
 	case ir.Narrow:
-		kept := uint8(1) << semantics.Shift(classfile.Kind(v.Aux))
+		kept := uint8(1) << classfile.SizeShift(classfile.Kind(v.Aux))
 		n, dropped := t.value(x, bytes), 8*(int64(bytes)-int64(kept))
 		switch {
 		case dropped <= 0:

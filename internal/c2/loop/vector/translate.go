@@ -8,7 +8,6 @@ package vector
 import (
 	"dewar/internal/c2/ir"
 	"dewar/internal/classfile"
-	"dewar/internal/semantics"
 )
 
 // Body is what the translation needs to know of a loop.
@@ -95,7 +94,7 @@ func laneOf(kind ir.Kind) ir.Lane {
 }
 
 func elementLane(access *ir.Value) ir.Lane {
-	return ir.Lane{Bytes: 1 << semantics.Shift(access.Access.Kind), Float: ir.KindOf(access.Access.Kind).IsFloat()}
+	return ir.Lane{Bytes: 1 << classfile.SizeShift(access.Access.Kind), Float: ir.KindOf(access.Access.Kind).IsFloat()}
 }
 
 func (t *translator) access(op ir.LaneOp, v *ir.Value, args ...*node) *node {
