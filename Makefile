@@ -1,7 +1,7 @@
 # The targets that run Java find a JDK 25, or install one, through scripts/jdk.
 WITH_JDK = JAVA_HOME=$$(go run ./scripts/jdk) && export JAVA_HOME &&
 
-.PHONY: dewar demo test bench lint clean
+.PHONY: dewar demo test bench lint packages clean
 
 dewar:
 	go build ./cmd/dewar
@@ -19,6 +19,10 @@ bench: dewar
 lint:
 	go vet ./...
 	scripts/golangci-lint run
+
+# A tarball and a .deb in build/dist. This needs GoReleaser 2.
+packages:
+	goreleaser release --snapshot --clean
 
 clean:
 	rm -rf dewar build

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 
+	"dewar/internal/launcher/completion"
 	"dewar/internal/options"
 )
 
@@ -64,6 +65,10 @@ func subcommand(args []string) func([]string, io.Writer) error {
 		return cacheCommand
 	case args[0] == "home":
 		return homeCommand
+	case args[0] == "completion":
+		return func(args []string, out io.Writer) error {
+			return completion.Run(args, help+extraHelp, options.Spellings(), out)
+		}
 	}
 	return nil
 }

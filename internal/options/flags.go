@@ -273,3 +273,16 @@ func (o *Options) WriteFlags(w io.Writer) error {
 	}
 	return nil
 }
+
+// Spellings lists the ways to begin each -XX option.
+func Spellings() (spellings []string) {
+	o := Default()
+	for _, f := range flags {
+		if _, isSwitch := f.field(o).(*bool); isSwitch {
+			spellings = append(spellings, "-XX:+"+f.name, "-XX:-"+f.name)
+		} else {
+			spellings = append(spellings, "-XX:"+f.name+"=")
+		}
+	}
+	return spellings
+}
