@@ -3,7 +3,6 @@ package jit
 import (
 	"encoding/binary"
 	"sync"
-	"sync/atomic"
 
 	"dewar/internal/code"
 	"dewar/internal/jit/facts"
@@ -30,8 +29,8 @@ type past struct {
 	counts   policy.Counts
 	restored bool // history is in the profile and the traps
 
-	variants []*variant // the newest first
-	trying   atomic.Bool
+	variants []*variant     // the newest first
+	trying   bool           // a thread is binding them
 	recalled bool           // one of them has been installed
 	obstacle facts.Obstacle // the last that one of them met
 
@@ -130,18 +129,11 @@ func (j *JIT) recall(t *vm.Thread, m *vm.Method, loop int) {
 	}
 	var record *method
 	var wanted []*variant
-	j.locked(func() {
-		record = j.recordOf(m)
-		for _, v := range record.past.variants {
-			if v.state == waiting && (v.Loop() == code.NoOSR || v.Loop() == loop) && record.optimisedAt(v.Loop()) == nil {
-				wanted = append(wanted, v)
-			}
-		}
-	})
-	if len(wanted) == 0 || !record.past.trying.CompareAndSwap(false, true) {
+	j.locked(func() { record = j.recordOf(m); wanted = record.claimVariants(loop) })
+	if len(wanted) == 0 {
 		return
 	}
-	defer record.past.trying.Store(false)
+	defer j.locked(func() { record.past.trying = false })
 	for _, v := range wanted {
 		compiled, relied, obstacle := v.Bind(t)
 		j.locked(func() { j.adopt(record, v, compiled, relied, obstacle) })
@@ -149,6 +141,21 @@ func (j *JIT) recall(t *vm.Thread, m *vm.Method, loop int) {
 			return
 		}
 	}
+}
+
+// claimVariants returns the variants that are worth a try, which no other thread then gets. Choosing and claiming are
+// one step: a variant that is bound again after its installation would give away the roots of the running code.
+func (m *method) claimVariants(loop int) (wanted []*variant) {
+	if m.past.trying {
+		return nil
+	}
+	for _, v := range m.past.variants {
+		if v.state == waiting && (v.Loop() == code.NoOSR || v.Loop() == loop) && m.optimisedAt(v.Loop()) == nil {
+			wanted = append(wanted, v)
+		}
+	}
+	m.past.trying = len(wanted) != 0
+	return wanted
 }
 
 func (j *JIT) adopt(m *method, v *variant, compiled *code.Compiled, record *facts.Record, obstacle facts.Obstacle) {
