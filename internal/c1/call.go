@@ -26,12 +26,15 @@ func (c *Compiler) invoke(in bytecode.Instruction) {
 	case isBound && l.Extra != 0:
 		c.push(classfile.Reference, c.loadRoot(l.Extra))
 	case isBound && c.expand(in, l, base):
+		c.traceCall(l, code.Inlined)
 		return
 	}
 	c.passArguments(base, l.Mode != meta.CallStatic)
 	if isBound {
+		c.traceCall(l, code.Called)
 		a.Mov(x.W32, macro.Callee, a.Method(meta.MethodID(l.Target)))
 	} else {
+		c.traceCall(l, code.Dispatched)
 		a.LoadClass(classScratch, receiver)
 		c.countType()
 		if offset := x.Imm(int32(l.Target)); l.Mode == meta.CallVirtual {

@@ -44,6 +44,9 @@ const (
 
 // Compiler keeps its memory between compilations. The zero value is ready; it serves one goroutine.
 type Compiler struct {
+	// Trace is that of the next compilation, or nil.
+	Trace *code.Trace
+
 	a  baseline.Assembler
 	vm VM
 
@@ -85,6 +88,7 @@ func (c *Compiler) Compile(vm VM, id meta.MethodID, tier int) (compiled *code.Co
 		c.findBlocks()
 		c.enter()
 		c.translateBlocks()
+		c.Trace.EndMarks(c.a.Offset())
 		c.emitSlowPaths()
 	}
 	c.a.Finish(compiled)
@@ -107,6 +111,7 @@ func (c *Compiler) reset(vm VM, id meta.MethodID, tier int) {
 // translate compiles one instruction, and returns where the next one is.
 func (c *Compiler) translate(in bytecode.Instruction) int {
 	c.pinned = 0
+	c.traceInstruction(in.BCI)
 	switch op := in.Op; {
 	case op >= bytecode.Iload && op <= bytecode.Aload:
 		c.push(op.Kind(), value{place: inLocal, bits: int64(in.Index)})

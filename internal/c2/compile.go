@@ -21,6 +21,9 @@ import (
 
 // Compiler holds working memory, which it reuses. It serves one goroutine.
 type Compiler struct {
+	// Trace is that of the next compilation, or nil.
+	Trace *code.Trace
+
 	options *options.Options
 	f       *ir.Func
 	builder fold.Builder
@@ -57,12 +60,13 @@ func (c *Compiler) Compile(vm query.VM, id meta.MethodID, osrBCI int) (compiled 
 	m := vm.Method(id)
 	c.f.Reset()
 	c.f.Name, c.f.Method, c.f.OSRBCI = classfile.ExternalName(m.ClassName)+"::"+m.Name, id, osrBCI
+	c.f.Trace, c.f.Origin = c.Trace, code.Origin{}
 	c.builder.Start(c.f, vm)
 	settings := parse.Settings{Optimiser: c.options.Optimiser, Inline: c.options.Inline}
 	if c.dump = nil; c.options.DumpIR.Matches(m.ClassName, m.Name) {
 		text := new(strings.Builder)
 		defer func() { _, _ = os.Stdout.WriteString(text.String()) }() // at once, so that threads do not interleave
-		c.dump, settings.Explain = text, c.explain
+		c.dump = text
 	}
 	c.run("parse", func() bool {
 		parse.Parse(&c.builder, settings)
@@ -81,16 +85,9 @@ func (c *Compiler) Compile(vm query.VM, id meta.MethodID, osrBCI int) (compiled 
 	return c.backend.Emit(c.f, c.options.VerifyIR), nil
 }
 
-func (c *Compiler) explain(depth int, callee *query.Method, freq float64, refusal string) {
-	if refusal == "" {
-		refusal = "inlined"
-	}
-	_, _ = fmt.Fprintf(c.dump, "%*s%s::%s freq=%.3g: %s\n", 2*depth, "", classfile.ExternalName(callee.ClassName), callee.Name, freq, refusal)
-}
-
 // run runs a phase, and then dumps and verifies the graph if asked to.
 func (c *Compiler) run(name string, phase func() bool) (changed bool) {
-	c.phase = name
+	c.phase, c.f.Origin = name, code.Origin{}
 	changed = phase()
 	if c.dump != nil {
 		_, _ = fmt.Fprintf(c.dump, "--- %s after %s\n%v", c.f.Name, name, c.f)

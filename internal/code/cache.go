@@ -8,6 +8,7 @@ import (
 
 	"dewar/internal/mem"
 	"dewar/internal/meta"
+	"dewar/internal/observe/stream"
 )
 
 // Installed is code in the cache.
@@ -30,9 +31,11 @@ type chunk [chunkBytes / mem.CodeGrain]*Installed
 
 var cache struct {
 	sync.Mutex
-	chunks    [chunkCount]*chunk
-	observers []func(*Installed)
+	chunks [chunkCount]*chunk
 }
+
+// Installs tells of all code that enters the cache, stubs included.
+var Installs stream.Topic[*Installed]
 
 // Size is the room that the code takes. One more byte keeps a final call's return address inside.
 func (c *Compiled) Size() int { return mem.AlignUp(len(c.Bytes)+1, mem.CodeGrain) }
@@ -89,9 +92,7 @@ func TryInstall(c *Compiled) *Installed {
 	cache.Lock()
 	defer cache.Unlock()
 	installed.mapTo(installed)
-	for _, observe := range cache.observers {
-		observe(installed)
-	}
+	Installs.Emit(installed)
 	return installed
 }
 
@@ -121,13 +122,6 @@ func Free(dead []*Installed) {
 		}
 		segment.Free(extents)
 	}
-}
-
-// Observe calls a function for all code that is installed from now on.
-func Observe(observe func(*Installed)) {
-	cache.Lock()
-	defer cache.Unlock()
-	cache.observers = append(cache.observers, observe)
 }
 
 // At returns the code that holds pc, or nil.

@@ -83,8 +83,6 @@ func (h *Heap) pause(kind Kind, cause string, wantedBytes int) {
 	if h.config.Verify {
 		h.verify("after")
 	}
-	if h.config.Log != nil {
-		h.log(kind, cause, usedBefore, took)
-	}
+	h.announce(kind, cause, usedBefore, took)
 	h.collections.Add(1)
 }

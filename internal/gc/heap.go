@@ -27,9 +27,8 @@ type Config struct {
 
 	Unloader Unloader // nil if every slot of mem.Roots is strong
 
-	Verify bool                             // check the heap around each collection, and panic with a Corruption
-	Poison bool                             // overwrite what a collection frees, so that stale references fail at once
-	Log    func(format string, args ...any) // gets a line for each collection
+	Verify bool // check the heap around each collection, and panic with a Corruption
+	Poison bool // overwrite what a collection frees, so that stale references fail at once
 }
 
 // Runtime is what a collection needs from the VM. Its methods are called with the world stopped.

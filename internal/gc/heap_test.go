@@ -148,7 +148,10 @@ func TestVerifierNamesTheFault(t *testing.T) {
 
 func TestLogAndCounts(t *testing.T) {
 	var log strings.Builder
-	vm := newVM(t, Config{MaxBytes: 32 * mib, Log: func(format string, args ...any) { fmt.Fprintf(&log, format+"\n", args...) }})
+	vm := newVM(t, Config{MaxBytes: 32 * mib})
+	Collected.Listen(func(c Collection) {
+		fmt.Fprintf(&log, "GC(%d) %s (%s) %dM->%dM(%dM) %.3fms\n", c.Number, c.Name(), c.Cause, c.BytesBefore/mib, c.BytesAfter/mib, c.CommittedBytes/mib, c.Took.Seconds())
+	})
 	vm.stack[0] = vm.new(vm.bytes, 3*mib)
 	vm.new(vm.bytes, 2*mib)
 	vm.Collect(Young, "Allocation Failure", 0)

@@ -120,13 +120,3 @@ func (h *Heap) Collections() uint64 { return h.collections.Load() }
 func (h *Heap) committedBytes() int {
 	return min(max(h.old.used(), h.policy.oldLimit)+h.from.used()+int(h.eden.end-h.eden.start), h.policy.maxBytes)
 }
-
-// log writes the line that HotSpot's -verbose:gc writes, so that existing tools read it.
-func (h *Heap) log(kind Kind, cause string, usedBefore int, took time.Duration) {
-	name := "Full"
-	if kind == Young {
-		name = "Young"
-	}
-	h.config.Log("GC(%d) Pause %s (%s) %dM->%dM(%dM) %.3fms", h.Collections(), name, cause,
-		usedBefore/mib, h.usedBytes()/mib, h.committedBytes()/mib, took.Seconds()*1000)
-}

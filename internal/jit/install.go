@@ -21,9 +21,10 @@ type owner struct {
 }
 
 var (
-	errOutdated  = errors.New("an assumption failed during the compilation")
-	errUnloaded  = errors.New("a class was unloaded during the compilation")
-	errCacheFull = errors.New("the code cache is full")
+	errOutdated = errors.New("an assumption failed during the compilation")
+	errUnloaded = errors.New("a class was unloaded during the compilation")
+	// ErrCacheFull is the Err of a Compilation whose code there was no room for.
+	ErrCacheFull = errors.New("the code cache is full")
 )
 
 // finish ends a task. It installs the code unless err says why there is none, and reports whether it did.
@@ -40,8 +41,9 @@ func (j *JIT) finish(t *task, compiled *code.Compiled, record *facts.Record, err
 		} else if t.variant != nil {
 			t.method.addVariant(t.variant)
 		}
+		j.announceOutcome(t, installed, err)
 		*t.busy() = false
-		if t.method.lookAgain(); errors.Is(err, errCacheFull) {
+		if t.method.lookAgain(); errors.Is(err, ErrCacheFull) {
 			t.method.profileStart, t.method.loopStart = t.method.counts(), t.method.counts()
 			setLimits(t.method.Method, fullWait)
 		}
@@ -51,7 +53,6 @@ func (j *JIT) finish(t *task, compiled *code.Compiled, record *facts.Record, err
 	} else {
 		conclude()
 	}
-	j.logOutcome(t, installed, err)
 	return installed != nil
 }
 
@@ -61,7 +62,7 @@ func (j *JIT) install(t *task, compiled *code.Compiled, record *facts.Record) (*
 		return nil, errUnloaded
 	}
 	if !j.hasRoom(compiled.Size()) {
-		return nil, errCacheFull
+		return nil, ErrCacheFull
 	}
 	if !record.Holds() {
 		return nil, errOutdated
@@ -70,7 +71,7 @@ func (j *JIT) install(t *task, compiled *code.Compiled, record *facts.Record) (*
 	compiled.Name = m.name()
 	c := code.TryInstall(compiled)
 	if c == nil {
-		return nil, errCacheFull
+		return nil, ErrCacheFull
 	}
 	c.Owner = &owner{id: t.id, method: m, facts: record, classes: t.classes, variant: t.variant}
 	j.sweeper.installed = append(j.sweeper.installed, c)
@@ -95,7 +96,7 @@ func (j *JIT) giveUp(t *task, err error) {
 	switch m := t.method; {
 	case errors.Is(err, errOutdated):
 		m.countRecompilation()
-	case errors.Is(err, errCacheFull):
+	case errors.Is(err, ErrCacheFull):
 		j.sweeper.refusals++
 	case errors.Is(err, errUnloaded):
 	case t.tier != policy.Optimised:

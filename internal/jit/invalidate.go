@@ -10,7 +10,7 @@ import (
 )
 
 // Trapped implements vm.Compiler. The code is still right, so its other frames go on; but nothing enters it again.
-func (j *JIT) Trapped(_ *vm.Thread, c *code.Installed, site *code.Site) {
+func (j *JIT) Trapped(t *vm.Thread, c *code.Installed, site *code.Site) {
 	if site.Reason == code.TrapExpected {
 		return
 	}
@@ -29,7 +29,7 @@ func (j *JIT) Trapped(_ *vm.Thread, c *code.Installed, site *code.Site) {
 		c.Owner.(*owner).forget()
 	}
 	if j.retire(c) {
-		j.logTrap(c, site.Reason, innermost, int(state.BCI))
+		j.announceTrap(t, c, site)
 	}
 }
 
@@ -66,26 +66,26 @@ func (m *method) countRecompilation() {
 // ClassLinked implements vm.Compiler.
 func (j *JIT) ClassLinked(t *vm.Thread, c *vm.Class) {
 	j.stress(t)
-	j.invalidate(t, "class loaded", func() []*code.Installed { return j.dependents.BrokenByClass(c) })
+	j.invalidate(t, Deoptimisation{Cause: "class loaded", Class: c}, func() []*code.Installed { return j.dependents.BrokenByClass(c) })
 }
 
 // CallSiteChanged implements vm.Compiler.
 func (j *JIT) CallSiteChanged(t *vm.Thread, callSite object.Handle) {
-	j.invalidate(t, "call site changed", func() []*code.Installed { return j.dependents.BrokenByCallSite(callSite.Ref()) })
+	j.invalidate(t, Deoptimisation{Cause: "call site changed"}, func() []*code.Installed { return j.dependents.BrokenByCallSite(callSite.Ref()) })
 }
 
 // invalidate makes sure that no frame goes on in the code that find returns. It stops the world only if there is some.
-func (j *JIT) invalidate(t *vm.Thread, cause string, find func() []*code.Installed) {
+func (j *JIT) invalidate(t *vm.Thread, cause Deoptimisation, find func() []*code.Installed) {
 	var broken []*code.Installed
 	if j.locked(func() { broken = find() }); len(broken) == 0 {
 		return
 	}
-	t.StopTheWorld(func() {
+	t.StopTheWorld("Deoptimize", func() {
 		j.mu.Lock()
 		defer j.mu.Unlock()
 		for _, c := range broken {
 			if j.retire(c) {
-				j.logRetired(c, cause)
+				j.announceRetired(c, cause)
 			}
 			if !c.Invalid() {
 				vm.Invalidate(c)
@@ -101,7 +101,7 @@ func (j *JIT) stress(t *vm.Thread) {
 	}
 	j.stressSweeper(t)
 	const timesEach = 3
-	j.invalidate(t, "stress", func() (victims []*code.Installed) {
+	j.invalidate(t, Deoptimisation{Cause: "stress"}, func() (victims []*code.Installed) {
 		for p := range t.Stack {
 			if m := existingRecord(p.Method); m != nil && m.recompilations < timesEach {
 				if victims = append(victims, m.loops...); m.optimised != nil {

@@ -28,6 +28,7 @@ type JIT struct {
 	memory               memory
 	dependents           facts.Dependents
 	tasks                int // numbers them for the log
+	totals               Totals
 	sweeper              sweeper
 	freeBytes            int // see freeMemory
 	freeBytesUntil       time.Duration

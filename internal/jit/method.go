@@ -3,6 +3,7 @@ package jit
 import (
 	"dewar/internal/abi"
 	"dewar/internal/c1"
+	"dewar/internal/classfile"
 	"dewar/internal/code"
 	"dewar/internal/jit/policy"
 	"dewar/internal/jit/view"
@@ -70,6 +71,8 @@ func (j *JIT) recordOf(m *vm.Method) *method {
 	}
 	return record
 }
+
+func (m *method) name() string { return classfile.ExternalName(m.Class.Name) + "::" + m.Name }
 
 func (m *method) counts() policy.Counts {
 	return policy.Counts{Calls: m.Meta.Invocations, Loops: m.Meta.BackEdges}

@@ -21,6 +21,9 @@ type task struct {
 	unloadings uint32      // vm.Unloadings as the compilation began
 	classes    []*vm.Class // for the owner
 
+	began time.Duration // see begin
+	trace *code.Trace
+
 	// When its Work reaches patience, a method takes its C1 task back and compiles it itself.
 	patience  uint64
 	takenBack bool
@@ -35,6 +38,7 @@ func (j *JIT) newTask(m *method, tier policy.Tier, loop int) *task {
 	j.tasks++
 	t := &task{id: j.tasks, method: m, tier: tier, loop: loop}
 	*t.busy() = true
+	Requests.Emit(t.request())
 	return t
 }
 

@@ -167,6 +167,7 @@ func (j *JIT) adopt(m *method, v *variant, compiled *code.Compiled, record *fact
 		j.distrust(obstacle.Field)
 	}
 	if obstacle.Exists() {
+		j.announceObstacle(m, obstacle)
 		return
 	}
 	if m.optimisedAt(v.Loop()) != nil {
@@ -175,10 +176,10 @@ func (j *JIT) adopt(m *method, v *variant, compiled *code.Compiled, record *fact
 	}
 	j.tasks++
 	t := &task{id: j.tasks, method: m, tier: policy.Optimised, loop: v.Loop(), variant: v, classes: v.Unloadable()}
-	if _, err := j.install(t, compiled, record); err == nil {
+	if c, err := j.install(t, compiled, record); err == nil {
 		v.state, m.past.recalled = used, true
 		j.memory.topic.Hit()
-		j.logRecalled(t)
+		j.announceRecalled(t, c)
 	} else {
 		record.FreeRoots()
 	}

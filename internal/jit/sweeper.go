@@ -2,7 +2,6 @@ package jit
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -81,10 +80,11 @@ func (j *JIT) sweep(t *vm.Thread, stress bool) {
 	s := &j.sweeper
 	// The memory is freed when the reading ends, after the world has restarted.
 	defer vm.BeginReading().End()
-	t.StopTheWorld(func() {
+	t.StopTheWorld("SweepCodeCache", func() {
 		running := vm.RunningCode()
 		j.mu.Lock()
 		defer j.mu.Unlock()
+		freedBefore := s.freedBytes
 		for c := range running { // so no dormant method has a frame in its code
 			if o, ours := c.Owner.(*owner); ours && !o.method.isUnloaded() { // a dead continuation's code may still be listed
 				o.method.wake()
@@ -104,6 +104,7 @@ func (j *JIT) sweep(t *vm.Thread, stress bool) {
 		}
 		s.due = max(s.initial, min(2*live, s.limit*3/4), live+s.limit/16)
 		s.sweeps, s.sweptAt = s.sweeps+1, vm.Uptime()
+		Sweeps.Emit(Sweep{s.sweeps, s.freedBytes - freedBefore, live, s.limit})
 	})
 }
 
@@ -202,19 +203,4 @@ func (m *method) drop(c *code.Installed) {
 		m.enterBest()
 		m.lookAgain()
 	}
-}
-
-// Finish implements vm.Compiler.
-func (j *JIT) Finish() {
-	if !j.options.PrintCodeCache {
-		return
-	}
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	for _, segment := range mem.CodeSegments {
-		fmt.Printf("%s: used=%dKb max_used=%dKb\n", segment.Name(), segment.Used()>>10, segment.Span()>>10)
-	}
-	s, used := &j.sweeper, mem.CodeUsed()
-	fmt.Printf("CodeCache: size=%dKb used=%dKb free=%dKb\n nmethods=%d sweeps=%d freed=%dKb full_count=%d\n",
-		s.limit>>10, used>>10, max(s.limit-used, 0)>>10, len(s.installed), s.sweeps, s.freedBytes>>10, s.refusals)
 }

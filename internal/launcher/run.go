@@ -13,6 +13,7 @@ import (
 	"dewar/internal/natives"
 	"dewar/internal/natives/invoke"
 	"dewar/internal/object"
+	"dewar/internal/observe"
 	"dewar/internal/options"
 	"dewar/internal/vm"
 )
@@ -38,9 +39,6 @@ var (
 
 // runVM returns only if the VM could not be created. Otherwise the VM ends the process.
 func runVM(c *command, o *options.Options, j *jdk.JDK) error {
-	if err := o.Log.Open(); err != nil {
-		return err
-	}
 	cache, err := openCache(c, o, j)
 	if err != nil {
 		return err
@@ -48,6 +46,10 @@ func runVM(c *command, o *options.Options, j *jdk.JDK) error {
 	vm.Cache = cache
 	extensions := vm.Extensions{Natives: natives.Lookup, Dynamic: invoke.Linker{}, Foreign: jni.New(), Compiler: jit.New(o, cache)}
 	extensions.DumpHeap = hprof.WriteAndReport
+	compiler, _ := extensions.Compiler.(*jit.JIT)
+	if err := observe.Start(o, j, compiler); err != nil {
+		return err
+	}
 	return vm.Run(o, j, extensions, c.run)
 }
 

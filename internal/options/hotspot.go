@@ -32,7 +32,7 @@ const hotSpotTuning = ` UnlockDiagnosticVMOptions UnlockExperimentalVMOptions
  MaxNodeLimit NodeLimitFudgeFactor TypeProfileWidth TypeProfileLevel OptimizeStringConcat UseCountedLoopSafepoints
  LoopUnrollLimit UseSSE UseFMA MaxVectorSize DebugNonSafepoints ReplayDataFile EliminateAllocations
 
- UsePerfData PerfDisableSharedMem DisableAttachMechanism EnableDynamicAgentLoading
+ UsePerfData PerfDisableSharedMem EnableDynamicAgentLoading
  AOTClassLinking SharedArchiveFile AutoCreateSharedArchive VerifySharedSpaces `
 
 // hotSpotOnly lists the flags that ask for what dewar cannot do. One that is turned off asks for nothing.
@@ -46,7 +46,7 @@ var hotSpotOnly = []struct{ names, reason string }{
 	{"PreserveFramePointer", "its frames have no frame pointer; -XX:+PerfMap names its code for perf"},
 	{"StartAttachListener", "tools cannot attach to it"},
 	{"AllowRedefinitionToAddDeleteMethods", "it cannot redefine classes"},
-	{"LogCompilation LogVMOutput LogFile PrintInlining PrintClassHistogram PrintConcurrentLocks PrintStringTableStatistics " +
+	{"LogVMOutput PrintClassHistogram PrintConcurrentLocks PrintStringTableStatistics " +
 		"HeapDumpBeforeFullGC HeapDumpAfterFullGC HeapDumpGzipLevel CreateCoredumpOnCrash", "it does not write that report"},
 }
 

@@ -87,6 +87,12 @@ type Options struct {
 	AOTCache, AOTCacheOutput string
 	WarmCacheBytes           uint64
 
+	PrintInlining, LogCompilation          bool
+	LogFile, ReportFile                    string
+	MetricsAddress                         string
+	DisableAttachMechanism                 bool
+	traceClassLoading, traceClassUnloading bool
+
 	Intrinsics Intrinsics
 
 	StressGC    int // collect at every Nth chance; zero is off

@@ -181,7 +181,7 @@ func (o *Options) setLogging(argument, rest string) error {
 		return errors.New("Invalid -Xlog option '" + argument + "': " + err.Error())
 	}
 	if len(unserved) > 0 {
-		o.warn("-Xlog has no messages for " + strings.Join(unserved, ",") + "; it has gc, class+load and class+unload")
+		o.warn("-Xlog has no messages for " + strings.Join(unserved, ",") + "; it has gc, class+load, class+unload, safepoint and codecache")
 	}
 	return nil
 }
@@ -241,6 +241,12 @@ func (o *Options) finish() error {
 	}
 	if (o.printGC || o.printGCDetails) && !o.Log.Enabled(xlog.GC) {
 		o.Log.SetVerbose(xlog.GC, true)
+	}
+	if o.traceClassLoading {
+		o.Log.SetVerbose(xlog.ClassLoad, true)
+	}
+	if o.traceClassUnloading {
+		o.Log.SetVerbose(xlog.ClassUnload, true)
 	}
 	if o.TieredStopAtLevel == 0 || o.Thresholds.Scaling == 0 {
 		o.Mode = Interpreted

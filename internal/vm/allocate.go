@@ -34,7 +34,7 @@ func (t *Thread) allocateByCollecting(bytes int) (at mem.Addr) {
 		if at = Heap.Allocate(&t.ABI.TLAB, bytes); at != 0 || t.outOfMemory {
 			return
 		}
-		t.stopOthers(func() {
+		t.stopOthers("CollectForAllocation", func() {
 			if collect(gc.Young, "Allocation Failure", bytes) {
 				at = Heap.Allocate(&t.ABI.TLAB, bytes)
 			}
@@ -48,7 +48,7 @@ func (t *Thread) allocateByCollecting(bytes int) (at mem.Addr) {
 
 // Collect runs a collection.
 func (t *Thread) Collect(kind gc.Kind, cause string) {
-	t.StopTheWorld(func() { collect(kind, cause, 0) })
+	t.StopTheWorld("Collect", func() { collect(kind, cause, 0) })
 }
 
 var stressChances atomic.Int64

@@ -13,7 +13,6 @@ import (
 	"dewar/internal/meta"
 	"dewar/internal/object"
 	"dewar/internal/options"
-	"dewar/internal/xlog"
 )
 
 // Run boots the VM and calls main on its main thread. An exception that main throws is reported as uncaught, with status 1.
@@ -58,16 +57,8 @@ func setUp() (err error) {
 		Unloader: &unloading,
 	}
 	mem.Poison = config.Poison || config.Verify || Options.StressDeopt
-	if Options.Log.Enabled(xlog.GC) {
-		config.Log = func(format string, args ...any) { Options.Log.Printf(xlog.GC, format, args...) }
-	}
 	if Heap, err = gc.New(config, collectorView{}); err != nil {
 		return err
-	}
-	if Options.PerfMap {
-		if err = writePerfMap(); err != nil {
-			return err
-		}
 	}
 	installStubs()
 

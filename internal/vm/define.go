@@ -10,7 +10,6 @@ import (
 	"dewar/internal/meta"
 	"dewar/internal/object"
 	"dewar/internal/warm/store"
-	"dewar/internal/xlog"
 )
 
 // Definition is a class file on its way into a loader.
@@ -102,9 +101,7 @@ func (t *Thread) DefineClass(d Definition) *Class {
 		return recorded
 	}
 	t.show(c)
-	if Options.Log.Enabled(xlog.ClassLoad) {
-		Options.Log.Printf(xlog.ClassLoad, "%s source: %s", c, d.Source)
-	}
+	ClassLoads.Emit(ClassLoad{c, d.Source})
 	return c
 }
 

@@ -20,7 +20,7 @@ func StoppedThreads() []*Thread {
 
 // InspectHeap is StopTheWorld after a full collection, so that the function may use Heap.Objects.
 func (t *Thread) InspectHeap(f func()) {
-	t.StopTheWorld(func() {
+	t.StopTheWorld("InspectHeap", func() {
 		collect(gc.Full, "Heap Inspection Initiated GC", 0)
 		f()
 	})

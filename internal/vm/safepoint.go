@@ -75,16 +75,18 @@ func WithHeap(f func()) {
 }
 
 // StopTheWorld runs a function while every other thread is stopped or in C. It must not allocate or run Java code.
-// A goroutine that is no Java thread passes a nil t.
-func (t *Thread) StopTheWorld(f func()) {
+// A goroutine that is no Java thread passes a nil t. The reason is for the log.
+func (t *Thread) StopTheWorld(reason string, f func()) {
 	if t == nil {
-		WithHeap(func() { t.stopOthers(f) })
+		WithHeap(func() { t.stopOthers(reason, f) })
 	} else {
-		t.Exclusive(func() { t.stopOthers(f) })
+		t.Exclusive(func() { t.stopOthers(reason, f) })
 	}
 }
 
-func (t *Thread) stopOthers(f func()) {
+func (t *Thread) stopOthers(reason string, f func()) {
+	stop := Safepoint{Reason: reason}
+	stop.note(&stop.Began)
 	for _, other := range world.threads {
 		if other != t {
 			other.ABI.StackLimit = abi.StopAtEntry
@@ -96,6 +98,8 @@ func (t *Thread) stopOthers(f func()) {
 			backOff(tries)
 		}
 	}
+	stop.note(&stop.Reached)
+	defer stop.announce()
 	defer restartWorld()
 	f()
 }

@@ -30,9 +30,7 @@ func Exit(status int) {
 	if Options.PrintCrossings {
 		printCrossings()
 	}
-	if extensions.Compiler != nil {
-		extensions.Compiler.Finish()
-	}
+	Exits.Emit(status)
 	if err := Cache.Close(); err != nil && Cache.WritesAOT() {
 		_, _ = os.Stderr.WriteString("Error: the AOT cache was not written: " + err.Error() + "\n")
 		status = cmp.Or(status, 1)

@@ -121,11 +121,13 @@ func (t *Thread) begin(stack host.Stack) {
 	t.stack, t.freeSP = stack, stack.Top
 	t.ABI.StackLimit = t.stackLimit()
 	t.setState(abi.Running)
+	ThreadStarts.Emit(t)
 	world.Unlock()
 }
 
 // retire needs the world lock.
 func (t *Thread) retire() {
+	ThreadEnds.Emit(t)
 	world.threads = slices.DeleteFunc(world.threads, func(other *Thread) bool { return other == t })
 	world.spare = append(world.spare, t)
 	t.setState(abi.Safe)

@@ -28,7 +28,7 @@ func PrintThreads() {
 	})
 	var dump strings.Builder
 	fmt.Fprintf(&dump, "%s\nFull thread dump dewar (%s %s):\n\n", time.Now().Format(time.DateTime), JDK.RuntimeVersion, Options.Mode)
-	(*Thread)(nil).StopTheWorld(func() {
+	(*Thread)(nil).StopTheWorld("PrintThreads", func() {
 		stuck.Stop()
 		for _, t := range world.threads {
 			if t.ABI.Carrier != 0 {

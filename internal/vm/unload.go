@@ -9,7 +9,6 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
-	"dewar/internal/xlog"
 )
 
 // unloader finds the cohorts that a full collection does not reach, and unloads them in two steps. Before the world
@@ -192,9 +191,7 @@ func forgetClasses(dead []*cohort) {
 
 func (c *Class) logUnloaded() {
 	UnloadedClassCount.Add(1)
-	if Options.Log.Enabled(xlog.ClassUnload) {
-		Options.Log.Printf(xlog.ClassUnload, "unloading class %s 0x%016x", c, c.ID())
-	}
+	ClassUnloads.Emit(c)
 }
 
 func (l *Loader) isUnloaded() bool { return l.cohort.isUnloaded() }

@@ -122,8 +122,6 @@ type Compiler interface {
 	// ClassesUnloaded runs before the world restarts. It must drop what it holds of each class that IsUnloaded,
 	// and the code that needs such a class or a cleared slot.
 	ClassesUnloaded()
-	// Finish runs as the process exits.
-	Finish()
 }
 
 // CallSiteChanged must follow each change of a CallSite's target.

@@ -20,12 +20,14 @@ const (
 	GC Topics = 1 << iota
 	ClassLoad
 	ClassUnload
+	Safepoint
+	CodeCache
 
 	Classes = ClassLoad | ClassUnload
 )
 
 // topicTags is in the order of the topics' bits.
-var topicTags = [...]string{"gc", "class,load", "class,unload"}
+var topicTags = [...]string{"gc", "class,load", "class,unload", "safepoint", "codecache"}
 
 // Log has no outputs until it is configured.
 type Log struct {

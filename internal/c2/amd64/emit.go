@@ -50,6 +50,9 @@ func (c *compilation) emitBody(p pass) {
 		}
 		lowered := &c.lir.Blocks[b.ID]
 		for c.current = lowered.First; c.current < lowered.End; c.current++ {
+			if v := c.insts[c.current].v; p == final && v != nil {
+				c.f.Trace.Mark(c.Offset(), v.Origin)
+			}
 			c.makeMoves(c.lir.MovesBefore(c.current))
 			c.operands = c.lir.Operands(c.current)
 			c.run(c.insts[c.current])
@@ -58,6 +61,7 @@ func (c *compilation) emitBody(p pass) {
 }
 
 func (c *compilation) emitOutOfLine() {
+	c.f.Trace.EndMarks(c.Offset())
 	c.Flush()
 	for _, t := range c.sites.traps {
 		c.Bind(t.label)

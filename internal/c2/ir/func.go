@@ -16,6 +16,9 @@ type Func struct {
 	Loops   []*Loop  // outer before inner; made by Analyse
 	Kernels []*Kernel
 
+	Trace  *code.Trace
+	Origin code.Origin // of the values that are made from now on
+
 	values      slab[Value]
 	blocks      slab[Block]
 	states      slab[State]
@@ -88,7 +91,7 @@ func (f *Func) NewBlock(freq float64) *Block {
 // NewValue makes a value that is in no block yet.
 func (f *Func) NewValue(op Op, kind Kind, args ...*Value) *Value {
 	v, id := f.values.next()
-	*v = Value{ID: id, Op: op, Kind: kind, Type: AnyOf(kind)}
+	*v = Value{ID: id, Op: op, Kind: kind, Type: AnyOf(kind), Origin: f.Origin}
 	if len(args) <= len(v.inlineArgs) {
 		v.Args = append(v.inlineArgs[:0], args...)
 	} else {
@@ -101,6 +104,7 @@ func (f *Func) NewValue(op Op, kind Kind, args ...*Value) *Value {
 func (f *Func) CopyValue(v *Value) *Value {
 	c := f.NewValue(v.Op, v.Kind, v.Args...)
 	c.Cond, c.Reason, c.Aux, c.Access, c.Type, c.State = v.Cond, v.Reason, v.Aux, v.Access, v.Type, v.State
+	c.Origin = v.Origin
 	return c
 }
 

@@ -20,6 +20,7 @@ type Value struct {
 	State  *State
 	Block  *Block // nil for a constant
 	Uses   int32  // as of the last Func.CountUses
+	Origin code.Origin
 
 	replacement *Value
 	inlineArgs  [3]*Value

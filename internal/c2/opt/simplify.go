@@ -120,6 +120,7 @@ func (s *simplifier) visit(b *ir.Block) {
 	needsPoll := b.IsLoopHeader() && !isShort(b.Loop)
 	s.scratch, b.Values = append(s.scratch[:0], b.Values...), b.Values[:0]
 	for _, v := range s.scratch {
+		s.F.Origin = v.Origin
 		if v.Op == ir.Safepoint {
 			if !needsPoll {
 				continue

@@ -12,6 +12,7 @@ import (
 
 func (p *parser) instruction() {
 	in, op := p.in, p.in.Op
+	p.F.Origin = p.origin()
 	if op.Has(bytecode.Links) && !p.resolve() {
 		return
 	}

@@ -146,6 +146,7 @@ func (p *parser) gainsFromKnowing(callee *method, probability float64) bool {
 }
 
 func (p *parser) callThroughTable(link meta.Link, args []*ir.Value) []outcome {
+	p.traceCall(p.describeCall(0), code.Dispatched, "")
 	if link.Mode == meta.CallVirtual {
 		return p.finish(nil, p.call(p.tableEntry(link, args[0]), args))
 	}
@@ -185,20 +186,21 @@ func (p *parser) callMethod(id meta.MethodID, args []*ir.Value) []outcome {
 	if p.Block == nil {
 		return nil
 	}
-	callee := p.methodOf(id)
+	callee, call := p.methodOf(id), p.describeCall(id)
 	if outcomes, expanded := p.expand(callee, args); expanded {
+		p.traceCall(call, code.Expanded, "")
 		return outcomes
 	}
 	if box := p.box(callee, args); box != nil {
+		p.traceCall(call, code.Expanded, "")
 		return p.finish(nil, box)
 	}
 	refusal := p.refusal(callee, p.Block.Freq)
-	if p.Explain != nil {
-		p.Explain(p.nesting(), callee.Method, p.Block.Freq, refusal)
-	}
 	if refusal != "" {
+		p.traceCall(call, code.Called, refusal)
 		return p.finish(nil, p.callKnown(callee, args))
 	}
+	p.traceCall(call, code.Inlined, "")
 	if !callee.Flags.IsStatic() {
 		p.Learn(args[0], p.receiverType(callee))
 	}

@@ -26,8 +26,6 @@ type Unsupported string
 type Settings struct {
 	options.Optimiser
 	Inline bool
-	// Explain, if set, is told of each call that has a known target: how deep it is, and why it is not inlined, if so.
-	Explain func(depth int, callee *query.Method, freq float64, refusal string)
 }
 
 type parser struct {
@@ -52,6 +50,7 @@ type scope struct {
 	*method
 	caller *scope
 	depth  int // of inlining, without the methods that must be inlined
+	traced code.Scope
 	lock   *ir.Value
 	slots  []*ir.Value // the locals, then the operands
 
@@ -164,7 +163,7 @@ func (p *parser) enter(m *method) {
 		}
 	}
 	s.slots = make([]*ir.Value, m.plan.Code.MaxLocals, m.plan.Code.MaxLocals+m.plan.Code.MaxStack)
-	p.scope = s
+	s.traced, p.scope = p.F.Trace.LatestScope(), s
 }
 
 // parseMethod parses a whole method from here, and returns the ways in which it returns to its caller.

@@ -50,7 +50,7 @@ func Lookup(m *vm.Method) vm.Native {
 
 func classesWhere(t *vm.Thread, wanted func(*vm.Class) bool) vm.Value {
 	var mirrors []object.Handle
-	t.StopTheWorld(func() {
+	t.StopTheWorld("ListClasses", func() {
 		for _, c := range vm.LoadedClasses() {
 			if c.Innermost().IsDefined() && wanted(c) {
 				mirrors = append(mirrors, t.NewHandle(c.Mirror().Ref()))

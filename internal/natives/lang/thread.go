@@ -106,7 +106,7 @@ func dumpThreads(t *vm.Thread, args []vm.Value) vm.Value {
 // stacksOf returns the visible frames of each java.lang.Thread at one moment.
 func stacksOf(t *vm.Thread, threads ...object.Handle) [][]vm.Position {
 	stacks := make([][]vm.Position, len(threads))
-	t.StopTheWorld(func() {
+	t.StopTheWorld("GetStackTraces", func() {
 		for i, thread := range threads {
 			if view, alive := vm.ViewOf(thread); alive {
 				stacks[i] = slices.DeleteFunc(t.KeepStack(view), func(p vm.Position) bool { return p.Method.IsHidden() })

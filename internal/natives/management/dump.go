@@ -21,7 +21,7 @@ const (
 func dumpThread(t *vm.Thread, args []vm.Value) vm.Value {
 	var state *threadState
 	var carrier object.Handle
-	t.StopTheWorld(func() {
+	t.StopTheWorld("ThreadDump", func() {
 		if thread, alive := vm.ViewOf(args[0].Handle()); alive {
 			state = snapshot{t: t}.stateOf(args[0].Handle(), thread, detail{depth: -1, monitors: true})
 			if thread.Runner != nil && vm.IsVirtual(state.thread) {

@@ -53,7 +53,7 @@ type snapshot struct {
 
 func takeSnapshot(t *vm.Thread, d detail) snapshot {
 	s, ownable, threads := snapshot{t: t}, synchronizer.Get(t), t.Threads()
-	stop := t.StopTheWorld
+	stop := func(f func()) { t.StopTheWorld("ThreadDump", f) }
 	if d.synchronizers {
 		stop = t.InspectHeap
 	}

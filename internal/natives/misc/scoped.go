@@ -14,7 +14,7 @@ const scoped = "Ljdk/internal/misc/ScopedMemoryAccess$Scoped;"
 // outside every access.
 func closeScope(t *vm.Thread, _ []vm.Value) vm.Value {
 	for waiting := t.Threads(); ; t.Blocking(vm.Yield) {
-		t.StopTheWorld(func() {
+		t.StopTheWorld("CloseScopedMemory", func() {
 			waiting = slices.DeleteFunc(waiting, func(h object.Handle) bool {
 				other := vm.ThreadOf(h)
 				if other == nil {
