@@ -13,7 +13,6 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
-	"sync/atomic"
 	"time"
 	_ "unsafe" // for linkname
 )
@@ -31,10 +30,7 @@ const (
 	goBaseHeapBytes = 4 << 20
 )
 
-var scheduler struct {
-	sync.Mutex
-	threads, threadPs atomic.Int32
-}
+var changingPs sync.Mutex
 
 // Processors is the number of processors that the process may use, a container's limit included.
 // Use it in place of runtime.GOMAXPROCS, which this package raises.
@@ -56,24 +52,36 @@ func paceAfterNextCollection() {
 	}, struct{}{})
 }
 
-func addThreads(delta int32) {
-	if scheduler.threads.Add(delta) <= scheduler.threadPs.Load() {
+// providePs follows a rise in the number of threads.
+func providePs() {
+	if !shortOfPs() {
 		return
 	}
-	scheduler.Lock()
-	defer scheduler.Unlock()
-	if ps := scheduler.threadPs.Load(); ps < mostThreadPs && shortOfPs() {
-		ps = max(fewestThreadPs, 2*ps)
-		runtime.GOMAXPROCS(Processors() + int(ps))
-		scheduler.threadPs.Store(ps)
-		if ps == mostThreadPs {
-			// Giving up the last busy P wakes a thread unless one is waiting in Go's poller, and a timer keeps one there.
-			time.AfterFunc(math.MaxInt64/2, func() {})
-		}
+	changingPs.Lock()
+	defer changingPs.Unlock()
+	if ps := threadPs().Load(); ps < mostThreadPs && shortOfPs() {
+		setThreadPs(max(fewestThreadPs, 2*ps))
 	}
 }
 
-func shortOfPs() bool { return scheduler.threads.Load() > scheduler.threadPs.Load() }
+// cutPs follows the refusal of a thread. Go would want one for each P when it collects.
+func cutPs() {
+	changingPs.Lock()
+	defer changingPs.Unlock()
+	setThreadPs(fewestThreadPs)
+}
+
+func setThreadPs(ps int32) {
+	runtime.GOMAXPROCS(Processors() + int(ps))
+	if threadPs().Store(ps); ps == mostThreadPs {
+		keepPolling()
+	}
+}
+
+// Giving up the last busy P wakes a thread unless one is waiting in Go's poller, and a timer keeps one there.
+var keepPolling = sync.OnceFunc(func() { time.AfterFunc(math.MaxInt64/2, func() {}) })
+
+func shortOfPs() bool { return threadCount().Load() > threadPs().Load() }
 
 // Go keeps these open to other packages; see go.dev/issue/67401. No Go function may be called between entry and exit.
 

@@ -35,7 +35,15 @@ void dewar_returned(void);
 void dewar_faulted(void);
 void dewar_foreign_stubs(void);
 
+// monitor.c
+void dewar_wake_monitor(void);
+
+// spare.c
+int dewar_keep_room(int threads, int mappings);
+int dewar_use_spare(void *(*run)(void *), void *argument);
+
 // thread.c
+extern int32_t dewar_threads, dewar_thread_ps;
 int dewar_start_thread(uintptr_t stack_bytes, uintptr_t token);
 
 // signal.c

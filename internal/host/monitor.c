@@ -8,22 +8,44 @@
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <pthread.h>
+#include <signal.h>
 #include <sys/prctl.h>
+#include <unistd.h>
+
+#include "host.h"
 
 #define MONITOR_SLACK_NS 40000000
+#define RETRY_MICROSECONDS 10000
+
+static pthread_t monitor;
 
 // This stands in for the C library's function in the whole process.
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *), void *argument) {
 	static __typeof__(pthread_create) *create;
+	static void *(*run_go)(void *);
 	static long usual_slack;
 	long own = prctl(PR_GET_TIMERSLACK), inherited = own == MONITOR_SLACK_NS ? usual_slack : own;
-	if (create == NULL) {
+	int first = create == NULL;
+	if (first) {
 		create = dlsym(RTLD_NEXT, "pthread_create");
+		run_go = run;
 		usual_slack = own;
 		inherited = MONITOR_SLACK_NS;
 	}
 	if (inherited != own) prctl(PR_SET_TIMERSLACK, inherited);
 	int error = create(thread, attributes, run, argument);
+	while (error != 0 && run == run_go && !first) { // see spare.c
+		if (dewar_use_spare(run, argument)) {
+			error = 0;
+		} else {
+			usleep(RETRY_MICROSECONDS);
+			error = create(thread, attributes, run, argument);
+		}
+	}
+	if (first) monitor = *thread;
 	if (inherited != own) prctl(PR_SET_TIMERSLACK, own);
 	return error;
 }
+
+// Go takes this signal for a request to preempt, and otherwise ignores it. It cuts a sleep short.
+void dewar_wake_monitor(void) { pthread_kill(monitor, SIGURG); }

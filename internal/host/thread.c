@@ -30,7 +30,23 @@ static uintptr_t stack_bottom(void) {
 	return (uintptr_t)bottom;
 }
 
+// A thread counts until Go has let go of it, in a thread-local destructor. The record that Go kept of it then waits
+// for another thread, and holds on to its P until the monitor takes that back.
+int32_t dewar_threads, dewar_thread_ps;
+static _Atomic int outnumbered; // there are more such records than Ps
+static pthread_key_t counted;
+
+static void uncount_thread(void *round) {
+	if (round == &counted) {
+		pthread_setspecific(counted, &dewar_threads); // to come again after the other destructors
+		return;
+	}
+	if (__atomic_fetch_sub(&dewar_threads, 1, __ATOMIC_SEQ_CST) > __atomic_load_n(&dewar_thread_ps, __ATOMIC_RELAXED)) outnumbered = 1;
+	if (outnumbered) dewar_wake_monitor();
+}
+
 static void *run_thread(void *token) {
+	pthread_setspecific(counted, &counted);
 	uintptr_t top = ((uintptr_t)__builtin_frame_address(0) - HOST_STACK_BYTES) & -(uintptr_t)64;
 	dewarRunThread((uintptr_t)token, stack_bottom(), top);
 	dewar_env = 0;
@@ -68,9 +84,16 @@ static void leave_adopted_thread(void *unused) {
 	((void (*)(void))((char *)dewar_foreign_stubs + FOREIGN_THREAD_EXIT * FOREIGN_STUB_BYTES))();
 }
 
-__attribute__((constructor)) static void create_adopted_key(void) { pthread_key_create(&adopted, leave_adopted_thread); }
+__attribute__((constructor)) static void create_keys(void) {
+	pthread_key_create(&adopted, leave_adopted_thread);
+	pthread_key_create(&counted, uncount_thread);
+}
 
 uintptr_t dewar_adopt(uintptr_t context) {
+	if (pthread_getspecific(counted) == NULL) {
+		__atomic_fetch_add(&dewar_threads, 1, __ATOMIC_SEQ_CST);
+		pthread_setspecific(counted, &counted);
+	}
 	pthread_setspecific(adopted, &adopted);
 	context = dewarAdoptThread(context, stack_bottom());
 	pthread_setspecific(adopted, NULL);

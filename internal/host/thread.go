@@ -6,7 +6,9 @@ import "C"
 import (
 	"errors"
 	"runtime/cgo"
+	"sync/atomic"
 	"syscall"
+	"unsafe"
 
 	"dewar/internal/abi"
 	"dewar/internal/mem"
@@ -15,21 +17,41 @@ import (
 // Stack is the part of a thread's stack that Java and foreign code may use. Guard pages lie below it.
 type Stack struct{ Low, Top mem.Addr }
 
+// threadCount counts those that were started or adopted.
+func threadCount() *atomic.Int32 { return (*atomic.Int32)(unsafe.Pointer(&C.dewar_threads)) }
+
+// threadPs is the number of Ps that there are for them.
+func threadPs() *atomic.Int32 { return (*atomic.Int32)(unsafe.Pointer(&C.dewar_thread_ps)) }
+
 // threadBlockBytes is room for the C library's thread block and thread-local variables, which it takes from the stack.
 const threadBlockBytes = 32 << 10
 
 // StartThread runs a function on a new OS thread, to which its goroutine is locked. The thread ends when it returns.
 func StartThread(javaStackBytes int, run func(Stack)) error {
 	prepareProcess()
-	token := cgo.NewHandle(run)
 	bytes := mem.AlignUp(javaStackBytes, mem.PageBytes) + C.HOST_STACK_BYTES + threadBlockBytes
-	addThreads(1)
-	if code := C.dewar_start_thread(C.uintptr_t(bytes), C.uintptr_t(token)); code != 0 {
-		addThreads(-1)
+	token := cgo.NewHandle(run)
+	code := keepRoom(int(threadCount().Add(1)))
+	if code == 0 {
+		providePs()
+		code = C.dewar_start_thread(C.uintptr_t(bytes), C.uintptr_t(token))
+	}
+	if code != 0 {
+		threadCount().Add(-1)
 		token.Delete()
+		cutPs()
 		return errors.New("pthread_create failed: " + syscall.Errno(code).Error())
 	}
 	return nil
+}
+
+// keepRoom returns an error number if one of so many threads would leave too little for Go. See spare.c.
+func keepRoom(threads int) C.int {
+	const few, spareBesidesProcessors, threadsPerSpareMapping = 16, 8, 512
+	if threads <= few {
+		return 0
+	}
+	return C.dewar_keep_room(C.int(Processors()+spareBesidesProcessors), C.int(threads/threadsPerSpareMapping))
 }
 
 //export dewarRunThread
@@ -37,7 +59,6 @@ func dewarRunThread(token, low, top uintptr) {
 	run := cgo.Handle(token).Value().(func(Stack))
 	cgo.Handle(token).Delete()
 	run(Stack{Low: mem.Addr(low), Top: mem.Addr(top)})
-	addThreads(-1)
 }
 
 // Adopt serves a ForeignCall from a thread that C created and that nothing is serving. It may go on to Resume the
@@ -49,7 +70,6 @@ var Adopt func(ctx *abi.Context, stack Stack) *abi.Context
 func dewarAdoptThread(context, low uintptr) uintptr {
 	ctx := mem.At[abi.Context](mem.Addr(context))
 	ctx.Request = abi.ForeignCall
-	addThreads(1)
-	defer addThreads(-1)
+	providePs()
 	return uintptr(mem.Of(Adopt(ctx, Stack{Low: mem.Addr(low), Top: mem.Addr(context)})))
 }
