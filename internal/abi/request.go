@@ -43,6 +43,9 @@ const (
 	Invalidated       // the runtime has patched a call to this stub over the return point of a code.Site
 	Fault             // signal, address: the signal handler made up this call, with the faulting pc + 1 as return address
 
+	// Resume comes from a Mount frame whose stub cannot thaw its continuation.
+	Resume
+
 	// ForeignCall comes from C, through a JNI or JVM_* function. The thread is Safe, and the Context holds
 	// the C arguments, with those on the stack from Context.SP on.
 	ForeignCall
@@ -88,6 +91,7 @@ var Requests = [RequestCount]RequestInfo{
 	Trap:              {Name: "trap"},
 	Invalidated:       {Name: "invalidated"},
 	Fault:             {Name: "fault", Operands: 2},
+	Resume:            {Name: "resume"},
 	ForeignCall:       {Name: "foreign call", Returns: true},
 }
 

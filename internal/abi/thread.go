@@ -26,7 +26,8 @@ type Thread struct {
 	Scoped   object.Ref // Thread.scopedValueCache()
 	HashSeed uint32     // xorshift32 (13, 17, 5) state; a new identity hash is its top 27 bits, if not zero
 
-	Pins uint32 // how often the running continuation has been pinned
+	Pins  uint32   // how often the running continuation has been pinned
+	Mount mem.Addr // the innermost Mount frame, or zero
 
 	Operands [2]uint64 // of a request
 	Result   uint64    // of a request
@@ -40,13 +41,18 @@ type Thread struct {
 	Critical uint32
 	// NativeSP and NativePC locate the frame of the native method whose C code is running.
 	NativeSP, NativePC mem.Addr
-	// Callbacks counts the Callback frames on the stack.
+	// Callbacks counts the calls into Java that are on the stack: from Go, and from C through a Callback frame.
 	Callbacks uint32
+	// SpinsLost[ref%SpinBuckets] counts how often in a row the thread has spun in vain for an object's lock.
+	SpinsLost [SpinBuckets]uint8
 
 	// Args[i] is argument slot i of the call being made, for i >= RegisterArgs.
 	// On entry to OSR code it holds every slot of the replaced frame, and then the frame's Lock.
 	Args [MaxArgs]uint64
 }
+
+// SpinBuckets is the size of Thread.SpinsLost.
+const SpinBuckets = 64
 
 // MaxArgs bounds Thread.Args.
 const MaxArgs = 400

@@ -13,6 +13,7 @@ const (
 	Baseline                // abi.Frame layout; a Site gives the bci
 	Optimised               // FrameBytes of spill slots; a Site describes them
 	Native                  // a native method's wrapper: FrameBytes that hold no references
+	Mount                   // abi.Mount
 )
 
 // NoOSR is the OSRBCI of code that is entered by a call.

@@ -18,7 +18,7 @@ type contender struct {
 	monitor, virtual object.Handle
 	gaveUp           bool // a virtual thread's wait ended without a notification
 
-	// The rest is guarded by monitors.
+	// The rest is guarded by the monitor's shard.
 	state          queueState
 	previous, next *contender
 }
@@ -85,23 +85,37 @@ func (q *queues) any() *contender { return cmp.Or(q.parked.first, q.unmounted.fi
 
 func (q *queues) countWaiters(r object.Ref, change int32) {
 	q.waiterCount += change
-	*stubs.WaiterCount(r) += change
+	atomic.AddInt32(stubs.WaiterCount(r), change)
 }
 
-// monitors has an entry for an object only while it has contenders. Only Running threads use it.
-var monitors struct {
+// A shard has an entry for an object only while it has contenders. Only Running threads use it.
+type shard struct {
 	sync.Mutex
 	// Young collections need not look at the old objects, on which any number of virtual threads may be waiting.
 	young, old monitorTable
+	_          [40]byte // the rest of a cache line
 }
 
 type monitorTable map[object.Ref]queues
 
+const shardBits = 6
+
+var shards [1 << shardBits]shard
+
+func shardOf(r object.Ref) *shard { return &shards[uint32(r)*0x9e3779b1>>(32-shardBits)] }
+
+// lockShard returns the shard of an object, locked.
+func lockShard(r object.Ref) *shard {
+	s := shardOf(r)
+	s.Lock()
+	return s
+}
+
 func tableOf(r object.Ref) *monitorTable {
 	if Heap.IsYoung(r) {
-		return &monitors.young
+		return &shardOf(r).young
 	}
-	return &monitors.old
+	return &shardOf(r).old
 }
 
 func queuesOf(r object.Ref) queues { return (*tableOf(r))[r] }
@@ -119,9 +133,17 @@ func putQueues(r object.Ref, q queues) {
 
 // rekeyMonitors follows the objects that a collection has moved.
 func rekeyMonitors(full bool) {
-	moved := [2]monitorTable{monitors.young}
-	if monitors.young = nil; full {
-		moved[1], monitors.old = monitors.old, nil
+	var moved []monitorTable
+	take := func(table *monitorTable) {
+		if len(*table) != 0 {
+			moved = append(moved, *table)
+		}
+		*table = nil
+	}
+	for i := range shards {
+		if take(&shards[i].young); full {
+			take(&shards[i].old)
+		}
 	}
 	for _, table := range moved {
 		for from, q := range table {
@@ -135,12 +157,11 @@ func rekeyMonitors(full bool) {
 
 // acquireOrQueue takes the lock, or else leaves the contender among the entrants.
 func (c *contender) acquireOrQueue() bool {
-	monitors.Lock()
-	defer monitors.Unlock()
+	r := c.monitor.Ref()
+	defer lockShard(r).Unlock()
 	if c.state == entering {
 		return false
 	}
-	r := c.monitor.Ref()
 	q := queuesOf(r)
 	for {
 		mark := atomic.LoadUint32(r.Mark())
@@ -160,43 +181,43 @@ func (c *contender) acquireOrQueue() bool {
 }
 
 func wakeEntrant(r object.Ref) {
-	monitors.Lock()
+	s := lockShard(r)
 	atomic.AndUint32(r.Mark(), ^uint32(object.Contended))
 	q := queuesOf(r)
-	parked, virtual := q.parked.take(), q.unmounted.take()
-	putQueues(r, q)
-	if virtual != nil {
-		wakeVirtual(virtual.virtual.Ref())
+	parked := q.parked.take()
+	var virtual object.Ref
+	if c := q.unmounted.take(); c != nil {
+		virtual = c.virtual.Ref()
 	}
-	monitors.Unlock()
+	putQueues(r, q)
+	s.Unlock()
 	if parked != nil {
 		parked.thread.wakeUp.signal()
 	}
-	if virtual != nil {
-		unmounted.anyWoken.signal()
+	if virtual != 0 {
+		wakeVirtual(virtual)
 	}
 }
 
 // startWaiting gives up the lock, which the contender holds, for a place among the waiters.
 func (c *contender) startWaiting() {
 	r := c.monitor.Ref()
-	monitors.Lock()
+	s := lockShard(r)
 	q := queuesOf(r)
 	q.waiters.add(c, waiting)
 	q.countWaiters(r, 1)
 	putQueues(r, q)
-	monitors.Unlock()
+	s.Unlock()
 	unlockMark(r)
 }
 
 func (c *contender) endWait(giveUp bool) (notified, done bool) {
-	monitors.Lock()
-	defer monitors.Unlock()
+	r := c.monitor.Ref()
+	defer lockShard(r).Unlock()
 	if c.state != waiting {
 		return true, true
 	}
 	if giveUp {
-		r := c.monitor.Ref()
 		q := queuesOf(r)
 		q.waiters.remove(c)
 		q.countWaiters(r, -1)
@@ -207,8 +228,7 @@ func (c *contender) endWait(giveUp bool) (notified, done bool) {
 
 // notifyWaiters makes entrants of them, so they wake only when the lock is theirs to try.
 func notifyWaiters(r object.Ref, all bool) {
-	monitors.Lock()
-	defer monitors.Unlock()
+	defer lockShard(r).Unlock()
 	q := queuesOf(r)
 	if q.waiters.first == nil {
 		return

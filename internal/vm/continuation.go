@@ -1,32 +1,52 @@
 package vm
 
-// A mounted continuation is one run of frames that Go has called. It yields by copying that run to the heap and
-// ending it. Anything that has called Java from Go or C meanwhile is another run, and so pins the continuation.
+// A mounted continuation is the frames below an abi.Mount. It yields by copying them to the heap and ending the mount.
+// Stubs do the usual cases, and this file the rest. Go or C code that has called Java meanwhile pins the continuation.
 
 import (
+	"sync"
+
 	"dewar/internal/abi"
+	"dewar/internal/code"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/stubs"
 )
 
 const continuationClassName = "jdk/internal/vm/Continuation"
 
 var (
 	continuationEnter  = KnownMethod{Class: continuationClassName, Name: "enter", Descriptor: "(L" + continuationClassName + ";Z)V"}
+	continuationYield  = KnownMethod{Class: continuationClassName, Name: "doYield", Descriptor: "()I"}
 	continuationScope  = KnownField{Class: continuationClassName, Name: "scope"}
 	continuationTail   = KnownField{Class: continuationClassName, Name: "tail"}
 	continuationParent = KnownField{Class: continuationClassName, Name: "parent"}
 )
 
-// mount is a continuation that is running on a thread.
-type mount struct {
-	continuation object.Handle
-	virtual      bool     // it is a virtual thread's
-	exits        int      // how many lie below its frames
-	base         mem.Addr // its frames lie below this
-	locks        mem.Addr // its first lock entry
-	outerPins    uint32
-	callbacks    uint32 // how many lie below its frames
+// mounting holds the addresses in the stubs, which are generated at the first mount.
+var mounting struct {
+	sync.Once
+	enter, dismount mem.Addr
+}
+
+func (m *Method) isMounting() bool {
+	return m.Name == "enterSpecial" && m.Class.Name == continuationClassName
+}
+
+// bindMounting returns the entry of Continuation.enterSpecial, and gives doYield its stub.
+func (t *Thread) bindMounting(enterSpecial *Method) mem.Addr {
+	enter, yield := continuationEnter.Get(t), continuationYield.Get(t)
+	chunkClass.Get(t)
+	yield.Prepare()
+	mounting.Do(func() {
+		var entry mem.Addr
+		mounting.enter, entry, mounting.dismount = stubs.Continuations{
+			EnterSpecial: enterSpecial.ID(), Enter: enter.ID(), Raw: newRawChunks(), SlowYield: goMethodStub,
+			Tail: continuationTail.Field().Offset, Bottom: chunkBottom.Field().Offset,
+		}.Install()
+		code.SetEntry(yield.Meta, entry)
+	})
+	return mounting.enter
 }
 
 // Pinning is why a continuation cannot yield, numbered as Continuation.pinnedReason expects.
@@ -40,47 +60,38 @@ const (
 	pinnedByMonitor Pinning = 4
 )
 
-// EnterContinuation is Continuation.enterSpecial: it runs a continuation until that yields or ends.
-func (t *Thread) EnterContinuation(continuation object.Handle, started, virtual bool) {
-	t.exits[len(t.exits)-1].native = nil // stack traces leave it out
-	outerLocks := t.ABI.LockTop
-	if virtual {
-		t.pushLock(abi.LockEntry{}) // ends the search for a lock, so that the carrier's are not this thread's
-	}
-	t.mounts = append(t.mounts, mount{
-		continuation: continuation, virtual: virtual,
-		exits: len(t.exits), base: t.freeSP, locks: t.ABI.LockTop, outerPins: t.ABI.Pins, callbacks: t.ABI.Callbacks,
-	})
-	t.ABI.Pins = 0
-	defer t.dismount(outerLocks)
-	if !started {
-		t.Call(continuationEnter.Get(t), Object(continuation), Bool(false))
-	} else if ctx := t.resume(); ctx != nil {
-		t.run(ctx, false)
+// topMount is for a thread that has a continuation mounted.
+func (t *Thread) topMount() *abi.Mount { return mem.At[abi.Mount](t.ABI.Mount) }
+
+// mounts yields the thread's mounts, innermost first.
+func (t *Thread) mounts(yield func(*abi.Mount) bool) {
+	for at := t.ABI.Mount; at != 0 && yield(mem.At[abi.Mount](at)); {
+		at = mem.At[abi.Mount](at).Outer
 	}
 }
 
-func (t *Thread) topMount() *mount { return &t.mounts[len(t.mounts)-1] }
+// dismountContext ends the top mount, whose frames are frozen.
+func (t *Thread) dismountContext() *abi.Context {
+	t.yielding = false
+	return t.contextAt(t.ABI.Mount, mounting.dismount)
+}
 
-func (t *Thread) dismount(outerLocks mem.Addr) {
+// abandonMount ends the top mount, which an exception is leaving.
+func (t *Thread) abandonMount() {
 	m := t.topMount()
-	for t.ABI.LockTop > m.locks { // taken by JNI's MonitorEnter
-		locks := t.locks()
-		t.release(locks[len(locks)-1].Object)
-	}
-	t.ABI.LockTop, t.ABI.Pins, t.yielding = outerLocks, m.outerPins, false
-	t.mounts = t.mounts[:len(t.mounts)-1]
+	t.releaseDownTo(m.Locks)
+	t.ABI.LockTop, t.ABI.Pins, t.ABI.Mount = m.OuterLocks, m.OuterPins, m.Outer
 }
 
-// resume returns the context that goes on with the top mount, or nil if that is still blocked on a monitor.
+// resume answers a Resume request.
 func (t *Thread) resume() *abi.Context {
 	m := t.topMount()
-	frozen := frozenOf(m.continuation.Ref())
+	frozen := frozenOf(m.Continuation)
 	// Carriers differ a little in depth, so frames that fitted on one may reach into another's reserve.
-	if m.base < t.stackLimit()-stackReserve/4+mem.Addr(frozen.stackBytes) {
+	if mem.Of(m) < t.stackLimit()-stackReserve/4+mem.Addr(frozen.StackBytes) {
 		t.throwStackOverflow()
 	}
-	if frozen.stop == stoppedInYield {
+	if frozen.Stop == abi.StoppedInYield || frozen.Stop == abi.StoppedRaw {
 		return t.thaw(m)
 	}
 	return t.resumeAtMonitor(m)
@@ -88,27 +99,26 @@ func (t *Thread) resume() *abi.Context {
 
 // YieldContinuation is Continuation.doYield. Unless the continuation is pinned, the present request is its last.
 func (t *Thread) YieldContinuation() Pinning {
-	pinning := t.pinning(len(t.mounts) - 1)
+	pinning := t.pinning(t.topMount(), nil)
 	if pinning == notPinned {
 		t.prepareToFreeze()
-		t.freeze(stoppedInYield)
+		t.freeze(abi.StoppedInYield)
 	}
 	return pinning
 }
 
-// pinning says what keeps the frames of one mount on the stack.
-func (t *Thread) pinning(index int) Pinning {
-	m, pins, exits, callbacks, locks := &t.mounts[index], t.ABI.Pins, len(t.exits), t.ABI.Callbacks, t.ABI.LockTop
-	if index+1 < len(t.mounts) {
-		inner := &t.mounts[index+1]
-		pins, exits, callbacks, locks = inner.outerPins, inner.exits, inner.callbacks, inner.locks
+// pinning says what keeps the frames of a mount on the stack, given the mount that runs in it, or nil.
+func (t *Thread) pinning(m, inner *abi.Mount) Pinning {
+	pins, callbacks, locks := t.ABI.Pins, t.ABI.Callbacks, t.ABI.LockTop
+	if inner != nil {
+		pins, callbacks, locks = inner.OuterPins, inner.Callbacks, inner.OuterLocks
 	}
 	switch {
 	case pins != 0:
 		return pinnedOnRequest
-	case exits != m.exits+1 || callbacks != m.callbacks:
+	case callbacks != m.Callbacks:
 		return pinnedByNative
-	case !m.virtual && locks != m.locks: // only threads own monitors
+	case m.Virtual == 0 && locks != m.Locks: // only threads own monitors
 		return pinnedByMonitor
 	}
 	return notPinned
@@ -116,30 +126,32 @@ func (t *Thread) pinning(index int) Pinning {
 
 // PinningOf is Continuation.isPinned0.
 func (t *Thread) PinningOf(scope object.Handle) Pinning {
-	for i := len(t.mounts) - 1; i >= 0; i-- {
-		if pinning := t.pinning(i); pinning != notPinned || t.mounts[i].hasScope(scope) {
+	var inner *abi.Mount
+	for m := range t.mounts {
+		if pinning := t.pinning(m, inner); pinning != notPinned || hasScope(m, scope) {
 			return pinning
 		}
+		inner = m
 	}
 	return notPinned
 }
 
-func (m *mount) hasScope(scope object.Handle) bool {
-	return continuationScope.Slot(m.continuation.Ref()).Load() == scope.Ref()
+func hasScope(m *abi.Mount, scope object.Handle) bool {
+	return continuationScope.Slot(m.Continuation).Load() == scope.Ref()
 }
 
 // RefuseUnpin answers a Continuation.unpin that matches no pin.
 func (t *Thread) RefuseUnpin() {
-	if len(t.mounts) != 0 {
+	if t.ABI.Mount != 0 {
 		t.Throw(IllegalStateException, "Pin underflow")
 	}
 }
 
 // virtualMount returns the mount of the virtual thread that is running, or nil.
-func (t *Thread) virtualMount() *mount {
-	for i := len(t.mounts) - 1; i >= 0; i-- {
-		if t.mounts[i].virtual {
-			return &t.mounts[i]
+func (t *Thread) virtualMount() *abi.Mount {
+	for m := range t.mounts {
+		if m.Virtual != 0 {
+			return m
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"fmt"
 	"unsafe"
 
@@ -163,19 +164,30 @@ func (p Position) String() string {
 // Stack yields the Java frames of a thread that is this one or is stopped, innermost first and hidden ones included.
 // In a Go method, the first is that method. The frames below a virtual thread's are left out.
 func (t *Thread) Stack(yield func(Position) bool) {
-	if e := t.nativeExit(); t.inCode && !e.positions(yield) {
-		return
-	}
-	for i, first := len(t.exits)-1, t.firstOwnExit(); i >= first && t.exits[i].positions(yield); i-- {
+	t.positions(below(t.virtualMount()), yield)
+}
+
+func (t *Thread) positions(s stretch, yield func(Position) bool) {
+	for e := range t.eachExit {
+		if !e.positions(s, yield) {
+			return
+		}
 	}
 }
 
-func (e *exit) positions(yield func(Position) bool) bool {
-	if e.native != nil && !yield(Position{Method: e.native}) {
+// stretch selects the frames from one address up to, but not including, another.
+type stretch struct{ low, high mem.Addr }
+
+// below selects the frames of a mount, or all for nil.
+func below(m *abi.Mount) stretch { return stretch{high: cmp.Or(mem.Of(m), ^mem.Addr(0))} }
+
+// positions reports whether outer runs of frames are wanted too.
+func (e *exit) positions(s stretch, yield func(Position) bool) bool {
+	if e.sp >= s.high || e.native != nil && e.sp >= s.low && !yield(Position{Method: e.native}) {
 		return false
 	}
 	for f := range e.frames {
-		if !f.positions(yield) {
+		if f.sp >= s.high || f.sp >= s.low && f.code.Kind != code.Mount && !f.positions(yield) {
 			return false
 		}
 	}

@@ -29,7 +29,7 @@ type shape struct {
 	unloadable *Class
 }
 
-// findReferences fills the freezer's slots and classes for a run of frames.
+// findReferences fills the freezer's slots and classes for the frames of a continuation.
 func (t *Thread) findReferences(e *exit) {
 	z := t.freezer
 	if z.epoch != frozenCode.epoch {
@@ -37,7 +37,7 @@ func (t *Thread) findReferences(e *exit) {
 		clear(z.shapes[:])
 	}
 	slots, classes := z.slots[:0], z.classes[:0]
-	for sp, pc := e.sp, e.pc; pc != returnedStub; pc = *mem.At[mem.Addr](sp - abi.SlotBytes) {
+	for sp, pc := e.sp, e.pc; pc != mounting.dismount; pc = *mem.At[mem.Addr](sp - abi.SlotBytes) {
 		var place uint64
 		if pc-interpreterStart < interpreterBytes {
 			place = *mem.At[uint64](sp)
@@ -113,6 +113,9 @@ func recountFrozenCode() {
 		}
 		e := frozenIn(r).exit()
 		for f := range e.frames {
+			if f.code.Kind == code.Mount {
+				break
+			}
 			if last := &seen[f.pc%mem.Addr(len(seen))]; *last != f.code {
 				*last, set[f.code] = f.code, true
 			}

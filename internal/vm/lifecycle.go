@@ -191,9 +191,7 @@ func (t *Thread) finish(uncaught object.Handle) {
 		}
 	}
 	t.Try(func() { threadExit.Call(t, Object(t.Object())) })
-	for held := t.locks(); len(held) != 0; held = t.locks() {
-		t.release(held[len(held)-1].Object)
-	}
+	t.releaseDownTo(t.lockBase())
 	t.Lock(t.Object())
 	t.setStatus(statusTerminated)
 	threadIndex.Set(t.Object(), 0)

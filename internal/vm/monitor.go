@@ -80,6 +80,13 @@ func (t *Thread) release(r object.Ref) bool {
 	return false
 }
 
+// releaseDownTo empties the lock stack from an entry on.
+func (t *Thread) releaseDownTo(first mem.Addr) {
+	for t.ABI.LockTop > first {
+		t.release(mem.At[abi.LockEntry](t.ABI.LockTop - lockEntryBytes).Object)
+	}
+}
+
 func unlockMark(r object.Ref) {
 	if atomic.AndUint32(r.Mark(), ^uint32(object.Locked))&object.Contended != 0 {
 		wakeEntrant(r)

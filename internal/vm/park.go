@@ -10,7 +10,11 @@ import (
 )
 
 // event is a permit that one thread waits for and any thread gives.
-type event struct{ state uint32 }
+type event struct {
+	state uint32
+	// After a spin in vain the waiter sleeps at once for a number of turns, which doubles with each further one.
+	spinsLost, turnsToSleep uint16
+}
 
 const (
 	eventClear = iota
@@ -29,10 +33,32 @@ func (e *event) clear() bool { return atomic.SwapUint32(&e.state, eventClear) ==
 
 // await takes the event's permit. It may return without it, before the timeout too.
 func (t *Thread) await(e *event, timeout time.Duration) {
-	if atomic.CompareAndSwapUint32(&e.state, eventClear, eventAwaited) {
-		t.Blocking(func() { host.FutexWait(&e.state, eventAwaited, timeout) })
-	}
+	t.Blocking(func() {
+		if timeout == host.Forever {
+			e.spin()
+		}
+		if atomic.CompareAndSwapUint32(&e.state, eventClear, eventAwaited) {
+			host.FutexWait(&e.state, eventAwaited, timeout)
+		}
+	})
 	e.clear()
+}
+
+// spin saves two threads that hand work back and forth from sleeping in turn. It lasts about as long as waking one does.
+func (e *event) spin() {
+	const spinTime, mostSpinsLost = 20 * time.Microsecond, 10
+	if e.turnsToSleep > 0 {
+		e.turnsToSleep--
+		return
+	}
+	for end := Uptime() + spinTime; atomic.LoadUint32(&e.state) != eventSignalled; {
+		if Uptime() > end {
+			e.spinsLost = min(e.spinsLost+2, mostSpinsLost)
+			e.turnsToSleep = 1<<e.spinsLost - 1
+			return
+		}
+	}
+	e.spinsLost = max(e.spinsLost, 1) - 1
 }
 
 // deadline is an Uptime.

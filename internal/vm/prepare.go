@@ -48,7 +48,9 @@ func (t *Thread) prepare(m *Method, args []Value) {
 	if m.Prepare() && m.HasCode() && !m.IsBuiltIn() && extensions.Compiler != nil {
 		extensions.Compiler.FirstCall(t, m)
 	}
-	if m.Meta.Entry == firstCallStub {
+	if m.isMounting() {
+		code.SetEntry(m.Meta, t.bindMounting(m))
+	} else if m.Meta.Entry == firstCallStub {
 		t.exits[len(t.exits)-1].native = m // for the trace of an UnsatisfiedLinkError
 		entry, k := extensions.Foreign.Bind(t, m), m.Class.cohort
 		k.update(func() { k.wrappers = append(k.wrappers, code.At(entry)) })

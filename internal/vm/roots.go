@@ -53,6 +53,8 @@ func (t *Thread) visitFrame(f frame, visit func(object.Slot)) {
 		t.visitSlots(f, visit)
 	case code.Optimised:
 		f.visitOptimised(visit)
+	case code.Mount:
+		visit(slotOf(&mem.At[abi.Mount](f.sp).Continuation))
 	}
 }
 

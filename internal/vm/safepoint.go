@@ -101,6 +101,7 @@ func (t *Thread) stopOthers(reason string, f func()) {
 	stop.note(&stop.Reached)
 	defer stop.announce()
 	defer restartWorld()
+	settleRawChunks()
 	f()
 }
 

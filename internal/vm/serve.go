@@ -18,21 +18,20 @@ func (t *Thread) run(ctx *abi.Context, inC bool) uint64 {
 	if inC {
 		t.setState(abi.Safe)
 	}
+	t.ABI.Callbacks++
 	ctx = host.Run(t.ABI, ctx, t.serve)
+	t.ABI.Callbacks--
 	if inC {
 		t.becomeRunning()
 	}
 	t.freeSP, t.ABI.NativeSP, t.ABI.NativePC, t.inCode = freeSP, nativeSP, nativePC, false
-	if t.yielding {
-		return 0
-	}
 	if ctx == nil {
 		panic(thrown{})
 	}
 	return ctx.Regs[abi.ResultReg]
 }
 
-// serve answers a request and returns the context to resume, or nil if an exception or a yield has ended the run.
+// serve answers a request and returns the context to resume, or nil if an exception has ended the run.
 func (t *Thread) serve(ctx *abi.Context) (next *abi.Context) {
 	t.crossings[ctx.Request]++
 	switch ctx.Request {
@@ -54,7 +53,7 @@ func (t *Thread) serve(ctx *abi.Context) (next *abi.Context) {
 	if exception != 0 {
 		next = t.unwind(exception)
 	} else if t.yielding {
-		next = nil
+		next = t.dismountContext()
 	}
 	t.leave()
 	t.Release(scope)
@@ -158,6 +157,8 @@ func (t *Thread) answer(ctx *abi.Context) *abi.Context {
 		return t.replaceOnStack(ctx)
 	case abi.Trap, abi.Invalidated:
 		return t.deoptimise()
+	case abi.Resume:
+		return t.resume()
 	case abi.Fault:
 		return t.answerFault(ctx, syscall.Signal(first), mem.Addr(second))
 	default:

@@ -49,8 +49,7 @@ type Thread struct {
 	permit, wakeUp event // for LockSupport.park; for sleep and monitors
 	contender      contender
 
-	mounts   []mount // outermost first
-	yielding bool    // the present request has frozen the top mount
+	yielding bool // the present request has frozen the top mount
 	freezer  *freezer
 }
 

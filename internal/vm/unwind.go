@@ -28,6 +28,8 @@ func (t *Thread) unwind(exception object.Handle) *abi.Context {
 			if ctx := t.unwindOptimised(f, &exception); ctx != nil {
 				return ctx
 			}
+		case code.Mount:
+			t.abandonMount()
 		}
 	}
 	if e.isAtCallback() {

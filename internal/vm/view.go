@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"dewar/internal/abi"
+	"dewar/internal/mem"
 	"dewar/internal/object"
 )
 
@@ -53,8 +54,9 @@ func ViewOf(thread object.Handle) (View, bool) {
 
 func (t *Thread) platformView() View {
 	if m := t.virtualMount(); m != nil {
-		locks := memSlice[abi.LockEntry](t.lockBase(), m.locks-lockEntryBytes)
-		return View{Stack: t.stackBetween(0, m.exits), Status: int32(t.status()), Runner: t, locks: locks}
+		locks := memSlice[abi.LockEntry](t.lockBase(), m.OuterLocks)
+		above := func(yield func(Position) bool) { t.positions(stretch{mem.Of(m), below(nil).high}, yield) }
+		return View{Stack: above, Status: int32(t.status()), Runner: t, locks: locks}
 	}
 	return View{Stack: t.Stack, Awaited: t.roots.monitor, Status: int32(t.status()), Runner: t, locks: t.locks()}
 }
@@ -69,22 +71,16 @@ func (t *Thread) status() threadStatus {
 // ownLocks leaves out the carrier's if a virtual thread is running.
 func (t *Thread) ownLocks() []abi.LockEntry {
 	if m := t.virtualMount(); m != nil {
-		return memSlice[abi.LockEntry](m.locks, t.ABI.LockTop)
+		return memSlice[abi.LockEntry](m.Locks, t.ABI.LockTop)
 	}
 	return t.locks()
 }
 
-// firstOwnExit is, like ownLocks, where the current java.lang.Thread starts.
-func (t *Thread) firstOwnExit() int {
-	if m := t.virtualMount(); m != nil {
-		return m.exits
-	}
-	return 0
-}
-
-func (t *Thread) stackBetween(firstExit, endExit int) iter.Seq[Position] {
+// stackIn leaves out the frames of calls that the present request goes on to make.
+func (t *Thread) stackIn(s stretch) iter.Seq[Position] {
+	exits := len(t.exits)
 	return func(yield func(Position) bool) {
-		for i := endExit - 1; i >= firstExit && t.exits[i].positions(yield); i-- {
+		for i := exits - 1; i >= 0 && t.exits[i].positions(s, yield); i-- {
 		}
 	}
 }
@@ -92,12 +88,12 @@ func (t *Thread) stackBetween(firstExit, endExit int) iter.Seq[Position] {
 // PresentStack returns an iterator over the frames of this thread, down to the entry of the innermost continuation of a
 // scope, which may be null. It stays valid in any Java code that the present request calls.
 func (t *Thread) PresentStack(scope object.Handle) iter.Seq[Position] {
-	for i := len(t.mounts) - 1; i >= 0; i-- {
-		if m := &t.mounts[i]; m.virtual || m.hasScope(scope) {
-			return t.stackBetween(m.exits, len(t.exits))
+	for m := range t.mounts {
+		if m.Virtual != 0 || hasScope(m, scope) {
+			return t.stackIn(below(m))
 		}
 	}
-	return t.stackBetween(0, len(t.exits))
+	return t.stackIn(below(nil))
 }
 
 // FrozenStack lists the frames of an unmounted continuation, and of its parents up to one of a scope.
@@ -116,10 +112,10 @@ func frozenPositions(continuation object.Ref) []Position {
 		return nil
 	}
 	e := f.exit()
-	if f.stop == stoppedInWait {
+	if f.Stop == abi.StoppedInWait {
 		e.native = ObjectClass.DeclaredMethod(objectWait.Name, objectWait.Descriptor)
 	}
-	return slices.Collect(func(yield func(Position) bool) { e.positions(yield) })
+	return slices.Collect(func(yield func(Position) bool) { e.positions(stretch{high: f.end()}, yield) })
 }
 
 // Monitors yields the objects whose monitors the thread owns, oldest first.

@@ -4,6 +4,7 @@ package vm
 // unblocker thread schedules it again when it is woken. It then takes the lock before its frames are thawed.
 
 import (
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -40,8 +41,8 @@ var (
 	objectWait = KnownMethod{Class: "java/lang/Object", Name: "wait0", Descriptor: "(J)V"}
 )
 
-// unmounted is guarded by monitors.
 var unmounted struct {
+	sync.Mutex
 	byID map[int64]*contender
 	// woken is a root that heads the list of threads for the unblocker.
 	woken    object.Slot
@@ -75,7 +76,7 @@ func idOfThread(thread object.Ref) int64 {
 
 // canUnmount reports whether the present request is a virtual thread's, which is now ready to be frozen. It may collect.
 func (t *Thread) canUnmount() bool {
-	if len(t.mounts) == 0 || !t.topMount().virtual || t.pinning(len(t.mounts)-1) != notPinned {
+	if t.ABI.Mount == 0 || t.topMount().Virtual == 0 || t.pinning(t.topMount(), nil) != notPinned {
 		return false
 	}
 	// A synchronized native method's wrapper has handles on this carrier. Without heap, the carrier blocks too.
@@ -85,8 +86,8 @@ func (t *Thread) canUnmount() bool {
 // newContender stands for the running virtual thread until forget.
 func (t *Thread) newContender(monitor object.Handle) *contender {
 	c := &contender{monitor: Heap.NewGlobal(monitor.Ref()), virtual: Heap.NewGlobal(t.ABI.Current)}
-	monitors.Lock()
-	defer monitors.Unlock()
+	unmounted.Lock()
+	defer unmounted.Unlock()
 	if unmounted.byID == nil {
 		unmounted.byID = map[int64]*contender{}
 	}
@@ -96,22 +97,22 @@ func (t *Thread) newContender(monitor object.Handle) *contender {
 
 // contenderOf returns nil unless a virtual thread has unmounted at a monitor.
 func contenderOf(thread object.Ref) *contender {
-	monitors.Lock()
-	defer monitors.Unlock()
+	unmounted.Lock()
+	defer unmounted.Unlock()
 	return unmounted.byID[idOfThread(thread)]
 }
 
 func (c *contender) forget() {
-	monitors.Lock()
+	unmounted.Lock()
 	delete(unmounted.byID, idOfThread(c.virtual.Ref()))
-	monitors.Unlock()
+	unmounted.Unlock()
 	Heap.Free(c.monitor)
 	Heap.Free(c.virtual)
 }
 
 // enterMonitor answers a MonitorEnter request.
 func (t *Thread) enterMonitor(h object.Handle) {
-	if len(t.mounts) == 0 || t.ABI.LockTop >= t.ABI.LockEnd || t.HoldsLock(h) || !t.canUnmount() {
+	if t.ABI.Mount == 0 || t.ABI.LockTop >= t.ABI.LockEnd || t.HoldsLock(h) || !t.canUnmount() {
 		t.Lock(h)
 		return
 	}
@@ -121,7 +122,7 @@ func (t *Thread) enterMonitor(h object.Handle) {
 		c.forget()
 		return
 	}
-	t.freeze(stoppedEntering)
+	t.freeze(abi.StoppedEntering)
 	atomic.StoreInt32(stateOfVirtual(t.ABI.Current), virtualBlocking)
 }
 
@@ -133,13 +134,13 @@ func (t *Thread) waitUnmounted(h object.Handle, timeout time.Duration) {
 		virtualTimeout.Set(c.virtual, Long(timeout.Milliseconds()))
 		state = virtualTimedWaiting
 	}
-	t.freeze(stoppedInWait)
+	t.freeze(abi.StoppedInWait)
 	atomic.StoreInt32(stateOfVirtual(t.ABI.Current), state)
 	c.startWaiting()
 }
 
 // resumeAtMonitor is resume for a virtual thread that has a contender.
-func (t *Thread) resumeAtMonitor(m *mount) *abi.Context {
+func (t *Thread) resumeAtMonitor(m *abi.Mount) *abi.Context {
 	c := contenderOf(t.ABI.Current)
 	// A thread that is scheduled while it is still among the waiters has timed out or been interrupted.
 	if notified, _ := c.endWait(true); !notified {
@@ -147,7 +148,7 @@ func (t *Thread) resumeAtMonitor(m *mount) *abi.Context {
 	}
 	if !c.acquireOrQueue() {
 		atomic.StoreInt32(stateOfVirtual(t.ABI.Current), virtualBlocking)
-		return nil
+		return t.dismountContext()
 	}
 	defer c.forget()
 	wait := objectWait.Get(t)
@@ -158,7 +159,7 @@ func (t *Thread) resumeAtMonitor(m *mount) *abi.Context {
 	return ctx
 }
 
-// notifyVirtual needs the monitors lock. A thread that has yet to finish unmounting looks at the flag itself.
+// notifyVirtual needs the lock of the monitor's shard. A thread that has yet to finish unmounting looks at the flag itself.
 func notifyVirtual(thread object.Handle) {
 	virtualNotified.Set(thread, Bool(true))
 	if state := stateOfVirtual(thread.Ref()); !atomic.CompareAndSwapInt32(state, virtualWait, virtualBlocked) {
@@ -166,7 +167,7 @@ func notifyVirtual(thread object.Handle) {
 	}
 }
 
-// wokenList needs the monitors lock.
+// wokenList needs the lock of unmounted.
 func wokenList() object.Slot {
 	if unmounted.woken == 0 {
 		unmounted.woken = object.NewRoots(1)
@@ -174,8 +175,11 @@ func wokenList() object.Slot {
 	return unmounted.woken
 }
 
-// wakeVirtual needs the monitors lock, and anyWoken must be signalled afterwards.
+// wakeVirtual hands a thread to the unblocker.
 func wakeVirtual(thread object.Ref) {
+	defer unmounted.anyWoken.signal()
+	unmounted.Lock()
+	defer unmounted.Unlock()
 	if listed := mem.At[bool](virtualListed.Field().Addr(thread)); !*listed {
 		*listed = true
 		virtualNext.Slot(thread).Store(wokenList().Load())
@@ -186,10 +190,10 @@ func wakeVirtual(thread object.Ref) {
 // TakeWokenThreads is VirtualThread.takeVirtualThreadListToUnblock. Only one thread may call it.
 func (t *Thread) TakeWokenThreads() object.Handle {
 	for {
-		monitors.Lock()
+		unmounted.Lock()
 		first := wokenList().Load()
 		wokenList().Clear()
-		monitors.Unlock()
+		unmounted.Unlock()
 		if first != 0 {
 			return t.NewHandle(first)
 		}

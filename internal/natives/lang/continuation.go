@@ -6,12 +6,7 @@ func continuationNative(name string) vm.Native {
 	switch name {
 	case "isSupported0":
 		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(true) }
-	case "enterSpecial":
-		return func(t *vm.Thread, args []vm.Value) vm.Value {
-			t.EnterContinuation(args[0].Handle(), args[1].Bool(), args[2].Bool())
-			return 0
-		}
-	case "doYield":
+	case "doYield": // the rare cases of its stub
 		return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Int(int32(t.YieldContinuation())) }
 	case "isPinned0":
 		return func(t *vm.Thread, args []vm.Value) vm.Value { return vm.Int(int32(t.PinningOf(args[0].Handle()))) }

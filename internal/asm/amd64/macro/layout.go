@@ -46,6 +46,7 @@ const (
 	ClassState         = int32(unsafe.Offsetof(meta.Class{}.State))
 	ClassInitThread    = int32(unsafe.Offsetof(meta.Class{}.InitThread))
 
+	threadSpinsLost  = int32(unsafe.Offsetof(abi.Thread{}.SpinsLost))
 	secondaryBytes   = int32(unsafe.Sizeof(meta.Secondary{}))
 	secondaryMethods = int32(unsafe.Offsetof(meta.Secondary{}.Methods))
 	lockEntryBytes   = int32(unsafe.Sizeof(abi.LockEntry{}))

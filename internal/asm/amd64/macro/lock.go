@@ -1,6 +1,8 @@
 package macro
 
 import (
+	"slices"
+
 	"dewar/internal/abi"
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/object"
@@ -62,15 +64,21 @@ func (a *Assembler) MonitorExitSlow(obj x.Reg) {
 
 // A thread looks at a held lock after a number of pauses that doubles up to longestPause, since each look takes the
 // owner's cache line away. In all it waits a few microseconds, about the cost of parking and waking.
-const firstPause, longestPause = 8, 256
+// Each spin that it loses halves the next for that object, up to mostSpinsLost times, and one that it wins restores them.
+const firstPause, longestPause, mostSpinsLost = 8, 256, 5
 
 func (a *Assembler) lockStub(request x.Label) {
-	const obj, top, cursor = x.RAX, x.RCX, x.RDX
+	const obj, top, cursor, bucket, pauses = x.RAX, x.RCX, x.RDX, x.RSI, x.RDI
 	giveUp, nested, take := a.NewLabel(), a.NewLabel(), a.NewLabel()
-	restore := func() { a.Pop(cursor); a.Pop(top); a.Pop(obj) }
-	a.Push(obj)
-	a.Push(top)
-	a.Push(cursor)
+	saved := []x.Reg{obj, top, cursor, bucket, pauses}
+	restore := func() {
+		for _, r := range slices.Backward(saved) {
+			a.Pop(r)
+		}
+	}
+	for _, r := range saved {
+		a.Push(r)
+	}
 	a.Mov(x.W32, obj, RequestOperand(0))
 	a.Mov(x.W64, top, ThreadField(ThreadLockTop))
 	a.Cmp(x.W64, top, ThreadField(ThreadLockEnd))
@@ -80,28 +88,38 @@ func (a *Assembler) lockStub(request x.Label) {
 	search := a.Here()
 	a.Sub(x.W64, cursor, x.Imm(lockEntryBytes))
 	a.Cmp(x.W32, obj, x.At(cursor, 0))
-	a.JccShort(x.Equal, nested)
+	a.Jcc(x.Equal, nested)
 	a.Cmp(x.W32, x.At(cursor, 0), x.Imm(0))
 	a.Jcc(x.NotEqual, search)
 
-	held := a.NewLabel()
+	held, lost := a.NewLabel(), a.NewLabel()
+	spinsLost := x.Indexed(Thread, bucket, 1, threadSpinsLost)
+	a.Mov(x.W32, bucket, obj)
+	a.And(x.W32, bucket, x.Imm(abi.SpinBuckets-1))
 	a.Mov(x.W32, cursor, x.Imm(firstPause))
 	spin := a.Here()
 	a.Test(x.W8, MarkOf(obj), x.Imm(object.Locked))
 	a.JccShort(x.NotZero, held)
 	a.tryLock(obj)
-	a.JccShort(x.NoCarry, take)
+	a.JccShort(x.Carry, held)
+	a.Mov(x.W8, spinsLost, x.Imm(0))
+	a.Jmp(take)
 	a.Bind(held)
-	a.Cmp(x.W32, cursor, x.Imm(longestPause))
-	a.JccShort(x.Above, giveUp)
-	a.Push(cursor)
+	a.Movzx(x.W8, pauses, spinsLost)
+	a.Shiftx(x.SHL, x.W32, pauses, cursor, pauses)
+	a.Cmp(x.W32, pauses, x.Imm(longestPause))
+	a.JccShort(x.Above, lost)
+	a.Mov(x.W32, pauses, cursor)
 	pause := a.Here()
 	a.Pause()
-	a.Dec(x.W32, cursor)
+	a.Dec(x.W32, pauses)
 	a.Jcc(x.NotZero, pause)
-	a.Pop(cursor)
 	a.Add(x.W32, cursor, cursor)
 	a.Jmp(spin)
+	a.Bind(lost)
+	a.Cmp(x.W8, spinsLost, x.Imm(mostSpinsLost))
+	a.JccShort(x.AboveEqual, giveUp)
+	a.Add(x.W8, spinsLost, x.Imm(1))
 	a.Bind(giveUp)
 	restore()
 	a.Jmp(request)
