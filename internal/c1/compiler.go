@@ -5,7 +5,7 @@
 // control flows forwards. So a check that fails has nothing to save, and the interpreter can hand a frame over at any
 // loop header or handler.
 //
-// The code assumes nothing that can change, and is never invalidated.
+// The code assumes nothing that a program can change. Only an agent that redefines an inlined method ends its use.
 package c1
 
 import (

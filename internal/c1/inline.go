@@ -25,6 +25,12 @@ func IsTrivial(vm VM, id meta.MethodID) bool {
 	return id.Get().ArgSlots <= arguments && canInline(vm, scope{id, file}, 0, inlinedSlots-arguments)
 }
 
+// MayInline is false for a method whose work is in no other method's code.
+func MayInline(vm VM, id meta.MethodID) bool {
+	file, known := vm.Method(id)
+	return known.Op != intrinsic.None || file != nil && len(file.Code().Bytes) <= largestInlined
+}
+
 // canInline takes the receiver's exact class, if that is known, and the operand slots that the callee may use.
 func canInline(vm VM, callee scope, receiver meta.ClassID, room int) bool {
 	if callee.file == nil || callee.file.Flags&classfile.AccSynchronized != 0 {

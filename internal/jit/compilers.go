@@ -15,7 +15,7 @@ func (j *JIT) newBaselineCompiler() compiler {
 	c, noFacts := new(c1.Compiler), new(facts.Record)
 	return func(t *task) {
 		c.Trace = t.begin()
-		compiled, err := c.Compile(view.Baseline{}, t.method.ID(), int(t.tier))
+		compiled, err := c.Compile(view.Baseline{Root: t.method.ID()}, t.method.ID(), int(t.tier))
 		j.finish(t, compiled, noFacts, err)
 	}
 }

@@ -61,6 +61,9 @@ func (j *JIT) install(t *task, compiled *code.Compiled, record *facts.Record) (*
 	if t.method.isUnloaded() || slices.ContainsFunc(t.classes, (*vm.Class).IsUnloaded) {
 		return nil, errUnloaded
 	}
+	if t.missedRedefinition(record) {
+		return nil, errRedefined
+	}
 	if !j.hasRoom(compiled.Size()) {
 		return nil, ErrCacheFull
 	}
@@ -98,7 +101,7 @@ func (j *JIT) giveUp(t *task, err error) {
 		m.countRecompilation()
 	case errors.Is(err, ErrCacheFull):
 		j.sweeper.refusals++
-	case errors.Is(err, errUnloaded):
+	case errors.Is(err, errUnloaded), errors.Is(err, errRedefined):
 	case t.tier != policy.Optimised:
 		m.noC1 = true
 	case t.loop == code.NoOSR:

@@ -25,7 +25,7 @@ func (j *JIT) remember(final bool) {
 	}
 	defer vm.BeginReading().End()
 	var methods []*method
-	j.locked(func() { methods = slices.Clone(j.sweeper.records) })
+	j.locked(func() { methods = slices.DeleteFunc(slices.Clone(j.sweeper.records), (*method).IsSuccessor) })
 	if final && j.memory.store.WritesAOT() {
 		j.compileForDeployment(methods)
 	}

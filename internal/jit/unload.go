@@ -72,13 +72,15 @@ func hasLostConstant(r *facts.Record) bool {
 	return false
 }
 
-// renewing replaces a compiler after classes have been unloaded, since it may keep what it has learned by their ids.
+// renewing replaces a compiler after classes have been unloaded, since it may keep what it has learned by their ids,
+// and likewise after methods have been redefined.
 func renewing(newCompiler func() compiler) func() compiler {
 	return func() compiler {
-		unloadings, compile := vm.Unloadings.Load(), newCompiler()
+		unloadings, redefinitions, compile := vm.Unloadings.Load(), vm.Redefinitions.Load(), newCompiler()
 		return func(t *task) {
-			if t.unloadings = vm.Unloadings.Load(); t.unloadings != unloadings {
-				unloadings, compile = t.unloadings, newCompiler()
+			t.unloadings, t.redefinitions = vm.Unloadings.Load(), vm.Redefinitions.Load()
+			if t.unloadings != unloadings || t.redefinitions != redefinitions {
+				unloadings, redefinitions, compile = t.unloadings, t.redefinitions, newCompiler()
 			}
 			compile(t)
 		}

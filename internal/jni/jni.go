@@ -18,6 +18,7 @@ import (
 type Interface struct {
 	functions []mem.Addr // what a JNIEnv points to
 	javaVM    mem.Addr
+	onQuit    func()
 	libjava   func() (host.Library, error)
 
 	registered                        sync.Map // *vm.Method to mem.Addr
@@ -27,8 +28,8 @@ type Interface struct {
 	fastCalls, fastBuffers, listening sync.Once
 }
 
-// New returns the native interface.
-func New() *Interface { return new(Interface) }
+// New returns the native interface. It owns the signals, and passes SIGQUIT to a function.
+func New(onQuit func()) *Interface { return &Interface{onQuit: onQuit} }
 
 // JNI's status codes, and the newest version.
 const (

@@ -17,7 +17,7 @@ func (j *Interface) registerSignal(signal syscall.Signal, d host.Disposition) vm
 	}
 	var err error
 	if d == host.Dispatch {
-		j.listening.Do(func() { err = startDispatcher() })
+		j.listening.Do(func() { err = j.startDispatcher() })
 	}
 	if err != nil {
 		return vm.Long(int64(host.Refused))
@@ -33,8 +33,8 @@ func isReserved(signal syscall.Signal) bool {
 	return signal == syscall.SIGQUIT
 }
 
-func startDispatcher() error {
-	err := host.StartThread(dispatcherStackBytes, dispatchSignals)
+func (j *Interface) startDispatcher() error {
+	err := host.StartThread(dispatcherStackBytes, j.dispatchSignals)
 	if err == nil && isReserved(syscall.SIGQUIT) {
 		host.SetDisposition(syscall.SIGQUIT, host.Dispatch)
 	}
@@ -42,11 +42,11 @@ func startDispatcher() error {
 }
 
 // dispatchSignals is a Java thread only while it has a signal to deliver, which spares start-up the cost of one.
-func dispatchSignals(stack host.Stack) {
+func (j *Interface) dispatchSignals(stack host.Stack) {
 	for {
 		signal := host.NextSignal()
 		if signal == syscall.SIGQUIT && isReserved(signal) {
-			go vm.PrintThreads()
+			go j.onQuit()
 			continue
 		}
 		t := vm.Attach(stack, "Signal Dispatcher", vm.SystemThreadGroup, true)

@@ -2,7 +2,6 @@ package launcher
 
 import (
 	"os"
-	"strings"
 
 	"dewar/internal/options"
 	"dewar/internal/vm"
@@ -11,13 +10,7 @@ import (
 // printFlags serves the options that list flags.
 func printFlags(o *options.Options) {
 	if o.PrintCommandLineFlags {
-		var chosen []string
-		for _, s := range o.Settings(vm.Heap.Max()) {
-			if s.Origin != options.ByDefault {
-				chosen = append(chosen, s.Option())
-			}
-		}
-		say(os.Stdout, strings.Join(chosen, " "))
+		say(os.Stdout, options.Chosen(o.Settings(vm.Heap.Max())))
 	}
 	if o.PrintFlagsFinal {
 		say(os.Stdout, "[Global flags]")

@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -38,9 +39,7 @@ func homeCommand(args []string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if behind := jdk.At(filepath.Join(library.Home, homeMarker)); behind != nil {
-		library = behind
-	}
+	library = realJDK(library)
 	home, err := homeFolder(args, library)
 	if err == nil {
 		err = makeHome(home, library)
@@ -51,6 +50,9 @@ func homeCommand(args []string, out io.Writer) error {
 	say(out, home)
 	return nil
 }
+
+// realJDK is the JDK that a home was made from, or j if that is no home.
+func realJDK(j *jdk.JDK) *jdk.JDK { return cmp.Or(jdk.At(filepath.Join(j.Home, homeMarker)), j) }
 
 func homeFolder(args []string, library *jdk.JDK) (string, error) {
 	if len(args) > 0 {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"dewar/internal/attach"
 	"dewar/internal/classfile"
 	"dewar/internal/hprof"
 	"dewar/internal/jdk"
@@ -44,7 +45,7 @@ func runVM(c *command, o *options.Options, j *jdk.JDK) error {
 		return err
 	}
 	vm.Cache = cache
-	extensions := vm.Extensions{Natives: natives.Lookup, Dynamic: invoke.Linker{}, Foreign: jni.New(), Compiler: jit.New(o, cache)}
+	extensions := vm.Extensions{Natives: natives.Lookup, Dynamic: invoke.Linker{}, Foreign: jni.New(attach.AnswerQuit), Compiler: jit.New(o, cache)}
 	extensions.DumpHeap = hprof.WriteAndReport
 	compiler, _ := extensions.Compiler.(*jit.JIT)
 	if err := observe.Start(o, j, compiler); err != nil {

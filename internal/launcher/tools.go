@@ -13,30 +13,42 @@ import (
 // A tool is a command of the JDK that is a Java program.
 type tool struct {
 	name, main string
-	// compiles says that it reads the platform's modules, and so needs them all resolved.
-	compiles bool
+	traits
 }
 
+type traits uint8
+
+const (
+	// compiles says that it reads the platform's modules, and so needs them all resolved.
+	compiles traits = 1 << iota
+	// copiesJDK says that it builds from the files of java.home, and checks that they are the JDK's own.
+	copiesJDK
+)
+
 var tools = [...]tool{
-	{"jar", "jdk.jartool/sun.tools.jar.Main", false},
-	{"jarsigner", "jdk.jartool/sun.security.tools.jarsigner.Main", false},
-	{"javac", "jdk.compiler/com.sun.tools.javac.Main", true},
-	{"javadoc", "jdk.javadoc/jdk.javadoc.internal.tool.Main", true},
-	{"javap", "jdk.jdeps/com.sun.tools.javap.Main", false},
-	{"jdeprscan", "jdk.jdeps/com.sun.tools.jdeprscan.Main", false},
-	{"jdeps", "jdk.jdeps/com.sun.tools.jdeps.Main", false},
-	{"jfr", "jdk.jfr/jdk.jfr.internal.tool.Main", false},
-	{"jimage", "jdk.jlink/jdk.tools.jimage.Main", false},
-	{"jlink", "jdk.jlink/jdk.tools.jlink.internal.Main", true},
-	{"jmod", "jdk.jlink/jdk.tools.jmod.Main", false},
-	{"jnativescan", "jdk.jdeps/com.sun.tools.jnativescan.Main", false},
-	{"jpackage", "jdk.jpackage/jdk.jpackage.main.Main", false},
-	{"jrunscript", "java.scripting/com.sun.tools.script.shell.Main", true},
-	{"jshell", "jdk.jshell/jdk.internal.jshell.tool.JShellToolProvider", false},
-	{"jwebserver", "jdk.httpserver/sun.net.httpserver.simpleserver.JWebServer", false},
-	{"keytool", "java.base/sun.security.tools.keytool.Main", false},
-	{"rmiregistry", "java.rmi/sun.rmi.registry.RegistryImpl", false},
-	{"serialver", "jdk.compiler/sun.tools.serialver.SerialVer", false},
+	{"jar", "jdk.jartool/sun.tools.jar.Main", 0},
+	{"jarsigner", "jdk.jartool/sun.security.tools.jarsigner.Main", 0},
+	{"javac", "jdk.compiler/com.sun.tools.javac.Main", compiles},
+	{"javadoc", "jdk.javadoc/jdk.javadoc.internal.tool.Main", compiles},
+	{"javap", "jdk.jdeps/com.sun.tools.javap.Main", 0},
+	{"jcmd", "jdk.jcmd/sun.tools.jcmd.JCmd", 0},
+	{"jdeprscan", "jdk.jdeps/com.sun.tools.jdeprscan.Main", 0},
+	{"jdeps", "jdk.jdeps/com.sun.tools.jdeps.Main", 0},
+	{"jfr", "jdk.jfr/jdk.jfr.internal.tool.Main", 0},
+	{"jimage", "jdk.jlink/jdk.tools.jimage.Main", 0},
+	{"jinfo", "jdk.jcmd/sun.tools.jinfo.JInfo", 0},
+	{"jlink", "jdk.jlink/jdk.tools.jlink.internal.Main", compiles | copiesJDK},
+	{"jmap", "jdk.jcmd/sun.tools.jmap.JMap", 0},
+	{"jmod", "jdk.jlink/jdk.tools.jmod.Main", 0},
+	{"jnativescan", "jdk.jdeps/com.sun.tools.jnativescan.Main", 0},
+	{"jpackage", "jdk.jpackage/jdk.jpackage.main.Main", copiesJDK},
+	{"jrunscript", "java.scripting/com.sun.tools.script.shell.Main", compiles},
+	{"jshell", "jdk.jshell/jdk.internal.jshell.tool.JShellToolProvider", 0},
+	{"jstack", "jdk.jcmd/sun.tools.jstack.JStack", 0},
+	{"jwebserver", "jdk.httpserver/sun.net.httpserver.simpleserver.JWebServer", 0},
+	{"keytool", "java.base/sun.security.tools.keytool.Main", 0},
+	{"rmiregistry", "java.rmi/sun.rmi.registry.RegistryImpl", 0},
+	{"serialver", "jdk.compiler/sun.tools.serialver.SerialVer", 0},
 }
 
 // An installation is the executable's name and place. In a folder that "dewar home" made, they choose the tool and the JDK.
@@ -62,7 +74,11 @@ func (i installation) standsInForJDK() bool { return i.command == "java" || i.to
 func (i installation) findJDK() (*jdk.JDK, error) {
 	if i.standsInForJDK() {
 		if _, err := os.Lstat(filepath.Join(i.home, homeMarker)); err == nil {
-			return openHome(i.home)
+			j, err := openHome(i.home)
+			if t := i.tool(); err == nil && t != nil && t.traits&copiesJDK != 0 {
+				j = realJDK(j)
+			}
+			return j, err
 		}
 	}
 	return jdk.Find()
@@ -71,7 +87,7 @@ func (i installation) findJDK() (*jdk.JDK, error) {
 // javaArguments turns a tool's command line into java's. An argument that starts with -J is for the VM.
 func (t *tool) javaArguments(args []string, lookupEnv func(string) (string, bool)) []string {
 	var vmArgs, toolArgs []string
-	if t.compiles {
+	if t.traits&compiles != 0 {
 		vmArgs = append(vmArgs, "--add-modules=ALL-DEFAULT")
 	}
 	if path, ok := lookupEnv("CLASSPATH"); ok {

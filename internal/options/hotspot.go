@@ -32,7 +32,7 @@ const hotSpotTuning = ` UnlockDiagnosticVMOptions UnlockExperimentalVMOptions
  MaxNodeLimit NodeLimitFudgeFactor TypeProfileWidth TypeProfileLevel OptimizeStringConcat UseCountedLoopSafepoints
  LoopUnrollLimit UseSSE UseFMA MaxVectorSize DebugNonSafepoints ReplayDataFile EliminateAllocations
 
- UsePerfData PerfDisableSharedMem EnableDynamicAgentLoading
+ UsePerfData PerfDisableSharedMem
  AOTClassLinking SharedArchiveFile AutoCreateSharedArchive VerifySharedSpaces `
 
 // hotSpotOnly lists the flags that ask for what dewar cannot do. One that is turned off asks for nothing.
@@ -44,8 +44,7 @@ var hotSpotOnly = []struct{ names, reason string }{
 	{"UseEpsilonGC", "it always collects"},
 	{"CheckJNICalls", "it has no checked JNI"},
 	{"PreserveFramePointer", "its frames have no frame pointer; -XX:+PerfMap names its code for perf"},
-	{"StartAttachListener", "tools cannot attach to it"},
-	{"AllowRedefinitionToAddDeleteMethods", "it cannot redefine classes"},
+	{"AllowRedefinitionToAddDeleteMethods", "redefinition changes only the bodies of methods"},
 	{"LogVMOutput PrintClassHistogram PrintConcurrentLocks PrintStringTableStatistics " +
 		"HeapDumpBeforeFullGC HeapDumpAfterFullGC HeapDumpGzipLevel CreateCoredumpOnCrash", "it does not write that report"},
 }

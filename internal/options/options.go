@@ -24,6 +24,8 @@ type Options struct {
 	// ManagementAgent says that a -Dcom.sun.management property asks for the JMX agent.
 	ManagementAgent bool
 
+	StartAttachListener, EnableDynamicAgentLoading bool
+
 	Assertions     Assertions
 	EnablePreview  bool
 	NoFinalization bool
@@ -162,8 +164,9 @@ type ModulePatch struct {
 // Default returns the options of an empty command line.
 func Default() *Options {
 	return &Options{
-		SpinCallSites: true,
-		Loops:         Loops{MaxUnroll: 16, StripMiningIter: 1000, UseAVX: 3, UseSuperWord: true, Unswitching: true, OptimizeFill: true},
+		EnableDynamicAgentLoading: true,
+		SpinCallSites:             true,
+		Loops:                     Loops{MaxUnroll: 16, StripMiningIter: 1000, UseAVX: 3, UseSuperWord: true, Unswitching: true, OptimizeFill: true},
 		Optimiser: Optimiser{
 			MaxInlineSize: 35, FreqInlineSize: 280, InlineSmallCode: 2500, MaxInlineLevel: 15,
 			UseTypeProfile: true, UseBimorphicInlining: true, UseLoopPredicate: true, RangeCheckElimination: true,

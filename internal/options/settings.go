@@ -55,6 +55,17 @@ func (o *Options) Settings(maxHeapBytes int) []Setting {
 	return settings
 }
 
+// Chosen spells the settings that differ from their defaults as a command line.
+func Chosen(settings []Setting) string {
+	var chosen []string
+	for _, s := range settings {
+		if s.Origin != ByDefault {
+			chosen = append(chosen, s.Option())
+		}
+	}
+	return strings.Join(chosen, " ")
+}
+
 // Row is the line of -XX:+PrintFlagsFinal, in the columns that scripts expect.
 func (s Setting) Row() string {
 	kind, text := "ccstr", fmt.Sprint(s.Value)

@@ -40,7 +40,7 @@ func classObstacle(from, to *Class) string {
 // mayAccess applies JVMS 5.4.4 to a member of owner that was named through the class named.
 // A nil thread loads no nest host, and so may refuse what is allowed.
 func (t *Thread) mayAccess(from, named, owner *Class, flags classfile.Flags) bool {
-	switch {
+	switch from = from.self(); {
 	case flags.IsPublic() || from == owner:
 		return true
 	case flags.IsPrivate():

@@ -49,6 +49,9 @@ type Class struct {
 	nestHost atomic.Pointer[Class]
 	subtypes []*Class // guarded by hierarchy
 	initialisation
+
+	history   atomic.Pointer[history]
+	editionOf *Class
 }
 
 var classTable table[Class]

@@ -24,6 +24,12 @@ type Definition struct {
 	Weak                        bool   // a hidden class that may be unloaded before its loader
 	NestHost                    *Class // of a hidden class that joins a nest
 
+	// Redefined is the loaded class that the file is for, and Retransformed says that the file is its Base.
+	Redefined     *Class
+	Retransformed bool
+	// Base is set by a Transformer that has gone on from there in a way that retransformation is to undo.
+	Base []byte
+
 	trusted bool // needs no format check
 	shared  bool // losing a race to define the class is no error
 	content Key  // if already known
@@ -82,6 +88,9 @@ func (t *Thread) DefineClass(d Definition) *Class {
 	t.weigh(c.cohort, len(d.Bytes))
 	c.Package = d.Loader.packageOf(classfile.PackageName(c.Name), d.Source, d.origin)
 	c.pool = make([]atomic.Pointer[constant], file.Pool.Len())
+	if base := d.Base; base != nil {
+		c.ownHistory().base.Store(&base)
+	}
 	t.loadSupertypes(c, d.Hidden)
 
 	t.buildMethods(c)

@@ -74,7 +74,7 @@ func (t *Thread) ForgetLoads() {
 func (f frame) resultKind(site *code.Site) classfile.Kind {
 	if state := &f.code.States[site.State]; site.Kind == code.CallSite {
 		m := MethodByID(state.Method)
-		if _, kind := bytecode.Decode(m.Code().Bytes, int(state.BCI)).Effect(&m.Class.File.Pool); kind == classfile.Reference {
+		if _, kind := bytecode.Decode(m.Code().Bytes, int(state.BCI)).Effect(&m.Edition().File.Pool); kind == classfile.Reference {
 			return kind
 		}
 	}

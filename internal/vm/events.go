@@ -51,7 +51,7 @@ func (t *Thread) TrappedOperand() *Class {
 	in, depth := bytecode.Decode(m.Code().Bytes, int(state.BCI)), 1
 	switch in.Op {
 	case bytecode.Invokevirtual, bytecode.Invokeinterface:
-		depth, _ = in.Effect(&m.Class.File.Pool)
+		depth, _ = in.Effect(&m.Edition().File.Pool)
 	case bytecode.Checkcast, bytecode.Instanceof, bytecode.Aastore:
 	default:
 		return nil

@@ -20,7 +20,11 @@ var transformer atomic.Pointer[Transformer]
 
 // SetTransformer shows every class that is defined from now on to a function, except for hidden ones
 // and those that the function itself needs.
-func SetTransformer(f Transformer) { transformer.Store(&f) }
+func SetTransformer(f Transformer) {
+	if transformer.Store(&f); len(Options.Agents) == 0 {
+		noteMeddling() // a later run would have loaded classes ahead by now, unseen
+	}
+}
 
 func hasAgent() bool { return len(Options.Agents) > 0 || transformer.Load() != nil }
 
@@ -32,11 +36,11 @@ func (t *Thread) transform(d *Definition) {
 	}
 	t.refuseIfQuiet()
 	f := transformer.Load()
-	if f == nil || t.transforming {
+	if f == nil || t.transforming && d.Redefined == nil {
 		return
 	}
+	defer func(was bool) { t.transforming = was }(t.transforming)
 	t.transforming = true
-	defer func() { t.transforming = false }()
 	module := d.Loader.namedModuleOf(classfile.PackageName(d.Name))
 	if changed := (*f)(t, d, module); changed != nil {
 		d.Bytes, d.trusted, d.content = changed, false, Key{}
@@ -54,6 +58,11 @@ func (l *Loader) namedModuleOf(pkg string) object.Handle {
 	}
 	return 0
 }
+
+var loadModule = KnownMethod{Class: transformedByAgent.Class, Name: "loadModule", Descriptor: "(Ljava/lang/String;)Ljava/lang/Module;"}
+
+// LoadModule defines a module of the JDK that the boot layer may lack, for an agent that starts late.
+func (t *Thread) LoadModule(name string) { loadModule.Call(t, Object(t.NewString(name))) }
 
 // AppendToBootSearch adds a jar or a directory to what the boot loader searches.
 func AppendToBootSearch(path string) {

@@ -20,7 +20,7 @@ func (t *Thread) linkInstruction(m *Method, bci int) {
 	in, place := bytecode.Decode(m.Code().Bytes, bci), m.LinkAt(bci)
 	var link meta.Link
 	var guard *Class
-	switch c := m.Class; in.Op {
+	switch c := m.Edition(); in.Op {
 	case bytecode.Getfield, bytecode.Putfield, bytecode.Getstatic, bytecode.Putstatic:
 		f := t.ResolveField(c, in.Index)
 		t.throwIfError(fieldUseProblem(m, in.Op, f))
@@ -145,7 +145,7 @@ type linkFailure struct {
 }
 
 func (t *Thread) linkCallSite(site CallSite, index int) {
-	c, place := site.Method.Class, site.Method.LinkAt(site.BCI)
+	c, place := site.Method.Edition(), site.Method.LinkAt(site.BCI)
 	callSites.Lock()
 	earlier := callSites.failures[place].exception
 	callSites.Unlock()

@@ -120,7 +120,7 @@ func (t *Thread) LoadClass(l *Loader, name string) *Class {
 	switch {
 	case c != nil:
 		return c
-	case exception != 0 && !classNotFound.Get(t).IsInstance(exception):
+	case exception != 0 && (t.quiet || !classNotFound.Get(t).IsInstance(exception)): // that class may be refused too
 		t.Rethrow(exception)
 	case exception == 0 && booted:
 		exception = t.NewThrowable(ClassNotFoundException, classfile.ExternalName(name), 0)

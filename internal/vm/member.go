@@ -45,12 +45,15 @@ type Method struct {
 	frames       atomic.Pointer[flow.Frames]
 	lastRebuilt  atomic.Pointer[frameShape]
 	kinds        atomic.Pointer[[]byte] // see ArgKinds
+	edition      *Class                 // of a successor
+	successor    atomic.Pointer[Method]
 }
 
-// Two kinds of meta.Method are not among their class's methods, and say so in their Index.
+// Three kinds of meta.Method are not among their class's methods, and say so in their Index.
 const (
 	selectorIndex  = 1 << 31 // stands in an interface table until the first call selects a method
 	syntheticIndex = 1 << 30 // in syntheticMethods
+	successorIndex = 1 << 29 // in the history of its class
 )
 
 var syntheticMethods table[Method]
@@ -60,6 +63,9 @@ func MethodByID(id meta.MethodID) *Method {
 	m := id.Get()
 	if m.Index&syntheticIndex != 0 {
 		return syntheticMethods.at(m.Index &^ syntheticIndex)
+	}
+	if m.Index&successorIndex != 0 {
+		return ClassByID(m.Class).history.Load().successors.at(m.Index &^ successorIndex)
 	}
 	return &ClassByID(m.Class).Methods[m.Index&^selectorIndex]
 }

@@ -12,14 +12,14 @@ func (t *Thread) LinkAhead(m *Method, bci int) (meta.Link, *Class) {
 	if link := m.PeekLink(bci); link.State != meta.Unlinked {
 		return link, nil
 	}
-	in, pool := bytecode.Decode(m.Code().Bytes, bci), &m.Class.File.Pool
+	in, pool := bytecode.Decode(m.Code().Bytes, bci), &m.Edition().File.Pool
 	switch pool.Tag(in.Index) {
 	case classfile.TagString:
-		m.LinkAt(bci).Publish(guarded(t.linkConstant(m.Class, in.Index), nil))
+		m.LinkAt(bci).Publish(guarded(t.linkConstant(m.Edition(), in.Index), nil))
 	case classfile.TagInvokeDynamic:
 		t.linkCallSiteQuietly(CallSite{m, bci}, in.Index)
 	case classfile.TagClass:
-		if element := m.Class.ResolvedClass(in.Index); element != nil && in.Op == bytecode.Anewarray {
+		if element := m.Edition().ResolvedClass(in.Index); element != nil && in.Op == bytecode.Anewarray {
 			t.ArrayOf(element)
 		}
 	}
@@ -51,7 +51,7 @@ func (m *Method) PeekLink(bci int) meta.Link {
 }
 
 func (m *Method) linkQuietly(in bytecode.Instruction) (link meta.Link, guard *Class, ok bool) {
-	c := m.Class
+	c := m.Edition()
 	switch in.Op {
 	case bytecode.Getfield, bytecode.Putfield, bytecode.Getstatic, bytecode.Putstatic:
 		f := c.PeekField(in.Index)

@@ -108,6 +108,9 @@ func (m *Method) bindBuiltIn(plain mem.Addr) mem.Addr {
 	if m.prelude = preludeOf(m); m.prelude != nil {
 		return goMethodStub
 	}
+	if m.IsSuccessor() {
+		return plain
+	}
 	if m.Flags.IsNative() {
 		if m.native = extensions.Natives(m); m.native == nil {
 			m.native = extensions.Foreign.Native(m)
@@ -148,7 +151,7 @@ func (m *Method) IsBuiltIn() bool { return m.hasStub || m.native != nil || m.pre
 // For a native method, nil makes the next call bind it again.
 func (m *Method) SetCode(c *code.Installed) {
 	switch {
-	case m.IsBuiltIn():
+	case m.IsBuiltIn() || m.IsSuperseded():
 	case c != nil:
 		m.largestFrame.Store(max(m.largestFrame.Load(), c.FrameBytes))
 		code.SetEntry(m.Meta, c.Start)

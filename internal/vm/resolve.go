@@ -71,7 +71,7 @@ func (c *Class) ResolvedClass(index int) *Class {
 	if entry := c.pool[index].Load(); entry != nil {
 		return entry.class
 	}
-	named := c
+	named := c.self()
 	if name := c.File.Pool.ClassName(index); name != c.File.Name {
 		if named = c.Loader.Find(name); named == nil || classObstacle(c, named) != "" {
 			return nil
@@ -194,7 +194,7 @@ func (c *Class) FindMethod(name, descriptor string) *Method {
 // SelectSpecial returns the method that invokespecial in the class from runs, given what it resolved to (JVMS 6.5).
 func (t *Thread) SelectSpecial(from, named *Class, resolved *Method) *Method {
 	m, start := resolved, named
-	if from != nil && !resolved.IsConstructor() && !named.IsInterface() && from != named && from.IsSubtypeOf(named) {
+	if from != nil && !resolved.IsConstructor() && !named.IsInterface() && from.self() != named && from.IsSubtypeOf(named) {
 		start = from.Super
 		m = start.FindMethod(resolved.Name, resolved.Descriptor)
 	}

@@ -66,7 +66,7 @@ func (t *Thread) visitSlots(f frame, visit func(object.Slot)) {
 	t.slotBuffer = f.slotKinds(m, bci, t.slotBuffer)
 	live := t.slotBuffer
 	if f.ctx == nil {
-		pops, _ := bytecode.Decode(m.Frames().Code.Bytes, bci).Effect(&m.Class.File.Pool)
+		pops, _ := bytecode.Decode(m.Frames().Code.Bytes, bci).Effect(&m.Edition().File.Pool)
 		live = live[:len(live)-pops]
 	} else if !abi.Requests[f.ctx.Request].Returns {
 		live = live[:m.Meta.MaxLocals]

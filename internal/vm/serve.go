@@ -66,10 +66,13 @@ func (t *Thread) answerOrFail(ctx *abi.Context) (*abi.Context, object.Handle) {
 	if ctx.Request >= abi.ThrowNull && ctx.Request <= abi.ThrowIncompatible {
 		return nil, t.failedCheck(ctx.Request, t.ABI.Operands[0], t.ABI.Operands[1])
 	}
-	returns := abi.Requests[ctx.Request].Returns // otherwise the context may be overwritten
+	request := ctx.Request
+	returns := abi.Requests[request].Returns // otherwise the context may be overwritten
 	next := t.answer(ctx)
 	if returns && next == ctx && ctx.Detail == staleFrame && !t.yielding {
 		next = t.deoptimise()
+	} else if Redefinitions.Load() != 0 && !t.yielding {
+		next = t.resumeAbandoned(request, next)
 	}
 	return next, 0
 }

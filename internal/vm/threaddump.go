@@ -2,7 +2,6 @@ package vm
 
 import (
 	"fmt"
-	"os"
 	"runtime"
 	"strings"
 	"syscall"
@@ -18,9 +17,9 @@ var (
 	threadParkBlocker = KnownField{Class: threadClassName, Name: "parkBlocker"}
 )
 
-// PrintThreads writes the stack and locks of every thread to the standard output, in the form that tools for
-// thread dumps read. It runs no Java code, so it works when the heap is full. The caller is no Java thread.
-func PrintThreads() {
+// ThreadDump describes the stack and locks of every thread, and any deadlocks, in the form that tools for thread dumps
+// read. It runs no Java code, so it works when the heap is full. The caller is no Java thread, or is Blocking.
+func ThreadDump() string {
 	const patience = 500 * time.Millisecond
 	stuck := time.AfterFunc(patience, func() {
 		stacks := make([]byte, 1<<20)
@@ -35,8 +34,38 @@ func PrintThreads() {
 				t.dumpTo(&dump)
 			}
 		}
+		dumpDeadlocks(&dump)
 	})
-	_, _ = os.Stdout.WriteString(classfile.ToUTF8(dump.String()))
+	return classfile.ToUTF8(dump.String())
+}
+
+func dumpDeadlocks(dump *strings.Builder) {
+	threads := map[object.Ref]*Thread{}
+	for _, t := range world.threads {
+		threads[t.ABI.Carrier] = t
+	}
+	cycles := Deadlocks(true)
+	for _, cycle := range cycles {
+		dump.WriteString("Found one Java-level deadlock:\n=============================\n")
+		for _, w := range cycle {
+			format := "\"%s\":\n  waiting to lock monitor 0x%016x (object 0x%016[2]x, a %s),\n  which is held by \"%s\"\n\n"
+			if w.IsParked() {
+				format = "\"%s\":\n  waiting for ownable synchronizer 0x%016x, (a %s),\n  which is held by \"%s\"\n\n"
+			}
+			fmt.Fprintf(dump, format, threads[w.Thread].Name(), w.Lock.Addr(), ClassByID(w.Lock.ClassID()), threads[w.Owner].Name())
+		}
+		dump.WriteString("Java stack information for the threads listed above:\n" + strings.Repeat("=", 51) + "\n")
+		for _, w := range cycle {
+			fmt.Fprintf(dump, "\"%s\":\n", threads[w.Thread].Name())
+			threads[w.Thread].platformView().dumpTo(dump, w.Thread, w.status)
+		}
+		dump.WriteByte('\n')
+	}
+	if len(cycles) == 1 {
+		dump.WriteString("Found 1 deadlock.\n\n")
+	} else if len(cycles) > 1 {
+		fmt.Fprintf(dump, "Found %d deadlocks.\n\n", len(cycles))
+	}
 }
 
 func (t *Thread) dumpTo(dump *strings.Builder) {

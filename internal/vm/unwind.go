@@ -97,9 +97,9 @@ func (t *Thread) findHandler(m *Method, bci int, exception *object.Handle) int {
 		if h.CatchType == 0 {
 			return h.Target
 		}
-		caught := m.Class.ResolvedClass(h.CatchType)
+		caught := m.Edition().ResolvedClass(h.CatchType)
 		if caught == nil {
-			if failure := t.Try(func() { caught = t.ResolveClass(m.Class, h.CatchType) }); failure != 0 {
+			if failure := t.Try(func() { caught = t.ResolveClass(m.Edition(), h.CatchType) }); failure != 0 {
 				*exception = failure
 				continue
 			}
@@ -116,7 +116,7 @@ func (t *Thread) enterHandler(header *abi.Frame, m *Method, c *code.Installed, b
 		m.HasCaught.Store(true)
 	}
 	*mem.At[uint64](header.Slot(int(m.Meta.MaxLocals))) = uint64(exception.Ref())
-	if c != nil && c.Kind == code.Baseline {
+	if c != nil && c.Kind == code.Baseline && !c.Invalid() {
 		if pc := c.EntryAt(bci); pc != 0 {
 			return t.contextAt(mem.Of(header), pc)
 		}

@@ -19,6 +19,7 @@ import (
 	"dewar/internal/host"
 	"dewar/internal/jdk"
 	"dewar/internal/mem"
+	"dewar/internal/meta"
 	"dewar/internal/object"
 	"dewar/internal/options"
 	"dewar/internal/warm/store"
@@ -115,6 +116,8 @@ type Compiler interface {
 	ClassLinked(t *Thread, c *Class)
 	// CallSiteChanged announces that the target of a java.lang.invoke.CallSite has been set.
 	CallSiteChanged(t *Thread, callSite object.Handle)
+	// Redefining gives up the code that may hold the work of these methods, and returns that of C1. The world is stopped.
+	Redefining(replaced map[meta.MethodID]bool) (abandoned []*code.Installed)
 
 	// VisitCode runs as a full collection begins. It reports the classes that running code needs,
 	// and the root slots of all other code, which are cleared if nothing else keeps their objects.

@@ -57,7 +57,7 @@ func (n *Namer) learnPlaces(record *facts.Record) {
 		}
 		switch {
 		case l.IsStaticAccess():
-			n.learnStatic(m.Class.PeekField(bytecode.Decode(m.Code().Bytes, int(l.BCI)).Index))
+			n.learnStatic(m.Edition().PeekField(bytecode.Decode(m.Code().Bytes, int(l.BCI)).Index))
 		case l.IsConstant() && classfile.Kind(l.Kind) == classfile.Reference:
 			n.lazy[l.Target] = at(constantRoot)
 		case l.Mode == meta.CallStatic || l.Mode == meta.CallDirect:
@@ -119,7 +119,7 @@ func (n *Namer) class(c *vm.Class) symbol {
 
 func (n *Namer) method(m *vm.Method) symbol {
 	class := n.number(classAddress, uint32(m.Class.ID()))
-	if m.IsHandleIntrinsic() {
+	if n.failed = n.failed || m.IsSuccessor(); m.IsHandleIntrinsic() {
 		return symbol{handleIntrinsic, class, n.addName(className{}, m.Name+" "+m.Descriptor)}
 	}
 	return symbol{declaredMethod, class, m.Meta.Index}

@@ -7,13 +7,16 @@ import (
 	"dewar/internal/vm"
 )
 
-// Baseline is the c1.VM. It records nothing: C1 code assumes nothing that can fail, and is not stored.
-type Baseline struct{}
+// Baseline is the c1.VM. It records nothing: C1 code is not stored, and only an agent's redefinition can make it wrong.
+type Baseline struct {
+	// Root is the method that is being compiled, which may have been superseded while a loop runs in it.
+	Root meta.MethodID
+}
 
 // Method implements c1.VM.
-func (Baseline) Method(id meta.MethodID) (*classfile.Method, intrinsic.Intrinsic) {
+func (v Baseline) Method(id meta.MethodID) (*classfile.Method, intrinsic.Intrinsic) {
 	m := vm.MethodByID(id)
-	if !m.HasCode() || !isVerified(m) || m.HasPrelude() {
+	if !m.HasCode() || !isVerified(m) || m.HasPrelude() || m.IsSuperseded() && id != v.Root {
 		return nil, intrinsicOf(m)
 	}
 	return m.Method, intrinsicOf(m)

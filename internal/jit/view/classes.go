@@ -48,7 +48,7 @@ func (v *Optimising) IsInitialised(class meta.ClassID) bool {
 // Field implements query.Classes.
 func (v *Optimising) Field(described *query.Method, bci int) query.Field {
 	m := vm.MethodByID(described.ID)
-	return v.describeField(m.Class.PeekField(bytecode.Decode(m.Code().Bytes, bci).Index))
+	return v.describeField(m.Edition().PeekField(bytecode.Decode(m.Code().Bytes, bci).Index))
 }
 
 // FieldAt implements query.Classes.

@@ -92,7 +92,7 @@ func describe(m *vm.Method) *query.Method {
 		ID: m.ID(), Class: m.Class.ID(), ClassName: m.Class.Name, Name: m.Name, Descriptor: m.Descriptor, Flags: m.Flags,
 		Intrinsic:    intrinsicOf(m),
 		ForceInline:  m.HasVMAnnotation(classfile.ForceInline) || vm.Options.ForceInline.Matches(m.Class.Name, m.Name),
-		DontInline:   m.HasVMAnnotation(classfile.DontInline) || vm.Options.DontInline.Matches(m.Class.Name, m.Name) || m.HasPrelude(),
+		DontInline:   m.HasVMAnnotation(classfile.DontInline) || vm.Options.DontInline.Matches(m.Class.Name, m.Name) || m.HasPrelude() || m.IsSuperseded(),
 		IsLambdaForm: m.HasVMAnnotation(classfile.LambdaFormCompiled),
 	}
 	if m.HasCode() {
@@ -104,7 +104,7 @@ func describe(m *vm.Method) *query.Method {
 func isVerified(m *vm.Method) bool { return m.Class.State() != meta.Loaded }
 
 func intrinsicOf(m *vm.Method) intrinsic.Intrinsic {
-	if m.Class.Loader != vm.BootLoader || m.Class.IsHidden() {
+	if m.Class.Loader != vm.BootLoader || m.Class.IsHidden() || m.IsSuperseded() || m.IsSuccessor() {
 		return intrinsic.Intrinsic{}
 	}
 	return intrinsic.Lookup(m.Class.Name, m.Name, m.Descriptor)

@@ -1,5 +1,5 @@
-// Package instrument runs Java agents: it starts them, shows them each class as it loads,
-// and implements the native methods of sun.instrument. A loaded class cannot be changed.
+// Package instrument runs Java agents: it starts them, shows them each class as it loads or is redefined,
+// and implements the native methods of sun.instrument.
 package instrument
 
 import (
@@ -23,10 +23,6 @@ const (
 var (
 	newInstrumentation = vm.KnownMethod{Class: implementation, Name: "<init>", Descriptor: "(JZZZ)V"}
 	startAgent         = vm.KnownMethod{Class: implementation, Name: "loadClassAndStartAgent", Descriptor: "(" + stringType + stringType + stringType + ")V"}
-	transformClass     = vm.KnownMethod{
-		Class: implementation, Name: "transform",
-		Descriptor: "(Ljava/lang/Module;Ljava/lang/ClassLoader;" + stringType + "Ljava/lang/Class;Ljava/security/ProtectionDomain;[BZ)[B",
-	}
 
 	openJar        = vm.KnownMethod{Class: jarClass, Name: "<init>", Descriptor: "(" + stringType + ")V"}
 	closeJar       = vm.KnownMethod{Class: "java/util/zip/ZipFile", Name: "close", Descriptor: "()V"}
@@ -38,7 +34,10 @@ var (
 
 type agent struct {
 	instrumentation object.Handle // a root slot, set before the agent can transform
-	transforms      atomic.Bool
+	jar, class      string
+	retransforms    bool // its manifest allows that
+
+	hasTransformers, hasRetransformers atomic.Bool
 }
 
 // agents is in the order of starting, which is also that of transforming. Java knows an agent by its index.
@@ -55,33 +54,65 @@ func allAgents() []*agent {
 
 // Premain starts the agent of a -javaagent option, whose text is jar[=options]. It throws if the agent does.
 func Premain(t *vm.Thread, option string) {
+	jar, options := splitOption(t, option)
+	appendToSystemSearch(t, newString(t, jar))
+	load(t, jar, "Premain-Class", false).start(t, "premain", options)
+}
+
+// The codes by which the attach API knows why an agent has not started.
+const (
+	badJar        = "100"
+	notOnPath     = "101"
+	failedToStart = "102"
+)
+
+// Agentmain is Premain for an agent that a tool has attached. If that fails, it returns the attach API's code for the step.
+func Agentmain(t *vm.Thread, option string, warn bool) (failure string, exception object.Handle) {
+	exception = t.Try(func() {
+		jar, options := splitOption(t, option)
+		failure = failedToStart
+		t.LoadModule("java.instrument")
+		failure = badJar
+		agent := load(t, jar, "Agent-Class", warn)
+		failure = notOnPath
+		appendToSystemSearch(t, newString(t, jar))
+		failure = failedToStart
+		agent.start(t, "agentmain", options)
+	})
+	return failure, exception
+}
+
+func splitOption(t *vm.Thread, option string) (jar string, options object.Handle) {
 	jar, text, hasOptions := strings.Cut(option, "=")
-	var options object.Handle
 	if hasOptions {
 		options = newString(t, text)
 	}
-	appendToSystemSearch(t, newString(t, jar))
-	start(t, jar, "Premain-Class", "premain", options)
+	return jar, options
 }
 
-func start(t *vm.Thread, jar, classAttribute, method string, options object.Handle) {
+// load reads a jar's manifest and makes its Instrumentation, which can warn the user of an agent that they did not ask for.
+func load(t *vm.Thread, jar, classAttribute string, warn bool) *agent {
 	attribute := readManifest(t, jar)
-	class := attribute(classAttribute)
-	if class == "" {
+	allows := func(name string) bool { return strings.EqualFold(attribute(name), "true") }
+	a := &agent{jar: jar, class: attribute(classAttribute), retransforms: allows("Can-Retransform-Classes")}
+	if a.class == "" {
 		t.Throw("java/lang/IllegalArgumentException", classfile.FromUTF8("Failed to find "+classAttribute+" manifest attribute in "+jar))
 	}
 	for _, path := range bootClassPath(jar, attribute("Boot-Class-Path")) {
 		vm.AppendToBootSearch(path)
 	}
-	a := &agent{}
 	agents.Lock()
 	index := len(agents.list)
 	agents.list = append(agents.list, a)
 	agents.Unlock()
-	redefines, prefixesNatives, warns := vm.Bool(false), vm.Bool(false), vm.Bool(false)
-	a.instrumentation = vm.NewRoot(newInstrumentation.New(t, vm.Long(int64(index)), redefines, prefixesNatives, warns))
+	redefines, prefixesNatives := vm.Bool(allows("Can-Redefine-Classes")), vm.Bool(false)
+	a.instrumentation = vm.NewRoot(newInstrumentation.New(t, vm.Long(int64(index)), redefines, prefixesNatives, vm.Bool(warn)))
+	return a
+}
+
+func (a *agent) start(t *vm.Thread, method string, options object.Handle) {
 	vm.SetTransformer(transform)
-	startAgent.Call(t, vm.Object(a.instrumentation), vm.Object(newString(t, class)), vm.Object(newString(t, method)), vm.Object(options))
+	startAgent.Call(t, vm.Object(a.instrumentation), vm.Object(newString(t, a.class)), vm.Object(newString(t, method)), vm.Object(options))
 }
 
 // readManifest returns a function that gives a jar's main attributes, which are empty if absent.
@@ -125,32 +156,6 @@ func appendToSystemSearch(t *vm.Thread, jar object.Handle) {
 		}
 	}
 	t.Throw("java/lang/UnsupportedOperationException", "the system class loader has no method "+name)
-}
-
-// transform passes a class through each agent. The class library catches what a transformer throws.
-func transform(t *vm.Thread, d *vm.Definition, module object.Handle) []byte {
-	var name, content object.Handle
-	changed := false
-	for _, a := range allAgents() {
-		if !a.transforms.Load() {
-			continue
-		}
-		if content == 0 {
-			if content = t.NewBytes(d.Bytes); d.Name != "" {
-				name = t.NewString(d.Name)
-			}
-		}
-		redefined, retransforming := vm.Object(0), vm.Bool(false)
-		result := transformClass.Call(t, vm.Object(a.instrumentation), vm.Object(module), vm.Object(d.Loader.Object),
-			vm.Object(name), redefined, vm.Object(d.ProtectionDomain), vm.Object(content), retransforming).Handle()
-		if !result.IsNull() {
-			content, changed = result, true
-		}
-	}
-	if !changed {
-		return nil
-	}
-	return append([]byte{}, object.Elements[byte](content.Ref())...)
 }
 
 func newString(t *vm.Thread, text string) object.Handle { return t.NewString(classfile.FromUTF8(text)) }

@@ -6,7 +6,7 @@ import (
 )
 
 // Lookup returns the implementation of a native method, or nil. All but loadAgent0 take the receiver and the agent's index first.
-// Those that change a loaded class are never reached, because the class library first asks whether they are supported.
+// The one for native method prefixes is never reached, because the class library knows that they are not supported.
 func Lookup(m *vm.Method) vm.Native {
 	if m.Class.Name != implementation {
 		return nil
@@ -14,16 +14,31 @@ func Lookup(m *vm.Method) vm.Native {
 	switch m.Name {
 	case "loadAgent0":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
-			start(t, goString(args[0].Handle()), "Launcher-Agent-Class", "agentmain", t.NewString(""))
+			load(t, goString(args[0].Handle()), "Launcher-Agent-Class", false).start(t, "agentmain", t.NewString(""))
 			return 0
 		}
-	case "isModifiableClass0", "isRetransformClassesSupported0":
-		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(false) }
+	case "jarFile":
+		return func(t *vm.Thread, args []vm.Value) vm.Value { return vm.Object(newString(t, agentOf(args).jar)) }
+	case "isModifiableClass0":
+		return func(_ *vm.Thread, args []vm.Value) vm.Value {
+			return vm.Bool(vm.ClassFromMirror(args[2].Handle()).IsModifiable())
+		}
+	case "isRetransformClassesSupported0":
+		return func(_ *vm.Thread, args []vm.Value) vm.Value { return vm.Bool(agentOf(args).retransforms) }
 	case "setHasTransformers":
 		return func(_ *vm.Thread, args []vm.Value) vm.Value {
-			allAgents()[args[1].Long()].transforms.Store(args[2].Bool())
+			agentOf(args).hasTransformers.Store(args[2].Bool())
 			return 0
 		}
+	case "setHasRetransformableTransformers":
+		return func(_ *vm.Thread, args []vm.Value) vm.Value {
+			agentOf(args).hasRetransformers.Store(args[2].Bool())
+			return 0
+		}
+	case "retransformClasses0":
+		return retransformClasses
+	case "redefineClasses0":
+		return redefineClasses
 	case "getAllLoadedClasses0":
 		return func(t *vm.Thread, _ []vm.Value) vm.Value {
 			return classesWhere(t, func(*vm.Class) bool { return true })
@@ -59,3 +74,5 @@ func classesWhere(t *vm.Thread, wanted func(*vm.Class) bool) vm.Value {
 	})
 	return vm.Object(vm.NewArrayOf(t, vm.ClassClass, mirrors, func(h object.Handle) object.Handle { return h }))
 }
+
+func agentOf(args []vm.Value) *agent { return allAgents()[args[1].Long()] }

@@ -34,12 +34,12 @@ var (
 
 // CallSite runs the bootstrap method of an invokedynamic instruction.
 func (Linker) CallSite(t *vm.Thread, site vm.CallSite, poolIndex int) (*vm.Method, object.Handle) {
-	if vm.Options.SpinCallSites {
+	if vm.Options.SpinCallSites && !site.Method.IsSuccessor() {
 		if adapter, appendix := spin.Link(t, site, poolIndex); adapter != nil {
 			return adapter, appendix
 		}
 	}
-	return linkAdapter(t, &linkCallSite, bootstrapArguments(t, site.Method.Class, poolIndex))
+	return linkAdapter(t, &linkCallSite, bootstrapArguments(t, site.Method.Edition(), poolIndex))
 }
 
 // PolymorphicCall finds the adapter that checks a handle's type and calls it.

@@ -32,13 +32,12 @@ func dumpThread(t *vm.Thread, args []vm.Value) vm.Value {
 	if state == nil {
 		return 0
 	}
-	set := func(h object.Handle, field string, v vm.Value) { vm.ClassOf(h).DeclaredField(field, "").Set(h, v) }
 	lockClass := t.LoadClass(vm.BootLoader, dumpClass+"$ThreadLock")
 	locks := t.NewArray(lockClass, len(state.monitors))
 	for i, monitor := range state.monitors {
 		lock := t.NewObject(lockClass)
-		set(lock, "depth", vm.Int(state.depths[i]))
-		set(lock, "obj", vm.Object(monitor))
+		setField(lock, "depth", vm.Int(state.depths[i]))
+		setField(lock, "obj", vm.Object(monitor))
 		vm.SetElement(locks, i, lock)
 	}
 	blocker := int32(waitingOn)
@@ -48,12 +47,12 @@ func dumpThread(t *vm.Thread, args []vm.Value) vm.Value {
 		blocker = waitingToLock
 	}
 	dump := t.NewObject(t.LoadClass(vm.BootLoader, dumpClass))
-	set(dump, "name", threadName.Get(t, state.thread))
-	set(dump, "carrierThread", vm.Object(carrier))
-	set(dump, "threadStatus", vm.Int(state.status))
-	set(dump, "stackTrace", vm.Object(lang.NewStackTrace(t, state.stack)))
-	set(dump, "locks", vm.Object(locks))
-	set(dump, "blockerTypeOrdinal", vm.Int(blocker))
-	set(dump, "blockerObject", vm.Object(state.awaited))
+	setField(dump, "name", threadName.Get(t, state.thread))
+	setField(dump, "carrierThread", vm.Object(carrier))
+	setField(dump, "threadStatus", vm.Int(state.status))
+	setField(dump, "stackTrace", vm.Object(lang.NewStackTrace(t, state.stack)))
+	setField(dump, "locks", vm.Object(locks))
+	setField(dump, "blockerTypeOrdinal", vm.Int(blocker))
+	setField(dump, "blockerObject", vm.Object(state.awaited))
 	return vm.Object(dump)
 }

@@ -34,6 +34,8 @@ func Lookup(m *vm.Method) vm.Native {
 		return collectorNative(m.Name)
 	case dumpClass:
 		return dumpThread
+	case commandBeanClass:
+		return commandNative(m.Name)
 	case diagnosticClass:
 		return dumpHeap
 	case "jdk/internal/vm/VMSupport":
@@ -102,7 +104,7 @@ func runtimeNative(name string) vm.Native {
 
 func declareSupport(t *vm.Thread, _ []vm.Value) vm.Value {
 	class := t.LoadClass(vm.BootLoader, runtimeClass)
-	for _, feature := range []string{"currentThreadCpuTime", "otherThreadCpuTime", "objectMonitorUsage", "synchronizerUsage", "threadAllocatedMemory"} {
+	for _, feature := range []string{"currentThreadCpuTime", "otherThreadCpuTime", "objectMonitorUsage", "synchronizerUsage", "threadAllocatedMemory", "remoteDiagnosticCommands"} {
 		class.DeclaredField(feature+"Support", "Z").Set(0, vm.Bool(true))
 	}
 	return 0
@@ -121,7 +123,7 @@ var setProperty = vm.KnownMethod{Class: "java/util/Properties", Name: "setProper
 func initAgentProperties(t *vm.Thread, args []vm.Value) vm.Value {
 	command, _ := vm.Options.Property("sun.java.command")
 	for key, value := range map[string]string{"sun.java.command": command, "sun.jvm.args": strings.Join(vm.Options.Arguments, " ")} {
-		setProperty.Call(t, args[0], vm.Object(t.NewString(key)), vm.Object(t.NewString(classfile.FromUTF8(value))))
+		setProperty.Call(t, args[0], newText(t, key), newText(t, value))
 	}
 	return args[0]
 }

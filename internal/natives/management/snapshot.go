@@ -9,12 +9,9 @@ import (
 	"dewar/internal/vm"
 )
 
-const synchronizerClass = "java/util/concurrent/locks/AbstractOwnableSynchronizer"
-
 var (
-	synchronizer      = vm.KnownClass{Name: synchronizerClass}
-	synchronizerOwner = vm.KnownField{Class: synchronizerClass, Name: "exclusiveOwnerThread"}
-	parkBlocker       = vm.KnownField{Class: threadClass, Name: "parkBlocker"}
+	synchronizer = vm.KnownClass{Name: vm.SynchronizerClass}
+	parkBlocker  = vm.KnownField{Class: threadClass, Name: "parkBlocker"}
 
 	newInfo = vm.KnownMethod{
 		Class: "java/lang/management/ThreadInfo", Name: "<init>",
@@ -58,20 +55,14 @@ func takeSnapshot(t *vm.Thread, d detail) snapshot {
 		stop = t.InspectHeap
 	}
 	stop(func() {
-		owners := map[object.Ref]object.Handle{}
 		for _, h := range threads {
 			if thread, alive := vm.ViewOf(h); alive {
 				s.threads = append(s.threads, s.stateOf(h, thread, d))
-				for monitor := range thread.Monitors {
-					owners[monitor] = h
-				}
 			}
 		}
-		for _, state := range s.threads {
-			if state.status&statusParked == 0 {
-				state.awaitedOwner = owners[state.awaited.Ref()]
-			} else if ownable.IsInstance(state.awaited) {
-				state.awaitedOwner = synchronizerOwner.Object(t, state.awaited)
+		for _, w := range vm.Waits() {
+			if state := s.find(w.Thread); state != nil {
+				state.awaitedOwner = t.NewHandle(w.Owner)
 			}
 		}
 		if d.synchronizers {
@@ -120,7 +111,7 @@ func (s snapshot) find(thread object.Ref) *threadState {
 func (s snapshot) findSynchronizers(ownable *vm.Class) {
 	for ref := range vm.Heap.Objects {
 		if ref.Class().IsSubtypeOf(ownable.Meta) {
-			if owner := s.find(synchronizerOwner.Slot(ref).Load()); owner != nil {
+			if owner := s.find(vm.SynchronizerOwner.Slot(ref).Load()); owner != nil {
 				owner.synchronizers = append(owner.synchronizers, s.t.NewHandle(ref))
 			}
 		}
@@ -154,18 +145,11 @@ func (s snapshot) info(state *threadState) object.Handle {
 }
 
 // deadlocked returns the threads that wait, through a chain of owners, for themselves.
-func (s snapshot) deadlocked(withSynchronizers bool) (stuck []object.Handle) {
-	waiting := int32(statusBlocked)
-	if withSynchronizers {
-		waiting |= statusParked
-	}
-	for _, start := range s.threads {
-		for at, steps := start, 0; at != nil && at.status&waiting != 0 && steps < len(s.threads); steps++ {
-			if at = s.find(at.awaitedOwner.Ref()); at == start {
-				stuck = append(stuck, start.thread)
-				break
-			}
+func deadlocked(t *vm.Thread, withSynchronizers bool) (stuck []object.Handle) {
+	t.StopTheWorld("FindDeadlocks", func() {
+		for _, w := range slices.Concat(vm.Deadlocks(withSynchronizers)...) {
+			stuck = append(stuck, t.NewHandle(w.Thread))
 		}
-	}
+	})
 	return stuck
 }

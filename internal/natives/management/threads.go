@@ -37,7 +37,7 @@ func threadNative(name string) vm.Native {
 		}
 	case "findDeadlockedThreads0", "findMonitorDeadlockedThreads0":
 		return func(t *vm.Thread, _ []vm.Value) vm.Value {
-			if stuck := takeSnapshot(t, detail{}).deadlocked(name == "findDeadlockedThreads0"); len(stuck) != 0 {
+			if stuck := deadlocked(t, name == "findDeadlockedThreads0"); len(stuck) != 0 {
 				return newArray(t, threadClass, stuck)
 			}
 			return 0

@@ -32,13 +32,13 @@ func Source(p vm.Position) string {
 
 // Bytecode spells the instruction at a position.
 func Bytecode(p vm.Position) string {
-	return printable.Name(bytecode.Sprint(&p.Method.Class.File.Pool, p.Method.Code().Bytes, p.BCI))
+	return printable.Name(bytecode.Sprint(&p.Method.Edition().File.Pool, p.Method.Code().Bytes, p.BCI))
 }
 
 // Named returns the method that the instruction at a position names, which is empty if that is no call of a member.
 func Named(p vm.Position) classfile.MemberRef {
 	if in := bytecode.Decode(p.Method.Code().Bytes, p.BCI); in.Op.Has(bytecode.Invokes) {
-		return p.Method.Class.File.Pool.MemberRef(in.Index)
+		return p.Method.Edition().File.Pool.MemberRef(in.Index)
 	}
 	return classfile.MemberRef{}
 }
