@@ -1,7 +1,8 @@
-# The targets that run Java find a JDK 25, or install one, through scripts/jdk.
+# The targets that run Java find the JDKs, or install them, through scripts/jdk.
+OLDER_RELEASES = 21 17
 WITH_JDK = JAVA_HOME=$$(go run ./scripts/jdk) && export JAVA_HOME &&
 
-.PHONY: dewar demo test bench lint packages clean
+.PHONY: dewar demo test test-releases bench lint packages clean
 
 dewar:
 	go build ./cmd/dewar
@@ -9,8 +10,16 @@ dewar:
 demo: dewar
 	$(WITH_JDK) scripts/demo
 
-test:
+test: RELEASE_TESTS = -quick -run TestPrograms
+test: test-releases
 	$(WITH_JDK) go test -timeout 14m ./...
+
+# By itself, this runs the programs in every mode on the older releases.
+RELEASE_TESTS = -run TestPrograms
+test-releases:
+	for release in $(OLDER_RELEASES); do \
+		home=$$(go run ./scripts/jdk $$release) && JAVA_HOME=$$home go test ./test -release $$release $(RELEASE_TESTS) || exit 1; \
+	done
 
 # For example: make bench ARGS='-flags=-Xint -only=javac'
 bench: dewar

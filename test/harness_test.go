@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -22,6 +23,9 @@ var (
 	vmFlag = flag.String("vm", "", "test this `executable` instead of building dewar")
 	keep   = flag.String("keep", "", "build in this `folder` and leave it in place")
 	update = flag.Bool("update", false, "rewrite the .out files from HotSpot's interpreter")
+
+	release = flag.Int("release", jdk.Newest, "run on the JDK of this `release`")
+	quick   = flag.Bool("quick", false, "run the programs in two modes only")
 
 	hangLimit = flag.Duration("hang", 2*time.Minute, "end a run that has not finished after this `time`")
 )
@@ -74,7 +78,7 @@ func TestMain(m *testing.M) {
 }
 
 func setUp() (err error) {
-	if installed, err = jdk.Find(); err != nil {
+	if installed, err = jdk.FindRelease(*release); err != nil {
 		return err
 	}
 	if *keep == "" {
@@ -124,7 +128,11 @@ func runTool(name string, args ...string) error {
 // compileJava uses the JDK's own javac, so that a test does not depend on dewar running the compiler.
 func compileJava(t *testing.T, classes string, sources []string) {
 	t.Helper()
-	must(t, runTool(installed.Tool("javac"), append([]string{"-J-XX:TieredStopAtLevel=1", "-g", "-nowarn", "-d", classes}, sources...)...))
+	options := []string{"-J-XX:TieredStopAtLevel=1", "-g", "-nowarn", "-d", classes}
+	if installed.Feature != jdk.Newest { // what they use may have been a preview then
+		options = append(options, "--enable-preview", "-source", strconv.Itoa(installed.Feature))
+	}
+	must(t, runTool(installed.Tool("javac"), append(options, sources...)...))
 }
 
 // environment holds nothing of the user's that could change a run.

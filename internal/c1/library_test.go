@@ -26,7 +26,7 @@ type libraryVM struct {
 }
 
 func loadLibrary(t testing.TB) *libraryVM {
-	home, err := jdk.Find()
+	home, err := jdk.FindRelease(jdk.Newest)
 	if err != nil {
 		t.Fatal(err)
 	}

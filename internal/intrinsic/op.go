@@ -88,6 +88,10 @@ const (
 	Cast             // mirror, object -> object
 	GetSuperclass    // mirror -> mirror
 	IsHidden         // mirror
+	IsInterface      // mirror
+	IsPrimitive      // mirror
+	IsArray          // mirror
+	ClassModifiers   // mirror -> int
 	ClassAccessFlags // mirror -> int
 	AllocateInstance // unsafe, mirror -> object
 	NewArray         // mirror of the element type, length -> array
@@ -150,6 +154,7 @@ const (
 	IndexOfString  // in a range
 	ContainsString // from the start of whole arrays
 	CountPositives
+	HasNegatives
 	Inflate     // Kind is the type of the target array
 	Compress    // Kind is the type of the source array
 	EncodeASCII // Compress, up to the first char above 127

@@ -15,6 +15,18 @@ func Lookup(class, name, descriptor string) Intrinsic {
 	return Intrinsic{}
 }
 
+// Methods yields the class, and the name and descriptor, of each intrinsic but Unsafe's accessors.
+// A signature-polymorphic one has no descriptor.
+func Methods(yield func(class string, method [2]string) bool) {
+	for i := range classes {
+		for _, r := range classes[i].rows {
+			if !yield(classes[i].name, [2]string{r.name, r.descriptor}) {
+				return
+			}
+		}
+	}
+}
+
 func rowsOf(class string) []row {
 	for i := range classes {
 		if classes[i].name == class {
@@ -76,6 +88,10 @@ var classes = [...]struct {
 		{"cast", "(" + object + ")" + object, Cast, 0},
 		{"getSuperclass", "()" + mirror, GetSuperclass, 0},
 		{"isHidden", "()Z", IsHidden, 0},
+		{"isInterface", "()Z", IsInterface, 0},
+		{"isPrimitive", "()Z", IsPrimitive, 0},
+		{"isArray", "()Z", IsArray, 0},
+		{"getModifiers", "()I", ClassModifiers, 0},
 	}},
 	{"java/lang/Thread", []row{
 		{"currentThread", "()" + thread, CurrentThread, 0},
@@ -93,7 +109,9 @@ var classes = [...]struct {
 		{"notifyJvmtiMount", "(Z)V", Announce, 0},
 		{"notifyJvmtiUnmount", "(Z)V", Announce, 0},
 		{"notifyJvmtiDisableSuspend", "(Z)V", Announce, 0},
+		{"notifyJvmtiHideFrames", "(Z)V", Announce, 0},
 	}},
+	{"java/security/AccessController", []row{{"ensureMaterializedForStackWalk", "(" + object + ")V", KeepAlive, 0}}},
 	{"jdk/internal/vm/Continuation", []row{{"pin", "()V", Pin, 0}, {"unpin", "()V", Unpin, 0}}},
 	{"java/lang/Math", mathRows[:]},
 	{"java/lang/StrictMath", mathRows[elementaryRows:]},
@@ -150,6 +168,7 @@ var classes = [...]struct {
 	}},
 	{"java/lang/StringCoding", []row{
 		{"countPositives", "([BII)I", CountPositives, 'B'},
+		{"hasNegatives", "([BII)Z", HasNegatives, 'B'},
 		{"implEncodeISOArray", "([BI[BII)I", Compress, 'B'},
 		{"implEncodeAsciiArray", "([CI[BII)I", EncodeASCII, 'C'},
 	}},

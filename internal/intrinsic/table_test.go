@@ -1,48 +1,6 @@
 package intrinsic
 
-import (
-	"testing"
-
-	"dewar/internal/classfile"
-	"dewar/internal/jdk"
-)
-
-func bootClass(t *testing.T, name string) *classfile.Class {
-	t.Helper()
-	found, err := jdk.Find()
-	if err != nil {
-		t.Skip(err)
-	}
-	image, err := found.OpenImage()
-	if err != nil {
-		t.Fatal(err)
-	}
-	data, err := image.Class("java.base", name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	class, err := classfile.Parse(data, classfile.Options{Name: name, Trusted: true})
-	if err != nil {
-		t.Fatalf("%s: %v", name, err)
-	}
-	return class
-}
-
-func TestEveryRowNamesAMethodOfTheJDK(t *testing.T) {
-	for _, c := range classes {
-		methods := bootClass(t, c.name).Methods
-		for _, r := range c.rows {
-			found := false
-			for i := range methods {
-				m := &methods[i]
-				found = found || m.Name == r.name && (m.Descriptor == r.descriptor || r.descriptor == polymorphic)
-			}
-			if !found {
-				t.Errorf("no method %s.%s%s", c.name, r.name, r.descriptor)
-			}
-		}
-	}
-}
+import "testing"
 
 func TestUnsafeNames(t *testing.T) {
 	const place = "(" + object + "J"

@@ -2,6 +2,7 @@
 package jdk
 
 import (
+	"errors"
 	"iter"
 	"os"
 	"path/filepath"
@@ -9,9 +10,6 @@ import (
 	"strconv"
 	"strings"
 )
-
-// SupportedFeature is the Java release whose class library dewar runs.
-const SupportedFeature = 25
 
 // JDK is an installed JDK or JRE.
 type JDK struct {
@@ -21,6 +19,9 @@ type JDK struct {
 	// RuntimeVersion names the build ("25.0.3+9-LTS"). Images made by jlink do not record it, and repeat Version.
 	RuntimeVersion string
 }
+
+// Release is nil if dewar does not run this JDK.
+func (j *JDK) Release() *Release { return releaseNumbered(j.Feature) }
 
 // LibraryDir holds the native libraries: sun.boot.library.path.
 func (j *JDK) LibraryDir() string { return filepath.Join(j.Home, "lib") }
@@ -72,8 +73,13 @@ func At(home string) *JDK {
 	return j
 }
 
-// Find returns the first supported JDK in JAVA_HOME, on PATH or in the usual folders.
-func Find() (*JDK, error) { return firstSupported(candidates(os.Getenv, usualFolders)) }
+// Find returns the JDK in JAVA_HOME. Without one, it returns the first supported JDK on PATH, or else the newest in the usual folders.
+func Find() (*JDK, error) { return search{os.Getenv, usualFolders}.find() }
+
+// FindRelease looks in the same places for a JDK of one release.
+func FindRelease(feature int) (*JDK, error) {
+	return search{os.Getenv, usualFolders}.findRelease(feature)
+}
 
 // usualFolders are globs, which may use environment variables.
 var usualFolders = []string{
@@ -90,65 +96,121 @@ var usualFolders = []string{
 	"$HOME/.asdf/installs/java/*",
 }
 
-// candidates yields folders lazily, since the first is usually right and start-up pays for each look.
-func candidates(getenv func(string) string, globs []string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		if home := getenv("JAVA_HOME"); home != "" && !yield(home) {
-			return
-		}
-		for _, dir := range filepath.SplitList(getenv("PATH")) {
-			if !filepath.IsAbs(dir) {
-				continue // never load libraries from wherever the user happens to stand
-			}
-			java := filepath.Join(dir, "java")
-			if _, err := os.Lstat(java); err != nil {
-				continue
-			}
-			if java, err := filepath.EvalSymlinks(java); err == nil && !yield(filepath.Dir(filepath.Dir(java))) {
-				return
-			}
-		}
-		for _, glob := range globs {
-			homes, _ := filepath.Glob(os.Expand(glob, getenv)) // a malformed glob matches nothing
-			for _, home := range slices.Backward(homes) {
-				if !yield(home) {
-					return
-				}
-			}
-		}
-	}
+// search is where to look. It looks lazily, since the first place is usually right and start-up pays for each.
+type search struct {
+	getenv func(string) string
+	globs  []string
 }
 
-func firstSupported(homes iter.Seq[string]) (*JDK, error) {
-	missing := &NotFoundError{}
-	for home := range homes {
-		j := At(home)
-		if j == nil {
-			continue
+func (s search) find() (*JDK, error) {
+	missing := &NotFoundError{wanted: supportedText(), advised: Newest}
+	if j := s.named(); j != nil {
+		if j.Release() == nil {
+			return nil, errors.New("dewar runs the class library of JDK " + missing.wanted + ", and JAVA_HOME (" + j.Home + ") is version " +
+				j.Version + ".\nSet JAVA_HOME to a supported JDK, or unset it to let dewar look for one.")
 		}
-		if _, err := os.Stat(j.ImagePath()); err == nil && j.Feature == SupportedFeature {
+		if missing.accepts(j, j.Feature) {
 			return j, nil
 		}
-		if !slices.Contains(missing.PassedOver, *j) {
-			missing.PassedOver = append(missing.PassedOver, *j)
+	}
+	for j := range s.onPath {
+		if missing.accepts(j, j.Feature) {
+			return j, nil
+		}
+	}
+	for _, r := range releases {
+		for j := range s.inFolders {
+			if missing.accepts(j, r.Feature) {
+				return j, nil
+			}
 		}
 	}
 	return nil, missing
 }
 
-// NotFoundError says that no supported JDK is installed, and how to get one.
-type NotFoundError struct{ PassedOver []JDK }
+func (s search) findRelease(feature int) (*JDK, error) {
+	missing := &NotFoundError{wanted: strconv.Itoa(feature), advised: feature}
+	if j := s.named(); j != nil && missing.accepts(j, feature) {
+		return j, nil
+	}
+	for _, place := range [...]iter.Seq[*JDK]{s.onPath, s.inFolders} {
+		for j := range place {
+			if missing.accepts(j, feature) {
+				return j, nil
+			}
+		}
+	}
+	return nil, missing
+}
+
+func (s search) named() *JDK {
+	if home := s.getenv("JAVA_HOME"); home != "" {
+		return At(home)
+	}
+	return nil
+}
+
+func (s search) onPath(yield func(*JDK) bool) {
+	for _, dir := range filepath.SplitList(s.getenv("PATH")) {
+		if !filepath.IsAbs(dir) {
+			continue // never load libraries from wherever the user happens to stand
+		}
+		java := filepath.Join(dir, "java")
+		if _, err := os.Lstat(java); err != nil {
+			continue
+		}
+		if java, err := filepath.EvalSymlinks(java); err == nil {
+			if j := At(filepath.Dir(filepath.Dir(java))); j != nil && !yield(j) {
+				return
+			}
+		}
+	}
+}
+
+func (s search) inFolders(yield func(*JDK) bool) {
+	for _, glob := range s.globs {
+		homes, _ := filepath.Glob(os.Expand(glob, s.getenv)) // a malformed glob matches nothing
+		for _, home := range slices.Backward(homes) {
+			if j := At(home); j != nil && !yield(j) {
+				return
+			}
+		}
+	}
+}
+
+// NotFoundError says that no fitting JDK is installed, and how to get one.
+type NotFoundError struct {
+	wanted     string
+	advised    int
+	passedOver []JDK
+}
+
+// accepts reports whether j is a usable JDK of a release, and otherwise notes it.
+func (e *NotFoundError) accepts(j *JDK, feature int) bool {
+	if j.Feature == feature && j.Release() != nil && j.hasImage() {
+		return true
+	}
+	if !slices.Contains(e.passedOver, *j) {
+		e.passedOver = append(e.passedOver, *j)
+	}
+	return false
+}
+
+func (j *JDK) hasImage() bool {
+	_, err := os.Stat(j.ImagePath())
+	return err == nil
+}
 
 func (e *NotFoundError) Error() string {
-	feature := strconv.Itoa(SupportedFeature)
-	message := "dewar runs the class library of JDK " + feature + ", and found none in JAVA_HOME, on PATH or in the usual folders.\n"
-	for _, j := range e.PassedOver {
+	message := "dewar needs the class library of JDK " + e.wanted + ", and found none in JAVA_HOME, on PATH or in the usual folders.\n"
+	for _, j := range e.passedOver {
 		reason := "version " + j.Version
-		if j.Feature == SupportedFeature {
+		if j.Release() != nil && !j.hasImage() {
 			reason = "lib/modules is missing"
 		}
 		message += "  Passed over " + j.Home + " (" + reason + ").\n"
 	}
+	feature := strconv.Itoa(e.advised)
 	return message + "Install JDK " + feature + " with your package manager (openjdk-" + feature + "-jdk) or from https://adoptium.net,\n" +
 		"or set JAVA_HOME to the one you have."
 }

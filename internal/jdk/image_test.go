@@ -13,7 +13,7 @@ import (
 
 func installedImage(t testing.TB) *Image {
 	t.Helper()
-	j, err := Find()
+	j, err := FindRelease(Newest)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -31,7 +31,7 @@ func (j *Interface) find(t *vm.Thread, m *vm.Method) mem.Addr {
 	if function, found := j.registered.Load(m); found {
 		return function.(mem.Addr)
 	}
-	names := symbolNames(m.Class.Name, m.Name, m.Descriptor)
+	names := SymbolNames(m.Class.Name, m.Name, m.Descriptor)
 	if m.Class.Loader == vm.BootLoader {
 		libjava, err := j.libjava()
 		if err != nil {
@@ -54,8 +54,8 @@ func (j *Interface) find(t *vm.Thread, m *vm.Method) mem.Addr {
 	return 0
 }
 
-// symbolNames returns a method's short and long names in C (JNI specification, "Resolving Native Method Names").
-func symbolNames(class, name, descriptor string) [2]string {
+// SymbolNames returns a method's short and long names in C (JNI specification, "Resolving Native Method Names").
+func SymbolNames(class, name, descriptor string) [2]string {
 	short := mangle(append(mangle([]byte("Java_"), class), '_'), name)
 	long := string(mangle(append(short, "__"...), descriptor[1:strings.LastIndexByte(descriptor, ')')]))
 	return [2]string{long[:len(short)], long}

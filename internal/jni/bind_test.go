@@ -7,7 +7,7 @@ import (
 )
 
 func TestSymbolNames(t *testing.T) {
-	got := symbolNames("a/b_c/Outer$Inner", "é", "([Ljava/lang/String;I)V")
+	got := SymbolNames("a/b_c/Outer$Inner", "é", "([Ljava/lang/String;I)V")
 	const short = "Java_a_b_1c_Outer_00024Inner__000e9"
 	if want := [2]string{short, short + "___3Ljava_lang_String_2I"}; got != want {
 		t.Errorf("got %q, want %q", got, want)

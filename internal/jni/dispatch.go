@@ -105,7 +105,7 @@ var (
 func (c call) valueFunction(f function) vm.Value {
 	switch f {
 	case getVersion:
-		return version
+		return vm.Int(vm.Release.JNIVersion)
 	case getJavaVM:
 		answer(c.addr(1), c.javaVM)
 	case isAssignableFrom:
@@ -113,7 +113,7 @@ func (c call) valueFunction(f function) vm.Value {
 	case isInstanceOf:
 		return vm.Bool(c.handle(1).IsNull() || c.class(2).IsInstance(c.handle(1)))
 	case isVirtualThread:
-		return vm.Bool(baseVirtualThread.Get(c.t).IsInstance(c.handle(1)))
+		return vm.Bool(baseVirtualThread.IsInstance(c.handle(1)))
 	case getMethodID, getStaticMethodID:
 		return c.methodID(c.findMethod(f == getStaticMethodID))
 	case getFieldID, getStaticFieldID:

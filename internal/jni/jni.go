@@ -31,14 +31,12 @@ type Interface struct {
 // New returns the native interface. It owns the signals, and passes SIGQUIT to a function.
 func New(onQuit func()) *Interface { return &Interface{onQuit: onQuit} }
 
-// JNI's status codes, and the newest version.
+// JNI's status codes.
 const (
 	statusOK       vm.Value = 0
 	statusError    vm.Value = 1<<32 - 1
 	statusNoMemory vm.Value = 1<<32 - 4
 	statusExists   vm.Value = 1<<32 - 5
-
-	version = 24 << 16
 )
 
 // Start builds the function tables, and loads libjava while the first classes are initialised.

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -30,6 +31,9 @@ var builtIn = [...]string{
 	"JVM_RawMonitorCreate", "JVM_RawMonitorDestroy", "JVM_RawMonitorEnter", "JVM_RawMonitorExit",
 	"JVM_NativePath", "JVM_NanoTime", "JVM_FindLibraryEntry", "JVM_IsSupportedJNIVersion",
 }
+
+// Exports names the functions of our libjvm.so: those that work, and those that only let a library load.
+func Exports() (working, failing []string) { return slices.Concat(served[:], builtIn[:]), unserved[:] }
 
 // loadLibjava defines our libjvm.so first, so that the loader never looks for the JDK's.
 func loadLibjava() (host.Library, error) {

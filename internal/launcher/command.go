@@ -20,7 +20,10 @@ const (
 	modeSource
 )
 
-const sourceLauncher = "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher"
+// sourceLauncher is the target of modeSource until the JDK, which has the real one, is known.
+const sourceLauncher = "(source launcher)"
+
+const commandProperty = "sun.java.command"
 
 // command is a parsed command line.
 type command struct {
@@ -99,7 +102,7 @@ func parseCommand(args []string, lookupEnv func(string) (string, bool)) (*comman
 	}
 	c.programArgs = append(c.programArgs, queue.rest()...)
 	if c.target != "" {
-		c.define("sun.java.command", strings.Join(append([]string{c.target}, c.programArgs...), " "))
+		c.define(commandProperty, c.String())
 	}
 	c.define("sun.java.launcher", "SUN_STANDARD")
 	return c, nil
@@ -202,6 +205,11 @@ func (c *command) setMode(mode launchMode, a *argument) error {
 	}
 	c.mode = mode
 	return a.onlyOnCommandLine()
+}
+
+// String is the program and its arguments.
+func (c *command) String() string {
+	return strings.Join(append([]string{c.target}, c.programArgs...), " ")
 }
 
 // takeTarget takes the first argument that is not an option.

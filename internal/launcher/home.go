@@ -70,7 +70,7 @@ func homeFolder(args []string, library *jdk.JDK) (string, error) {
 }
 
 func openHome(home string) (*jdk.JDK, error) {
-	if j := jdk.At(home); j != nil && j.Feature == jdk.SupportedFeature {
+	if j := jdk.At(home); j != nil && j.Release() != nil {
 		return j, nil
 	}
 	return nil, errors.New("the JDK that " + home + " was made from has gone; run \"dewar home " + home + "\" again")

@@ -33,6 +33,7 @@ var (
 	describeModule     = vm.KnownMethod{Class: helperClass, Name: "describeModule", Descriptor: "(Ljava/lang/String;)V"}
 	isStaticMain       = vm.KnownField{Class: helperClass, Name: "isStaticMain"}
 	noArgMain          = vm.KnownField{Class: helperClass, Name: "noArgMain"}
+	mainType           = vm.KnownField{Class: helperClass, Name: "mainType"}
 	printVersion       = vm.KnownMethod{Class: versionClass, Name: "print", Descriptor: "(Z)V"}
 	productName        = vm.KnownField{Class: versionClass, Name: "launcher_name"}
 	runtimeVersion     = vm.KnownField{Class: versionClass, Name: "java_runtime_version"}
@@ -45,6 +46,10 @@ func runVM(c *command, o *options.Options, j *jdk.JDK) error {
 		return err
 	}
 	vm.Cache = cache
+	if c.mode == modeSource {
+		c.target = j.Release().SourceLauncher
+		o.Properties = append(o.Properties, options.Property{Key: commandProperty, Value: c.String()})
+	}
 	extensions := vm.Extensions{Natives: natives.Lookup, Dynamic: invoke.Linker{}, Foreign: jni.New(attach.AnswerQuit), Compiler: jit.New(o, cache)}
 	extensions.DumpHeap = hprof.WriteAndReport
 	compiler, _ := extensions.Compiler.(*jit.JIT)
@@ -104,15 +109,28 @@ func callMain(t *vm.Thread, class *vm.Class, programArgs []string) {
 	t.Initialise(class)
 	var args []vm.Value
 	descriptor, call := "()V", t.Call
-	if !isStaticMain.Get(t, 0).Bool() {
+	static, takesArgs := kindOfMain(t)
+	if !static {
 		instance := t.Construct(t.LookUpMethod(nil, class, classfile.ConstructorName, "()V"))
 		args, call = append(args, vm.Object(instance)), t.CallVirtual
 	}
-	if !noArgMain.Get(t, 0).Bool() {
+	if takesArgs {
 		array := vm.NewArrayOf(t, vm.StringClass, programArgs, func(text string) object.Handle { return platformString(t, text).Handle() })
 		args, descriptor = append(args, vm.Object(array)), "([Ljava/lang/String;)V"
 	}
 	call(t.LookUpMethod(nil, class, "main", descriptor), args...)
+}
+
+func kindOfMain(t *vm.Thread) (static, takesArgs bool) {
+	switch {
+	case isStaticMain.Exists():
+		return isStaticMain.Get(t, 0).Bool(), !noArgMain.Get(t, 0).Bool()
+	case mainType.Exists():
+		const withoutArgs, notStatic = 1, 2
+		kind := mainType.Get(t, 0).Int()
+		return kind&notStatic == 0, kind&withoutArgs == 0
+	}
+	return true, true
 }
 
 // platformString decodes an argument by the locale's encoding. They all agree on ASCII.

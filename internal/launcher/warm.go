@@ -49,7 +49,7 @@ func (c *command) programName() string {
 	case c.mode == modeModule:
 		return "-m " + c.target
 	case c.mode == modeSource:
-		return "(source launcher)"
+		return sourceLauncher
 	}
 	return strings.ReplaceAll(c.target, "/", ".")
 }

@@ -48,6 +48,9 @@ type Class struct {
 	ArrayClass ClassID // array of this class, or zero until something needs it
 	Mirror     mem.Low // root slot that holds the java.lang.Class
 	State      InitState
+	// Modifiers is Class.getModifiers, and AccessFlags is Reflection.getClassAccessFlags.
+	Modifiers, AccessFlags uint16
+
 	InitThread mem.Addr // the abi.Thread that is running the initialiser
 
 	Index        uint32 // position in the runtime's class table
@@ -92,6 +95,7 @@ const (
 	Finalizable
 	Primitive
 	Hidden
+	Array
 )
 
 // InitState is a class's progress through JVMS 5.4 and 5.5.

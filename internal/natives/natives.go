@@ -3,6 +3,9 @@
 package natives
 
 import (
+	"slices"
+
+	"dewar/internal/jdk"
 	"dewar/internal/natives/instrument"
 	"dewar/internal/natives/invoke"
 	"dewar/internal/natives/lang"
@@ -14,11 +17,15 @@ import (
 
 // Lookup is vm.Extensions.Natives.
 func Lookup(m *vm.Method) vm.Native {
+	change := vm.Release.Recognise(jdk.Member{Class: m.Class.Name, Name: m.Name, Descriptor: m.Descriptor})
+	for _, lookup := range [...]func(jdk.Member) vm.Native{lang.Lookup, reflection.Lookup} {
+		if native := lookup(change.Newest); native != nil {
+			return withArguments(native, change.Arguments)
+		}
+	}
 	for _, lookup := range [...]func(*vm.Method) vm.Native{
-		lang.Lookup,
 		misc.Lookup,
 		invoke.Lookup,
-		reflection.Lookup,
 		management.Lookup,
 		instrument.Lookup,
 	} {
@@ -27,4 +34,18 @@ func Lookup(m *vm.Method) vm.Native {
 		}
 	}
 	return nil
+}
+
+// withArguments gives a native its arguments where the newest release has them. The others are zero.
+func withArguments(native vm.Native, positions []int) vm.Native {
+	if positions == nil {
+		return native
+	}
+	return func(t *vm.Thread, args []vm.Value) vm.Value {
+		arranged := make([]vm.Value, slices.Max(positions)+1)
+		for i, position := range positions {
+			arranged[position] = args[i]
+		}
+		return native(t, arranged)
+	}
 }

@@ -2,6 +2,7 @@ package stubs
 
 import (
 	x "dewar/internal/asm/amd64"
+	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/intrinsic"
 )
 
@@ -122,6 +123,9 @@ func (s *stub) bigMultiply() {
 	s.branch(x.W32, arg1, x.LessEqual, x.Imm(0), s.slow)
 	s.branch(x.W32, length, x.LessEqual, x.Imm(0), s.slow)
 	s.Mov(x.W32, result, product)
+	if s.Op == intrinsic.BigMultiply {
+		s.provideProduct(result)
+	}
 	s.Mov(x.W32, leftLength, arg1)
 	s.Mov(x.W32, rightLength, length)
 	s.Lea(x.W32, productEnd, x.Indexed(leftLength, rightLength, 1, 0))
@@ -130,4 +134,17 @@ func (s *stub) bigMultiply() {
 	s.elementAddress(leftEnd, arg0, leftLength, x.W32)
 	s.multiply()
 	s.returnInt(result)
+}
+
+// provideProduct allocates the product if it is null or too short, which the callers of older releases leave to this method.
+func (s *stub) provideProduct(product x.Reg) {
+	const class, length = x.R10, x.R12
+	fresh, ready := s.NewLabel(), s.NewLabel()
+	s.Lea(x.W32, length, x.Indexed(arg1, arg3, 1, 0))
+	s.jumpIfZero(product, fresh)
+	s.branch(x.W32, macro.LengthOf(product), x.GreaterEqual, length, ready)
+	s.Bind(fresh)
+	s.LoadClass(class, arg0)
+	s.AllocateArray(product, class, length, 2, x.R11, s.slow)
+	s.Bind(ready)
 }

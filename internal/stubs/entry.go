@@ -127,7 +127,7 @@ func (s *stub) generate() bool {
 		s.indexOfChar()
 	case intrinsic.IndexOfString, intrinsic.ContainsString:
 		s.indexOfString()
-	case intrinsic.CountPositives:
+	case intrinsic.CountPositives, intrinsic.HasNegatives:
 		s.countPositives()
 	case intrinsic.Inflate:
 		s.inflate()

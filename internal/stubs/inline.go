@@ -27,19 +27,34 @@ type Registers struct {
 func CanInline(op intrinsic.Op) bool {
 	switch op {
 	case intrinsic.Fence, intrinsic.ReferenceGet, intrinsic.RefersTo, intrinsic.ReferenceClear,
-		intrinsic.GetUTF16, intrinsic.PutUTF16, intrinsic.IsInstance, intrinsic.IsHidden,
+		intrinsic.GetUTF16, intrinsic.PutUTF16, intrinsic.IsInstance, intrinsic.ClassModifiers,
 		intrinsic.CurrentThread, intrinsic.CurrentCarrier, intrinsic.ScopedCache, intrinsic.SetScopedCache,
 		intrinsic.SetCurrent, intrinsic.Announce, intrinsic.Pin, intrinsic.SpinWait, intrinsic.KeepAlive:
 		return true
 	}
-	return op.IsUnsafeAccess() || op.IsPure() || HasRareCase(op)
+	return op.IsUnsafeAccess() || op.IsPure() || ClassFlag(op) != 0 || HasRareCase(op)
+}
+
+// ClassFlag returns the flag that an operation tests in a mirror's class, or zero.
+func ClassFlag(op intrinsic.Op) meta.ClassFlags {
+	switch op {
+	case intrinsic.IsHidden:
+		return meta.Hidden
+	case intrinsic.IsInterface:
+		return meta.Interface
+	case intrinsic.IsPrimitive:
+		return meta.Primitive
+	case intrinsic.IsArray:
+		return meta.Array
+	}
+	return 0
 }
 
 // HasRareCase reports whether Inline may jump to its slow label, where the caller must call the method instead.
 func HasRareCase(op intrinsic.Op) bool {
 	switch op {
 	case intrinsic.CheckIndex, intrinsic.ObjectInit, intrinsic.GetClass, intrinsic.HashCode, intrinsic.IdentityHash,
-		intrinsic.Cast, intrinsic.GetLength:
+		intrinsic.Cast, intrinsic.GetLength, intrinsic.ClassAccessFlags:
 		return true
 	}
 	return false
@@ -56,11 +71,13 @@ func NeedsRAX(op intrinsic.Op) bool {
 
 // Offsets in meta.Class, beside those of package macro.
 const (
-	classShape      = int32(unsafe.Offsetof(meta.Class{}.Shape))
-	classFlags      = int32(unsafe.Offsetof(meta.Class{}.Flags))
-	classDisplay    = int32(unsafe.Offsetof(meta.Class{}.Display))
-	classArrayClass = int32(unsafe.Offsetof(meta.Class{}.ArrayClass))
-	classMirror     = int32(unsafe.Offsetof(meta.Class{}.Mirror))
+	classShape       = int32(unsafe.Offsetof(meta.Class{}.Shape))
+	classFlags       = int32(unsafe.Offsetof(meta.Class{}.Flags))
+	classDisplay     = int32(unsafe.Offsetof(meta.Class{}.Display))
+	classArrayClass  = int32(unsafe.Offsetof(meta.Class{}.ArrayClass))
+	classModifiers   = int32(unsafe.Offsetof(meta.Class{}.Modifiers))
+	classAccessFlags = int32(unsafe.Offsetof(meta.Class{}.AccessFlags))
+	classMirror      = int32(unsafe.Offsetof(meta.Class{}.Mirror))
 )
 
 // Inline emits an operation for which CanInline holds. It may leave code for the assembler's next Flush.
@@ -165,10 +182,18 @@ func inlineClassQuery(a *macro.Assembler, op intrinsic.Op, r Registers, slow x.L
 		checkInstance(a, r, done, slow)
 		a.Bind(done)
 		a.Mov(x.W32, r.Dst, r.Args[1])
-	case intrinsic.IsHidden:
+	case intrinsic.IsHidden, intrinsic.IsInterface, intrinsic.IsPrimitive, intrinsic.IsArray:
 		a.Mov(x.W32, class, mirroredClass(subject))
-		a.Test(x.W8, x.At(class, classFlags), x.Imm(int32(meta.Hidden)))
+		a.Test(x.W8, x.At(class, classFlags), x.Imm(int32(ClassFlag(op))))
 		a.SetBool(x.NotZero, r.Dst)
+	case intrinsic.ClassModifiers:
+		a.Mov(x.W32, class, mirroredClass(subject))
+		a.Movzx(x.W16, r.Dst, x.At(class, classModifiers))
+	case intrinsic.ClassAccessFlags:
+		a.Test(x.W32, subject, subject)
+		a.Jcc(x.Zero, slow)
+		a.Mov(x.W32, class, mirroredClass(subject))
+		a.Movzx(x.W16, r.Dst, x.At(class, classAccessFlags))
 	case intrinsic.GetLength:
 		a.Test(x.W32, subject, subject)
 		a.Jcc(x.Zero, slow)

@@ -46,10 +46,17 @@ func (s *stub) countPositives() {
 	s.jumpIfZero(arg0, s.slow)
 	s.checkRange(arg0, arg1, arg2, 0)
 	s.elementAddress(arg0, arg0, arg1, x.W8)
-	s.find(arg2, s.OutOfLine(func() { s.returnInt(arg2) }), func() {
+	var whenNone x.Operand = arg2
+	if s.Op == intrinsic.HasNegatives {
+		whenNone = x.Imm(0)
+	}
+	s.find(arg2, s.OutOfLine(func() { s.returnInt(whenNone) }), func() {
 		s.Vmovdqu(x.W256, x.X0, probed(arg0))
 		s.VUnary(x.VPMOVMSKB, x.W256, hits, x.X0)
 	})
+	if s.Op == intrinsic.HasNegatives {
+		s.Mov(x.W32, x.RAX, x.Imm(1))
+	}
 	s.Ret()
 }
 

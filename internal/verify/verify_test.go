@@ -259,7 +259,7 @@ func TestHierarchyPanicsPassThrough(t *testing.T) {
 
 // library returns a reader of java.base and the names in java.util.
 func library(t *testing.T) (find func(string) *classfile.Class, names []string) {
-	home, err := jdk.Find()
+	home, err := jdk.FindRelease(jdk.Newest)
 	if err != nil {
 		t.Fatal(err)
 	}

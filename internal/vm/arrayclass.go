@@ -67,7 +67,7 @@ func (t *Thread) ArrayOf(element *Class) *Class {
 	}
 	c.allocateMetaClass()
 	m := c.Meta
-	m.Shape, m.Flags, m.State = meta.ObjectArray, meta.Cloneable|meta.Abstract, meta.Initialised
+	m.Shape, m.Flags, m.State = meta.ObjectArray, meta.Array|meta.Cloneable|meta.Abstract, meta.Initialised
 	if element.IsPrimitive() {
 		m.Shape = meta.PrimitiveArray
 	}

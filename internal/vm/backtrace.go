@@ -38,6 +38,14 @@ func (t *Thread) BacktraceOf(throwable object.Handle) []PackedPosition {
 	return Backtrace(throwableBacktrace.Object(t, throwable))
 }
 
+// BacktraceIn returns the content of a Throwable's backtrace field, given that or the Throwable, as releases differ.
+func (t *Thread) BacktraceIn(h object.Handle) object.Handle {
+	if h.IsNull() || ClassOf(h).IsArray() {
+		return h
+	}
+	return throwableBacktrace.Object(t, h)
+}
+
 // FillBacktrace is Throwable.fillInStackTrace. It leaves out the frames that are making the throwable.
 func (t *Thread) FillBacktrace(throwable object.Handle) {
 	class, trace := ClassOf(throwable), t.traceBuffer[:0]

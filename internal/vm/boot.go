@@ -19,7 +19,7 @@ import (
 // Run then waits for the other threads, runs the shutdown hooks and ends the process with main's status.
 // It returns only if the VM cannot be created.
 func Run(o *options.Options, j *jdk.JDK, e Extensions, main func(t *Thread) int) error {
-	Options, JDK, extensions, Started = o, j, e, time.Now()
+	Options, JDK, Release, extensions, Started = o, j, j.Release(), e, time.Now()
 	if err := setUp(); err != nil {
 		return err
 	}

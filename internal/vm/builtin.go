@@ -107,7 +107,7 @@ func (l *Loader) findDelegated(name string) (c *Class) {
 func (t *Thread) loadBuiltIn(l *Loader, name string) (c *Class, sure bool) {
 	m, ready := l.moduleFor(classfile.PackageName(name))
 	switch {
-	case !ready || hasAgent() || !classfile.IsClassName(name) || name[0] == '[':
+	case !ready || hasAgent() || secured.Load() || !classfile.IsClassName(name) || name[0] == '[':
 		return nil, false
 	case m == nil:
 		return t.loadOutsideModules(l, name)

@@ -29,7 +29,8 @@ var mounting struct {
 	enter, dismount mem.Addr
 }
 
-func (m *Method) isMounting() bool {
+// IsMounting reports whether m is Continuation.enterSpecial, whose entry is a stub.
+func (m *Method) IsMounting() bool {
 	return m.Name == "enterSpecial" && m.Class.Name == continuationClassName
 }
 
@@ -118,7 +119,7 @@ func (t *Thread) pinning(m, inner *abi.Mount) Pinning {
 		return pinnedOnRequest
 	case callbacks != m.Callbacks:
 		return pinnedByNative
-	case m.Virtual == 0 && locks != m.Locks: // only threads own monitors
+	case (m.Virtual == 0 || Release.MonitorsPin) && locks != m.Locks: // only threads own monitors
 		return pinnedByMonitor
 	}
 	return notPinned

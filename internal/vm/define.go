@@ -118,6 +118,7 @@ func (t *Thread) parse(d *Definition) *classfile.Class {
 	trusted := d.trusted || d.Loader == BootLoader && d.Hidden || Cache.Get(store.Class, d.content) != nil
 	file, err := classfile.Parse(d.Bytes, classfile.Options{
 		Name: d.Name, Trusted: trusted && !Options.VerifyLocal, EnablePreview: Options.EnablePreview || d.trusted,
+		MaxMajor: uint16(Release.ClassVersion()),
 	})
 	t.throwIfError(err)
 	if !trusted && Cache.WantsDetail() {
@@ -183,6 +184,9 @@ func (t *Thread) checkMayExtend(c, super *Class, role string) {
 		t.Throwf(IncompatibleClassChangeError, "Failed same package check: non-public subclass %s is not in the package of sealed class %s", c, super)
 	case !slices.ContainsFunc(permitted, func(i int) bool { return super.File.Pool.ClassName(i) == c.Name }):
 		t.Throwf(IncompatibleClassChangeError, "Failed listed permitted subclass check: class %s is not a permitted subclass of %s", c, super)
+	}
+	if c.Loader.reflects {
+		return
 	}
 	if !super.Flags.IsPublic() && c.Package != super.Package {
 		if super.Flags.IsAbstract() && !super.IsInterface() {

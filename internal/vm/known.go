@@ -6,11 +6,12 @@ import (
 	"sync/atomic"
 
 	"dewar/internal/classfile"
+	"dewar/internal/jdk"
 	"dewar/internal/object"
 )
 
 // KnownClass names a boot class that Go code uses. Declare it, like KnownField and KnownMethod,
-// as a package-level variable: that costs nothing until first use.
+// as a package-level variable: that costs nothing until first use. Names are those of the newest release.
 type KnownClass struct {
 	Name  string
 	class atomic.Pointer[Class]
@@ -26,6 +27,12 @@ func (k *KnownClass) Get(t *Thread) *Class {
 	return c
 }
 
+// IsInstance is false also if the release has no such class.
+func (k *KnownClass) IsInstance(h object.Handle) bool {
+	c := BootLoader.Find(k.Name)
+	return c != nil && c.IsInstance(h)
+}
+
 // New initialises the class and allocates an instance, without running a constructor.
 func (k *KnownClass) New(t *Thread) object.Handle { return t.NewObject(k.Get(t)) }
 
@@ -33,6 +40,7 @@ func (k *KnownClass) New(t *Thread) object.Handle { return t.NewObject(k.Get(t))
 type KnownField struct {
 	Class, Name string
 	field       atomic.Pointer[Field]
+	absent      atomic.Bool
 }
 
 // Field returns the field.
@@ -45,12 +53,31 @@ func (k *KnownField) Field() *Field {
 	return f
 }
 
+// Exists is for a field that only some releases have. Its class must be loaded if the release has that.
+func (k *KnownField) Exists() bool {
+	if k.field.Load() == nil && !k.absent.Load() {
+		f := findBootField(k.Class, k.Name)
+		k.field.Store(f)
+		k.absent.Store(f == nil)
+	}
+	return !k.absent.Load()
+}
+
 func bootField(class, name string) *Field {
-	f := BootLoader.Find(class).FindField(name, "")
+	f := findBootField(class, name)
 	if f == nil {
 		panic(fmt.Sprintf("the class library has no loaded field %s.%s", class, name))
 	}
 	return f
+}
+
+func findBootField(class, name string) *Field {
+	here := Release.Spell(jdk.Member{Class: class, Name: name}).Here
+	c := BootLoader.Find(here.Class)
+	if f := c.FindField(here.Name, ""); f != nil || c == nil {
+		return f
+	}
+	return c.hiddenField(here.Name)
 }
 
 // Get reads the field of an object, or of zero if it is static.
@@ -78,16 +105,35 @@ type KnownMethod struct {
 func (k *KnownMethod) Get(t *Thread) *Method {
 	m := k.method.Load()
 	if m == nil {
-		m = t.LookUpMethod(nil, t.LoadClass(BootLoader, k.Class), k.Name, k.Descriptor)
+		here := k.spelling().Here
+		m = t.LookUpMethod(nil, t.LoadClass(BootLoader, here.Class), here.Name, here.Descriptor)
 		k.method.Store(m)
 	}
 	return m
 }
 
+func (k *KnownMethod) spelling() jdk.Change {
+	return Release.Spell(jdk.Member{Class: k.Class, Name: k.Name, Descriptor: k.Descriptor})
+}
+
+// arrange turns the arguments of the newest release's method into those of m.
+func (k *KnownMethod) arrange(m *Method, args []Value) []Value {
+	if m.Descriptor == k.Descriptor || k.spelling().Arguments == nil {
+		return args
+	}
+	var arranged []Value
+	for _, position := range k.spelling().Arguments {
+		if arranged = append(arranged, 0); position != jdk.Unused {
+			arranged[len(arranged)-1] = args[position]
+		}
+	}
+	return arranged
+}
+
 // Call calls the method as invokestatic or invokevirtual would.
 func (k *KnownMethod) Call(t *Thread, args ...Value) Value {
 	m := k.Get(t)
-	if m.Flags.IsStatic() {
+	if args = k.arrange(m, args); m.Flags.IsStatic() {
 		t.Initialise(m.Class)
 		return t.Call(m, args...)
 	}
@@ -96,7 +142,8 @@ func (k *KnownMethod) Call(t *Thread, args ...Value) Value {
 
 // New makes an instance with this constructor.
 func (k *KnownMethod) New(t *Thread, args ...Value) object.Handle {
-	return t.Construct(k.Get(t), args...)
+	m := k.Get(t)
+	return t.Construct(m, k.arrange(m, args)...)
 }
 
 // boxes lists the field of the wrapper class of each of primitiveKinds.

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"slices"
 	"unsafe"
 
 	"dewar/internal/classfile"
@@ -32,6 +33,10 @@ func (c *Class) layOutFields() {
 			runs = []meta.RefRun{{Offset: c.fieldsEnd, Count: jdk.InjectedBytes(c.Name) / object.RefBytes}}
 		}
 		c.fieldsEnd += jdk.InjectedBytes(c.Name)
+		if count := uint32(len(c.hiddenReferences())); count != 0 {
+			runs = []meta.RefRun{{Offset: c.fieldsEnd, Count: count}}
+			c.fieldsEnd += count * object.RefBytes
+		}
 	}
 	c.Fields = make([]Field, len(c.File.Fields))
 	for i := range c.Fields {
@@ -53,6 +58,26 @@ func (c *Class) layOutFields() {
 	c.placePrimitives(1)
 	c.placePrimitives(0)
 	c.Meta.InstanceBytes = mem.AlignUp(c.fieldsEnd, object.Alignment)
+}
+
+// hiddenReferences names the fields that a boot class does not declare. They follow its jdk.InjectedBytes.
+func (c *Class) hiddenReferences() []string {
+	if c.Name == "java/lang/Class" {
+		return Release.MirrorReferences
+	}
+	return nil
+}
+
+// hiddenField returns one of those, or nil.
+func (c *Class) hiddenField(name string) *Field {
+	index := slices.Index(c.hiddenReferences(), name)
+	if index < 0 {
+		return nil
+	}
+	return &Field{
+		Field: &classfile.Field{Member: classfile.Member{Name: name, Descriptor: "L" + classfile.ObjectName + ";"}}, Class: c,
+		Offset: object.HeaderBytes + jdk.InjectedBytes(c.Name) + uint32(index)*object.RefBytes,
+	}
 }
 
 func (c *Class) placePrimitives(shift uint8) {

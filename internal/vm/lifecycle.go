@@ -40,8 +40,10 @@ var (
 	threadHolder      = KnownField{Class: threadClassName, Name: "holder"}
 	holderStatus      = KnownField{Class: holderClassName, Name: "threadStatus"}
 	holderDaemon      = KnownField{Class: holderClassName, Name: "daemon"}
+	holderPriority    = KnownField{Class: holderClassName, Name: "priority"}
 	holderStackSize   = KnownField{Class: holderClassName, Name: "stackSize"}
 
+	groupAdd       = KnownMethod{Class: "java/lang/ThreadGroup", Name: "add", Descriptor: "(Ljava/lang/Thread;)V"}
 	threadRun      = KnownMethod{Class: threadClassName, Name: "run", Descriptor: "()V"}
 	threadExit     = KnownMethod{Class: threadClassName, Name: "exit", Descriptor: "()V"}
 	threadUncaught = KnownMethod{Class: threadClassName, Name: "dispatchUncaughtException", Descriptor: "(Ljava/lang/Throwable;)V"}
@@ -68,11 +70,19 @@ func stackBytes(wanted int64) int {
 	return allowance*int(min(max(wanted, minStackBytes), 1<<40)) + stackReserve
 }
 
+// holderOf returns the object with a platform thread's status and settings, which is null until its constructor has run.
+func holderOf(thread object.Ref) object.Ref {
+	if threadHolder.Exists() {
+		return threadHolder.Slot(thread).Load()
+	}
+	return thread
+}
+
 func (t *Thread) setStatus(status threadStatus) {
 	if t.ABI.Carrier == 0 {
 		return
 	}
-	if holder := threadHolder.Slot(t.ABI.Carrier).Load(); holder != 0 {
+	if holder := holderOf(t.ABI.Carrier); holder != 0 {
 		const waitingBit = 0x80
 		if old := atomic.SwapInt32(object.Field[int32](holder, holderStatus.Field().Offset), int32(status)); status&waitingBit != 0 {
 			t.Waits++
@@ -102,12 +112,20 @@ func (t *Thread) Start(thread object.Handle) {
 // StartService runs a function on a new daemon thread of the system group.
 func (t *Thread) StartService(name string, run func(*Thread)) {
 	thread := threadNamed.New(t, Object(SystemThreadGroup), Object(t.NewString(name)))
-	holderDaemon.Set(threadHolder.Object(t, thread), Bool(true))
+	holderDaemon.Set(t.NewHandle(holderOf(thread.Ref())), Bool(true))
+	t.joinGroup(thread, SystemThreadGroup)
 	t.startWith(thread, run)
 }
 
+// joinGroup does what Thread.start would have.
+func (t *Thread) joinGroup(thread, group object.Handle) {
+	if Release.GroupsListThreads {
+		groupAdd.Call(t, Object(group), Object(thread))
+	}
+}
+
 func (t *Thread) startWith(thread object.Handle, run func(*Thread)) {
-	holder := threadHolder.Object(t, thread)
+	holder := t.NewHandle(holderOf(thread.Ref()))
 	var child *Thread
 	var err error
 	t.Exclusive(func() {
@@ -145,7 +163,7 @@ func Attach(stack host.Stack, name string, group object.Handle, daemon bool) *Th
 	if group.IsNull() {
 		group = MainThreadGroup
 	}
-	if t.Try(func() { t.constructOwnThread(name, group, daemon) }) != 0 {
+	if t.Try(func() { t.constructOwnThread(name, group, daemon); t.joinGroup(t.Object(), group) }) != 0 {
 		t.Exclusive(t.retire)
 		return nil
 	}
@@ -167,12 +185,16 @@ func beginThread(stack host.Stack) (*Thread, error) {
 func (t *Thread) constructOwnThread(name string, group object.Handle, daemon bool) {
 	thread := threadClass.New(t)
 	t.Exclusive(func() { t.adopt(thread, daemon) })
+	if !threadHolder.Exists() { // the constructor takes the current thread for the parent
+		const normalPriority = 5
+		holderPriority.Set(thread, Int(normalPriority))
+	}
 	if name == "" {
 		t.Call(threadUnnamed.Get(t), Object(thread), Object(group), 0)
 	} else {
 		t.Call(threadNamed.Get(t), Object(thread), Object(group), Object(t.NewString(name)))
 	}
-	holderDaemon.Set(threadHolder.Object(t, thread), Bool(daemon))
+	holderDaemon.Set(t.NewHandle(holderOf(thread.Ref())), Bool(daemon))
 	t.setStatus(statusRunnable)
 }
 

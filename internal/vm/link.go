@@ -16,7 +16,7 @@ func (t *Thread) Link(c *Class) {
 	for _, super := range c.Interfaces {
 		t.Link(super)
 	}
-	if local := c.Loader == BootLoader || c.trusted; local && Options.VerifyLocal && !c.IsSpun() || !local && Options.VerifyRemote {
+	if c.needsVerifying() {
 		t.verify(c)
 	}
 	t.constrainOverrides(c)
@@ -37,6 +37,16 @@ func (t *Thread) Link(c *Class) {
 		c.setState(meta.Linked)
 	}
 	c.initLock.Unlock()
+}
+
+func (c *Class) needsVerifying() bool {
+	switch {
+	case c.IsSpun() || c.Loader.reflects:
+		return false
+	case c.Loader == BootLoader || c.trusted:
+		return Options.VerifyLocal
+	}
+	return Options.VerifyRemote
 }
 
 func (t *Thread) constrainOverrides(c *Class) {

@@ -19,6 +19,7 @@ type Loader struct {
 	NameAndID string
 	BuiltIn   BuiltInLoader
 
+	reflects bool // it holds an accessor that core reflection has generated, which may break the rules of access
 	cohort   *cohort
 	classes  map[string]*Class // defined or initiated; guarded by dictionary
 	packages map[string]*Package
@@ -68,6 +69,8 @@ func (t *Thread) LoaderOf(h object.Handle) *Loader {
 				l.BuiltIn = Platform
 			case "jdk/internal/loader/ClassLoaders$AppClassLoader":
 				l.BuiltIn = Application
+			case "jdk/internal/reflect/DelegatingClassLoader":
+				l.reflects = true
 			}
 		}
 		if l.BuiltIn == NotBuiltIn {
@@ -83,6 +86,9 @@ func (t *Thread) LoaderOf(h object.Handle) *Loader {
 
 // IsPrivileged reports whether l is the boot or the platform loader.
 func (l *Loader) IsPrivileged() bool { return l.BuiltIn == Boot || l.BuiltIn == Platform }
+
+// IsReflective reports whether l holds an accessor that core reflection has generated.
+func (l *Loader) IsReflective() bool { return l.reflects }
 
 // Find returns the class that l loads under a name if that is known without loading anything, or else nil.
 func (l *Loader) Find(name string) *Class {
@@ -199,6 +205,7 @@ func (t *Thread) LoadType(l *Loader, descriptor string) *Class {
 // ResolveType is LoadType for a type that a class's constant pool names, with the access check.
 func (t *Thread) ResolveType(from *Class, descriptor string) *Class {
 	c := t.LoadType(from.Loader, descriptor)
+	t.CheckPackageAccess(from, from.Loader, c)
 	t.CheckClassAccess(from, c)
 	return c
 }

@@ -72,9 +72,13 @@ func (t *Thread) fillMirror(c *Class, protectionDomain, classData object.Handle)
 	mirrorModule.SetObject(mirror, c.Module().Object)
 	mirrorProtectionDomain.SetObject(mirror, protectionDomain)
 	mirrorClassData.SetObject(mirror, classData)
-	mirrorModifiers.Set(mirror, Int(int32(c.Modifiers())))
-	mirrorPrimitive.Set(mirror, Bool(c.IsPrimitive()))
-	if c.IsArray() {
+	if c.Meta.Modifiers = uint16(c.Modifiers()); mirrorModifiers.Exists() {
+		mirrorModifiers.Set(mirror, Int(int32(c.Meta.Modifiers)))
+		mirrorPrimitive.Set(mirror, Bool(c.IsPrimitive()))
+	}
+	if !c.IsArray() {
+		c.Meta.AccessFlags = uint16(c.Flags)
+	} else {
 		mirrorComponentType.SetObject(mirror, c.Element.Mirror())
 	}
 }

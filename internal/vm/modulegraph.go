@@ -52,7 +52,7 @@ func graphKey() (store.Key, bool) {
 			return store.Key{}, false
 		}
 	}
-	return store.KeyOf(parts...), err == nil && len(Options.PatchModules) == 0
+	return store.KeyOf(parts...), err == nil && len(Options.PatchModules)+len(Options.BootClassPathAppend) == 0
 }
 
 // The flags of a stored module or package.

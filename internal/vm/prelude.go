@@ -43,6 +43,10 @@ func preludeOf(m *Method) prelude {
 		if m.Name == "getProtectionDomain" {
 			return before(func(t *Thread, args []Value) { t.settleDomain(ClassFromMirror(args[0].Handle())) })
 		}
+	case "java/lang/System":
+		if m.Name == "implSetSecurityManager" {
+			return before(func(t *Thread, _ []Value) { t.expectSecurityManager() })
+		}
 	case loaderClass:
 		switch {
 		case m.Name == "getDefinedPackage", m.Name == "definePackage" && m.Meta.ArgSlots > 2:

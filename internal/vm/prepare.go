@@ -48,7 +48,7 @@ func (t *Thread) prepare(m *Method, args []Value) {
 	if m.Prepare() && m.HasCode() && !m.IsBuiltIn() && extensions.Compiler != nil {
 		extensions.Compiler.FirstCall(t, m)
 	}
-	if m.isMounting() {
+	if m.IsMounting() {
 		code.SetEntry(m.Meta, t.bindMounting(m))
 	} else if m.Meta.Entry == firstCallStub {
 		t.exits[len(t.exits)-1].native = m // for the trace of an UnsatisfiedLinkError

@@ -61,6 +61,7 @@ func (t *Thread) ResolveClass(c *Class, index int) *Class {
 	}
 	return t.resolveEntry(c, index, func() constant {
 		named := t.LoadClass(c.Loader, c.File.Pool.ClassName(index))
+		t.CheckPackageAccess(c, c.Loader, named)
 		t.CheckClassAccess(c, named)
 		return constant{class: named}
 	}).class
@@ -73,7 +74,7 @@ func (c *Class) ResolvedClass(index int) *Class {
 	}
 	named := c.self()
 	if name := c.File.Pool.ClassName(index); name != c.File.Name {
-		if named = c.Loader.Find(name); named == nil || classObstacle(c, named) != "" {
+		if named = c.Loader.Find(name); named == nil || classObstacle(c, named) != "" || needsPackageCheck(c, c.Loader) {
 			return nil
 		}
 	}

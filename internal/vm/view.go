@@ -62,7 +62,7 @@ func (t *Thread) platformView() View {
 }
 
 func (t *Thread) status() threadStatus {
-	if holder := threadHolder.Slot(t.ABI.Carrier).Load(); holder != 0 {
+	if holder := holderOf(t.ABI.Carrier); holder != 0 {
 		return *object.Field[threadStatus](holder, holderStatus.Field().Offset)
 	}
 	return statusRunnable

@@ -76,7 +76,7 @@ func idOfThread(thread object.Ref) int64 {
 
 // canUnmount reports whether the present request is a virtual thread's, which is now ready to be frozen. It may collect.
 func (t *Thread) canUnmount() bool {
-	if t.ABI.Mount == 0 || t.topMount().Virtual == 0 || t.pinning(t.topMount(), nil) != notPinned {
+	if t.ABI.Mount == 0 || Release.MonitorsPin || t.topMount().Virtual == 0 || t.pinning(t.topMount(), nil) != notPinned {
 		return false
 	}
 	// A synchronized native method's wrapper has handles on this carrier. Without heap, the carrier blocks too.

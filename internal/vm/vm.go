@@ -32,6 +32,7 @@ var Cache *store.Store
 var (
 	Options *options.Options
 	JDK     *jdk.JDK
+	Release *jdk.Release
 	Image   *jdk.Image
 	Heap    *gc.Heap
 

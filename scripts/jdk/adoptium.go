@@ -10,15 +10,13 @@ import (
 	"os"
 	"path/filepath"
 	"time"
-
-	"dewar/internal/jdk"
 )
 
 const adoptiumAPI = "https://api.adoptium.net/v3"
 
 // installAdoptium unpacks the latest build into a folder, which appears only once it is verified and whole.
-func installAdoptium(api, folder string) error {
-	listing, err := download(fmt.Sprintf("%s/assets/latest/%d/hotspot?os=linux&architecture=x64&image_type=jdk", api, jdk.SupportedFeature))
+func installAdoptium(api string, feature int, folder string) error {
+	listing, err := download(fmt.Sprintf("%s/assets/latest/%d/hotspot?os=linux&architecture=x64&image_type=jdk", api, feature))
 	if err != nil {
 		return err
 	}

@@ -43,14 +43,14 @@ func serveBuild(t *testing.T, damage string) (api string) {
 
 func TestInstall(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), ".jdks", "jdk")
-	if err := installAdoptium(serveBuild(t, ""), folder); err != nil || installedIn(folder) == "" {
+	if err := installAdoptium(serveBuild(t, ""), 25, folder); err != nil || installedIn(folder) == "" {
 		t.Errorf("no JDK in %s: %v", folder, err)
 	}
 }
 
 func TestWrongChecksumInstallsNothing(t *testing.T) {
 	parent := t.TempDir()
-	if err := installAdoptium(serveBuild(t, "\x00"), filepath.Join(parent, "jdk")); err == nil || !strings.Contains(err.Error(), "checksum") {
+	if err := installAdoptium(serveBuild(t, "\x00"), 25, filepath.Join(parent, "jdk")); err == nil || !strings.Contains(err.Error(), "checksum") {
 		t.Errorf("got %v", err)
 	}
 	if left, _ := os.ReadDir(parent); len(left) != 0 {

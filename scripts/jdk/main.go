@@ -1,5 +1,6 @@
-// Command jdk prints the home of a JDK that dewar supports. If there is none it installs one under ~/.jdks,
-// where dewar looks: conda-forge's build if micromamba or conda is present, and otherwise Adoptium's.
+// Command jdk prints the home of a JDK of the release that its argument names, or else of the newest that dewar supports.
+// If there is none it installs one under ~/.jdks, where dewar looks: conda-forge's build if micromamba or conda is present,
+// and otherwise Adoptium's.
 package main
 
 import (
@@ -8,33 +9,41 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 
 	"dewar/internal/jdk"
 )
 
 func main() {
 	log.SetFlags(0)
-	home, err := findOrInstall()
+	feature := jdk.Newest
+	if len(os.Args) > 1 {
+		var err error
+		if feature, err = strconv.Atoi(os.Args[1]); err != nil {
+			log.Fatalf("%q is not the number of a release", os.Args[1])
+		}
+	}
+	home, err := findOrInstall(feature)
 	if err != nil {
-		log.Fatalf("cannot set up JDK %d: %v", jdk.SupportedFeature, err)
+		log.Fatalf("cannot set up JDK %d: %v", feature, err)
 	}
 	fmt.Println(home)
 }
 
-func findOrInstall() (string, error) {
-	if found, err := jdk.Find(); err == nil && hasCompiler(found) {
+func findOrInstall(feature int) (string, error) {
+	if found, err := jdk.FindRelease(feature); err == nil && hasCompiler(found) {
 		return found.Home, nil
 	}
 	userHome, err := os.UserHomeDir()
 	if err != nil {
 		return "", err
 	}
-	folder := filepath.Join(userHome, ".jdks", fmt.Sprint("dewar-", jdk.SupportedFeature))
+	folder := filepath.Join(userHome, ".jdks", fmt.Sprint("dewar-", feature))
 	if home := installedIn(folder); home != "" {
 		return home, nil
 	}
-	log.Printf("Installing JDK %d in %s", jdk.SupportedFeature, folder)
-	if err := install(folder); err != nil {
+	log.Printf("Installing JDK %d in %s", feature, folder)
+	if err := install(feature, folder); err != nil {
 		return "", err
 	}
 	if home := installedIn(folder); home != "" {
@@ -58,14 +67,14 @@ func installedIn(folder string) string {
 	return ""
 }
 
-func install(folder string) error {
+func install(feature int, folder string) error {
 	for _, tool := range []string{"micromamba", "conda"} {
 		if _, err := exec.LookPath(tool); err == nil {
 			return runTool(tool, "create", "--yes", "--quiet", "--prefix", folder,
-				"--override-channels", "--channel", "conda-forge", fmt.Sprint("openjdk=", jdk.SupportedFeature))
+				"--override-channels", "--channel", "conda-forge", fmt.Sprint("openjdk=", feature))
 		}
 	}
-	return installAdoptium(adoptiumAPI, folder)
+	return installAdoptium(adoptiumAPI, feature, folder)
 }
 
 // runTool keeps stdout free for the answer.

@@ -16,7 +16,7 @@ import (
 
 func compile(t *testing.T, source string) *classfile.Class {
 	t.Helper()
-	home, err := jdk.Find()
+	home, err := jdk.FindRelease(jdk.Newest)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"dewar/internal/intrinsic"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/stubs"
 )
 
 const unsignedByte = classfile.Boolean
@@ -66,8 +67,11 @@ func (p *parser) objectOperation(callee *method, args []*ir.Value) (result *ir.V
 			p.check(castable, code.TrapCastFailed)
 			result = args[1]
 		}
-	case intrinsic.IsHidden:
-		result = p.Bool(p.hasFlag(p.MirroredClass(args[0]), meta.Hidden))
+	case intrinsic.IsHidden, intrinsic.IsInterface, intrinsic.IsPrimitive, intrinsic.IsArray:
+		result = p.Bool(p.hasFlag(p.MirroredClass(args[0]), stubs.ClassFlag(op)))
+	case intrinsic.ClassModifiers:
+		access := ir.Access{Offset: int32(unsafe.Offsetof(meta.Class{}.Modifiers)), Kind: classfile.Char}
+		result = p.Load(access, ir.RangeOf(classfile.Char), p.MirroredClass(args[0]), nil)
 	case intrinsic.AllocateInstance:
 		if args[1].Op == ir.ConstObject {
 			if class := p.MirroredClass(args[1]).Class(); p.canInstantiate(class) {

@@ -32,6 +32,8 @@ func methodHandleNative(name string) vm.Native {
 	switch name {
 	case "registerNatives", "getNamedCon": // the latter lists constants to compare with the JDK's, and we list none
 		return func(*vm.Thread, []vm.Value) vm.Value { return 0 }
+	case "clearCallSiteContext": // compiled code's dependencies are not kept there
+		return func(*vm.Thread, []vm.Value) vm.Value { return 0 }
 	case "init":
 		return initMember
 	case "expand":

@@ -108,6 +108,14 @@ func (n member) bindMethod(named *vm.Class, m *vm.Method, dispatched bool) {
 	n.bind(owner, flags, kind, uint32(m.ID()), index)
 }
 
+// Describe makes a MemberName stand for a method that is on the stack.
+func Describe(name object.Handle, m *vm.Method) {
+	member(name).bindMethod(m.Class, m, false)
+}
+
+// MethodOf returns the method of a resolved MemberName.
+func MethodOf(name object.Handle) *vm.Method { return member(name).method() }
+
 // initMember is init(MemberName, Field or Executable).
 func initMember(t *vm.Thread, args []vm.Value) vm.Value {
 	n, reflected := member(args[0]), args[1].Handle()

@@ -1,14 +1,17 @@
 // Package lang implements the native methods of threads, loaders, modules, exceptions, references and the process.
 package lang
 
-import "dewar/internal/vm"
+import (
+	"dewar/internal/jdk"
+	"dewar/internal/vm"
+)
 
 // Lookup returns the implementation of a native method, or nil.
-func Lookup(m *vm.Method) vm.Native {
-	if m.Name == "registerNatives" && registersOnlyVMFunctions(m.Class.Name) {
+func Lookup(m jdk.Member) vm.Native {
+	if m.Name == "registerNatives" && registersOnlyVMFunctions(m.Class) {
 		return nothing
 	}
-	switch m.Class.Name {
+	switch m.Class {
 	case "java/lang/Object":
 		return objectNative(m.Name)
 	case "java/lang/Thread":

@@ -22,15 +22,20 @@ func objectNative(name string) vm.Native {
 	case "wait0":
 		return action(func(t *vm.Thread, args []vm.Value) {
 			timeout := host.Forever
-			if millis := args[1].Long(); millis != 0 && millis < math.MaxInt64/int64(time.Millisecond) {
-				timeout = time.Duration(millis) * time.Millisecond
-			} else if millis != 0 {
-				timeout = math.MaxInt64
+			if args[1].Long() != 0 {
+				timeout = milliseconds(t, args[1].Long())
 			}
 			t.Wait(args[0].Handle(), timeout)
 		})
 	}
 	return nil
+}
+
+func milliseconds(t *vm.Thread, count int64) time.Duration {
+	if count < 0 {
+		t.Throw(vm.IllegalArgumentException, "timeout value is negative")
+	}
+	return time.Duration(min(count, math.MaxInt64/int64(time.Millisecond))) * time.Millisecond
 }
 
 // nextThreadID is the counter that Thread increments. Lower ids are reserved, the main thread's among them.
@@ -54,6 +59,8 @@ func threadNative(name string) vm.Native {
 			}
 			t.Sleep(time.Duration(args[0].Long()))
 		})
+	case "sleep":
+		return action(func(t *vm.Thread, args []vm.Value) { t.Sleep(milliseconds(t, args[0].Long())) })
 	case "interrupt0":
 		return action(func(_ *vm.Thread, args []vm.Value) {
 			if target := vm.ThreadOf(args[0].Handle()); target != nil {

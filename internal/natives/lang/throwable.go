@@ -31,9 +31,10 @@ func throwableNative(name string) vm.Native {
 		}
 	case "initStackTraceElements":
 		return action(func(t *vm.Thread, args []vm.Value) {
-			for i := range int(args[2].Int()) {
+			backtrace := t.BacktraceIn(args[1].Handle())
+			for i := range args[0].Handle().Ref().Length() {
 				scope := t.Scope()
-				FillElement(t, t.Element(args[0].Handle(), i), vm.Backtrace(args[1].Handle())[i].Unpack())
+				FillElement(t, t.Element(args[0].Handle(), i), vm.Backtrace(backtrace)[i].Unpack())
 				t.Release(scope)
 			}
 		})

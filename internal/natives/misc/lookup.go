@@ -27,7 +27,8 @@ func Lookup(m *vm.Method) vm.Native {
 		return perfNative(m.Name)
 	case "jdk/internal/misc/CDS":
 		switch m.Name {
-		case "getCDSConfigStatus", "initializeFromArchive", "getRandomSeedForDumping": // there is no archive
+		case "getCDSConfigStatus", "isDumpingArchive0", "isDumpingClassList0", "isSharingEnabled0",
+			"initializeFromArchive", "getRandomSeedForDumping": // there is no archive
 			return zero
 		}
 	case "jdk/internal/misc/ScopedMemoryAccess":
@@ -35,6 +36,8 @@ func Lookup(m *vm.Method) vm.Native {
 			return closeScope
 		}
 		return zero
+	case "java/util/concurrent/atomic/AtomicLong": // has a long compare-and-set
+		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(true) }
 	case "jdk/internal/misc/PreviewFeatures":
 		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(vm.Options.EnablePreview) }
 	case "jdk/internal/vm/VMSupport":

@@ -37,7 +37,7 @@ func identity(get func() int) vm.Native {
 
 func latestUserDefinedLoader(t *vm.Thread, _ []vm.Value) vm.Value {
 	for p := range t.Stack {
-		if loader := p.Method.Class.Loader; !loader.IsPrivileged() {
+		if loader := p.Method.Class.Loader; !loader.IsPrivileged() && !loader.IsReflective() {
 			return vm.Object(loader.Object)
 		}
 	}

@@ -25,7 +25,7 @@ func closeScope(t *vm.Thread, _ []vm.Value) vm.Value {
 			})
 		})
 		if len(waiting) == 0 {
-			return 0
+			return vm.Bool(true) // for the releases that ask whether it has worked
 		}
 	}
 }

@@ -4,12 +4,13 @@ import (
 	"strings"
 
 	"dewar/internal/classfile"
+	"dewar/internal/jdk"
 	"dewar/internal/mem"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
 
-func arrayNative(m *vm.Method) vm.Native {
+func arrayNative(m jdk.Member) vm.Native {
 	switch m.Name {
 	case "getLength":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
@@ -30,9 +31,6 @@ func arrayNative(m *vm.Method) vm.Native {
 		}
 	case "multiNewArray":
 		return newMultiArray
-	}
-	if !m.Flags.IsNative() {
-		return nil
 	}
 	if strings.HasPrefix(m.Name, "get") {
 		return primitiveGetter(classfile.ReturnKind(m.Descriptor))

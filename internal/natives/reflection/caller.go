@@ -36,7 +36,7 @@ const methodAccessorImpl = "jdk/internal/reflect/MethodAccessorImpl"
 func isPlumbing(m *vm.Method) bool {
 	c := m.Class
 	switch {
-	case !c.Loader.IsPrivileged():
+	case !c.Loader.IsPrivileged() && !c.Loader.IsReflective():
 		return false
 	case c.Name == "java/lang/reflect/Method":
 		return m.Name == "invoke"

@@ -32,6 +32,13 @@ func classNative(name string) vm.Native {
 		return accessFlags
 	case "getClassFileVersion0":
 		return classFileVersion
+	case "setSigners":
+		return func(t *vm.Thread, args []vm.Value) vm.Value {
+			if classArg(t, args[0]).File != nil {
+				mirrorSigners.Set(args[0].Handle(), args[1])
+			}
+			return 0
+		}
 	case "getDeclaredFields0":
 		return declaredFields
 	case "getDeclaredMethods0":
@@ -58,6 +65,10 @@ func classQuery(name string) query {
 		return func(t *vm.Thread, c *vm.Class) object.Handle { return mirrors(t, c.Interfaces) }
 	case "getNestHost0":
 		return func(t *vm.Thread, c *vm.Class) object.Handle { return t.NestHost(c).Mirror() }
+	case "getProtectionDomain0":
+		return func(t *vm.Thread, c *vm.Class) object.Handle { return t.DomainOf(c.Innermost()) }
+	case "getSigners":
+		return signers
 	case "getNestMembers0":
 		return nestMembers
 	case "getDeclaredClasses0":
@@ -128,6 +139,9 @@ func forName(t *vm.Thread, args []vm.Value) vm.Value {
 	if c == nil {
 		t.Rethrow(newClassNotFound.New(t, vm.Object(t.NewString(name))))
 	}
+	if len(args) > 3 && !args[3].Handle().IsNull() {
+		t.CheckPackageAccess(classArg(t, args[3]), t.LoaderOf(args[2].Handle()), c)
+	}
 	if args[1].Bool() {
 		t.Initialise(c)
 	}
@@ -155,6 +169,20 @@ func superclass(_ *vm.Thread, c *vm.Class) object.Handle {
 	return c.Super.Mirror()
 }
 
+var mirrorSigners = vm.KnownField{Class: "java/lang/Class", Name: "signers"}
+
+func signers(t *vm.Thread, c *vm.Class) object.Handle {
+	kept := mirrorSigners.Object(t, c.Mirror())
+	if kept.IsNull() {
+		return 0
+	}
+	copied := t.NewArray(vm.ClassOf(kept).Element, kept.Ref().Length())
+	for i := range kept.Ref().Length() {
+		vm.SetElement(copied, i, t.Element(kept, i))
+	}
+	return copied
+}
+
 func isRecord(c *vm.Class) bool {
 	return c.File != nil && c.Flags.IsFinal() && c.Super != nil && c.Super.Name == "java/lang/Record" && c.File.RecordComponents() != nil
 }
@@ -164,11 +192,7 @@ func wantsAssertions(c *vm.Class) bool {
 }
 
 func accessFlags(t *vm.Thread, args []vm.Value) vm.Value {
-	c := classArg(t, args[0])
-	if c.IsArray() {
-		return 0
-	}
-	return vm.Int(int32(c.Flags))
+	return vm.Int(int32(classArg(t, args[0]).Meta.AccessFlags))
 }
 
 func classFileVersion(t *vm.Thread, args []vm.Value) vm.Value {

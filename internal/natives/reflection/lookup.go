@@ -1,21 +1,26 @@
 // Package reflection implements the native methods of java.lang.Class, core reflection and StackWalker.
 package reflection
 
-import "dewar/internal/vm"
+import (
+	"dewar/internal/jdk"
+	"dewar/internal/vm"
+)
 
 // Lookup returns the implementation of a native method, or nil if it is not this package's.
-func Lookup(m *vm.Method) vm.Native {
-	switch m.Class.Name {
+func Lookup(m jdk.Member) vm.Native {
+	switch m.Class {
 	case "java/lang/Class":
 		return classNative(m.Name)
 	case "jdk/internal/reflect/Reflection":
 		return reflectionNative(m.Name)
 	case "jdk/internal/reflect/ConstantPool":
 		return poolNative(m.Name)
+	case accessControllerName, "java/lang/SecurityManager":
+		return securityNative(m.Name)
 	case "java/lang/reflect/Array":
 		return arrayNative(m)
 	}
-	switch m.Class.Name + "." + m.Name {
+	switch m.Class + "." + m.Name {
 	case "jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor.invoke0":
 		return invoke
 	case "jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor.newInstance0":

@@ -7,6 +7,7 @@ import (
 
 	"dewar/internal/classfile"
 	"dewar/internal/meta"
+	invokes "dewar/internal/natives/invoke"
 	"dewar/internal/natives/lang"
 	"dewar/internal/object"
 	"dewar/internal/vm"
@@ -22,6 +23,7 @@ const (
 // The modes of StackStreamFactory.
 const (
 	classInfoOnly    = 0x2
+	findCaller       = 0x4
 	showHiddenFrames = 0x20
 	fillLiveFrames   = 0x100
 )
@@ -37,6 +39,7 @@ var (
 
 	frameTarget = vm.KnownField{Class: classFrameName, Name: "classOrMemberName"}
 	frameFlags  = vm.KnownField{Class: classFrameName, Name: "flags"}
+	frameMember = vm.KnownField{Class: frameInfoName, Name: "memberName"}
 	frameBCI    = vm.KnownField{Class: frameInfoName, Name: "bci"}
 	frameName   = vm.KnownField{Class: frameInfoName, Name: "name"}
 	frameType   = vm.KnownField{Class: frameInfoName, Name: "type"}
@@ -51,17 +54,18 @@ func checkWalkModes(t *vm.Thread, _ []vm.Value) vm.Value {
 		f := factory.DeclaredField(name, "I")
 		return f != nil && f.Get(t, 0).Int() == value
 	}
-	return vm.Bool(is("CLASS_INFO_ONLY", classInfoOnly) && is("SHOW_HIDDEN_FRAMES", showHiddenFrames) && is("FILL_LIVE_STACK_FRAMES", fillLiveFrames))
+	return vm.Bool((is("CLASS_INFO_ONLY", classInfoOnly) || is("FILL_CLASS_REFS_ONLY", classInfoOnly)) && is("SHOW_HIDDEN_FRAMES", showHiddenFrames) && is("FILL_LIVE_STACK_FRAMES", fillLiveFrames))
 }
 
 // walk is a StackWalker's traversal. A stack cannot be held half-walked, since optimised frames may be replaced
 // meanwhile, so a walk that runs out of frames starts again and reads twice as far.
 type walk struct {
-	stack  iter.Seq[vm.Position]
-	mode   int32
-	frames []vm.Position // from the top
-	whole  bool          // frames reaches the bottom
-	next   int
+	stack        iter.Seq[vm.Position]
+	mode         int32
+	frameClasses bool          // see hasFrameClasses
+	frames       []vm.Position // from the top
+	whole        bool          // frames reaches the bottom
+	next         int
 }
 
 // walks maps the anchor of each open walk to it.
@@ -95,12 +99,33 @@ func isWalker(c *vm.Class) bool {
 	return c.Name == "java/lang/StackWalker" || c.Name == walkerName || c.Super != nil && c.Super.Name == walkerName
 }
 
-// fill describes the next frames in the buffer from start to end, and returns how many there were.
-func (w *walk) fill(t *vm.Thread, end, start, buffer vm.Value) int32 {
-	batch := w.take(int(end.Int() - start.Int()))
+// hasFrameClasses tells the library's two designs apart. In the later one every frame is a ClassFrameInfo, and a batch
+// is given by its end. In the earlier one a frame is a Class or holds a MemberName, and a batch is given by its length.
+func hasFrameClasses(t *vm.Thread) bool {
+	t.FindClass(vm.BootLoader, frameInfoName)
+	return frameTarget.Exists()
+}
+
+// fill describes the next frames in the buffer from start, and returns how many there were.
+func (w *walk) fill(t *vm.Thread, size, start int32, buffer object.Handle) int32 {
+	if w.frameClasses {
+		size -= start
+	}
+	batch := w.take(int(size))
 	for i, p := range batch {
-		scope := t.Scope()
-		describeFrame(t, t.Element(buffer.Handle(), int(start.Int())+i), p, w.mode&classInfoOnly != 0)
+		scope, index := t.Scope(), int(start)+i
+		switch {
+		case w.frameClasses:
+			describeFrame(t, t.Element(buffer, index), p, w.mode&classInfoOnly != 0)
+		case w.mode&classInfoOnly == 0:
+			frame := t.Element(buffer, index)
+			invokes.Describe(frameMember.Object(t, frame), p.Method)
+			frameBCI.Set(frame, vm.Int(int32(p.BCI)))
+		case w.mode&findCaller != 0 && i == 0 && p.Method.HasVMAnnotation(classfile.CallerSensitive):
+			t.Throwf("java/lang/UnsupportedOperationException", "StackWalker::getCallerClass called from @CallerSensitive '%s' method", p.Method)
+		default:
+			vm.SetElement(buffer, index, p.Method.Class.Mirror())
+		}
 		t.Release(scope)
 	}
 	return int32(len(batch))
@@ -131,12 +156,16 @@ func methodOfName(resolvedName object.Handle) *meta.MethodID {
 }
 
 func positionOfFrame(t *vm.Thread, frame object.Handle) vm.Position {
-	return vm.Position{Method: vm.MethodByID(*methodOfName(frameTarget.Object(t, frame))), BCI: int(frameBCI.Get(t, frame).Int())}
+	bci := int(frameBCI.Get(t, frame).Int())
+	if frameTarget.Exists() {
+		return vm.Position{Method: vm.MethodByID(*methodOfName(frameTarget.Object(t, frame))), BCI: bci}
+	}
+	return vm.Position{Method: invokes.MethodOf(frameMember.Object(t, frame)), BCI: bci}
 }
 
 // walkStack is callStackWalk(mode, skipped, scope, continuation, bufferSize, start, buffer).
 func walkStack(t *vm.Thread, args []vm.Value) vm.Value {
-	w := &walk{stack: t.PresentStack(args[3].Handle()), mode: args[1].Int()}
+	w := &walk{stack: t.PresentStack(args[3].Handle()), mode: args[1].Int(), frameClasses: hasFrameClasses(t)}
 	if continuation := args[4].Handle(); !continuation.IsNull() {
 		w.stack = slices.Values(vm.FrozenStack(continuation, args[3].Handle()))
 	}
@@ -145,12 +174,16 @@ func walkStack(t *vm.Thread, args []vm.Value) vm.Value {
 	}
 	skipped, start := args[2], args[6]
 	w.take(int(skipped.Int()))
-	count := w.fill(t, args[5], start, args[7])
+	count := w.fill(t, args[5].Int(), start.Int(), args[7].Handle())
 	// The walker's handle is unique among open walks.
 	anchor := args[0]
 	walks.Store(anchor, w)
 	defer walks.Delete(anchor)
-	return consumeFrames.Call(t, args[0], anchor, skipped, vm.Int(count), start, vm.Int(start.Int()+count))
+	size := args[5]
+	if w.frameClasses {
+		size = vm.Int(count)
+	}
+	return consumeFrames.Call(t, args[0], anchor, skipped, size, start, vm.Int(start.Int()+count))
 }
 
 // fetchFrames is fetchStackFrames(mode, anchor, lastCount, bufferSize, start, buffer).
@@ -160,7 +193,11 @@ func fetchFrames(t *vm.Thread, args []vm.Value) vm.Value {
 	if !ok {
 		t.Throw(vm.InternalError, "the stack walk is not open")
 	}
-	return vm.Int(w.fill(t, args[4], args[5], args[6]))
+	count := w.fill(t, args[4].Int(), args[5].Int(), args[6].Handle())
+	if w.frameClasses {
+		return vm.Int(count)
+	}
+	return vm.Int(args[5].Int() + count)
 }
 
 func expandFrame(t *vm.Thread, args []vm.Value) vm.Value {

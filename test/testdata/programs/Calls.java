@@ -1,3 +1,4 @@
+// releases: 17 21 25
 /** Every kind of call, with more arguments than registers, at sites that see one, two and many receivers. */
 public class Calls {
     interface Named { default String name() { return "named"; } int size(); }

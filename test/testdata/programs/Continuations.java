@@ -1,5 +1,15 @@
+// releases: 21 25
 // vm: --add-opens java.base/jdk.internal.vm=ALL-UNNAMED
-import module java.base;
+import java.lang.invoke.*;
+import java.lang.ref.*;
+import java.lang.reflect.*;
+import java.net.*;
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.concurrent.atomic.*;
+import java.util.concurrent.locks.*;
+import java.util.function.*;
+import java.util.stream.*;
 
 /** The JDK's internal continuations, and what the frames of an unmounted one keep alive. */
 public class Continuations {

@@ -1,3 +1,4 @@
+// releases: 17 21 25
 import java.lang.annotation.*;
 import java.lang.reflect.*;
 import java.util.*;
@@ -36,11 +37,15 @@ public class CoreReflection {
         return items == null ? null : Arrays.stream(items).map(Object::toString).sorted().toList();
     }
 
+    static Object accessFlags(Class<?> c) throws ReflectiveOperationException {
+        return Runtime.version().feature() < 20 ? "no access flags" : Class.class.getMethod("accessFlags").invoke(c);
+    }
+
     public static void main(String[] args) throws Exception {
         class Local {}
         for (Class<?> c : List.of(void.class, int[][].class, Member[].class, Tag.class, Shape.class, Point.class, Colour.class,
                 Colour.RED.getClass(), Member.class, Local.class, new Object() {}.getClass())) {
-            show(c.toGenericString(), () -> Arrays.asList(c.getSimpleName(), c.getCanonicalName(), c.getModifiers(), c.accessFlags(),
+            show(c.toGenericString(), () -> Arrays.asList(c.getSimpleName(), c.getCanonicalName(), c.getModifiers(), accessFlags(c),
                     c.getGenericSuperclass(), sorted(c.getInterfaces()), c.getDeclaringClass(), c.getEnclosingMethod(), c.getNestHost(),
                     sorted(c.getPermittedSubclasses()), c.isRecord(), c.isHidden(), c.desiredAssertionStatus(), c.getAnnotatedSuperclass(),
                     sorted(c.getDeclaredFields()), sorted(c.getDeclaredConstructors()), c.getDeclaredMethods().length));

@@ -1,3 +1,4 @@
+// releases: 21 25
 import java.util.*;
 
 /** Long counted loops at the edges of their types, across many strips, and running while another thread collects. */

@@ -1,3 +1,4 @@
+// releases: 21 25
 import java.lang.invoke.*;
 import java.util.List;
 import java.util.stream.*;

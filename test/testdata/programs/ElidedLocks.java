@@ -1,3 +1,4 @@
+// releases: 17 21 25
 /** Leaves optimised code, by traps and by exceptions, while it counts locks as held that it has not taken. */
 public class ElidedLocks {
     static final class Box {

@@ -1,3 +1,4 @@
+// releases: 17 21 25
 import java.util.function.IntSupplier;
 
 /** Implicit exceptions with their messages, unwinding through locks and finally blocks, and stack traces. */

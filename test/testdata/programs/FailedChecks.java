@@ -1,3 +1,4 @@
+// releases: 17 21 25
 import java.util.Arrays;
 
 /** The VM makes these exceptions without their constructors, and they must be none the worse. */

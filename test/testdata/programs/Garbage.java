@@ -1,3 +1,4 @@
+// releases: 17 21 25
 // vm: -Xmx32m
 import java.lang.ref.*;
 import java.util.*;

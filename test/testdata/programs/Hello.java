@@ -1,3 +1,4 @@
+// releases: 17 21 25
 public class Hello {
     public static void main(String[] args) { System.out.println("Hello, world"); }
 }

@@ -1,3 +1,4 @@
+// releases: 17 21 25
 /** When classes are initialised (JVMS 5.5), and what a failed initialiser leaves behind. */
 public class Initialisation {
     static int log(String name) { System.out.println("init " + name); return name.length(); }

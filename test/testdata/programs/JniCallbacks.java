@@ -1,3 +1,4 @@
+// releases: 21 25
 // vm: --enable-native-access=ALL-UNNAMED
 import java.util.*;
 

@@ -1,3 +1,4 @@
+// releases: 17 21 25
 import java.lang.reflect.*;
 import java.nio.ByteBuffer;
 import java.util.*;

@@ -1,3 +1,4 @@
+// releases: 17 21 25
 import java.io.*;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

@@ -1,3 +1,4 @@
+// releases: 21 25
 // vm: -XX:ReservedCodeCacheSize=4m -XX:-UseDynamicNumberOfCompilerThreads -XX:CICompilerCount=3
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;

@@ -1,3 +1,4 @@
+// releases: 17 21 25
 import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
 import java.util.function.Supplier;

@@ -1,3 +1,4 @@
+// releases: 17 21 25
 /** Exceptions as control flow, where the optimising compiler sees both the throw and its handler. */
 public class LocalThrows {
     static class Signal extends RuntimeException {

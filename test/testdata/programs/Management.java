@@ -1,3 +1,4 @@
+// releases: 17 21 25
 // vm: -Xmx64m -Dmarker=1
 import com.sun.management.*;
 import java.lang.management.*;
@@ -10,6 +11,12 @@ import javax.management.openmbean.CompositeData;
 /** The platform's management beans report what the program has just done. */
 public class Management {
     static void show(String label, Object value) { System.out.println(label + ": " + value); }
+
+    static void startDaemon(String name, Runnable task) {
+        Thread thread = new Thread(task, name);
+        thread.setDaemon(true);
+        thread.start();
+    }
 
     public static void main(String[] args) throws Exception {
         RuntimeMXBean runtime = ManagementFactory.getRuntimeMXBean();
@@ -70,7 +77,7 @@ public class Management {
         long allocated = bean.getCurrentThreadAllocatedBytes();
         List<byte[]> kept = List.of(new byte[1 << 20]);
         show("allocated", bean.getCurrentThreadAllocatedBytes() - allocated >= kept.get(0).length);
-        show("time", bean.getThreadCpuTime(Thread.currentThread().threadId()) > 0);
+        show("time", bean.getThreadCpuTime(Thread.currentThread().getId()) > 0);
         show("unknown thread", bean.getThreadInfo(1L << 40) + " " + bean.getThreadCpuTime(1L << 40));
         show("no deadlock", bean.findDeadlockedThreads());
 
@@ -78,8 +85,8 @@ public class Management {
         ReentrantLock lock = new ReentrantLock();
         Phaser both = new Phaser(2);
         int daemons = bean.getDaemonThreadCount();
-        Thread.ofPlatform().daemon().name("parked").start(() -> { synchronized (monitor) { both.arriveAndAwaitAdvance(); lock.lock(); } });
-        Thread.ofPlatform().daemon().name("blocked").start(() -> { lock.lock(); both.arriveAndAwaitAdvance(); synchronized (monitor) { lock.unlock(); } });
+        startDaemon("parked", () -> { synchronized (monitor) { both.arriveAndAwaitAdvance(); lock.lock(); } });
+        startDaemon("blocked", () -> { lock.lock(); both.arriveAndAwaitAdvance(); synchronized (monitor) { lock.unlock(); } });
         while (bean.findDeadlockedThreads() == null) Thread.sleep(1);
         show("daemons", bean.getDaemonThreadCount() - daemons);
         show("monitors alone", bean.findMonitorDeadlockedThreads());

@@ -1,3 +1,4 @@
+// releases: 17 21 25
 import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.invoke.*;

@@ -1,3 +1,4 @@
+// releases: 17 21 25
 // vm: -Djdk.reflect.useNativeAccessorOnly=true
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.*;

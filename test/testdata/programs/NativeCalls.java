@@ -1,3 +1,4 @@
+// releases: 17 21 25
 // vm: --enable-native-access=ALL-UNNAMED
 /** A user's JNI library: arguments of every type, arrays, strings, callbacks, exceptions and an attached thread. */
 public class NativeCalls {

@@ -1,3 +1,4 @@
+// releases: 17 21 25
 /** The corners of integer and floating-point arithmetic. Operands come from arrays, so that javac folds nothing. */
 public class Numbers {
     static final int[] INTS = {0, 1, -1, 7, -7, 33, Integer.MIN_VALUE, Integer.MAX_VALUE};

@@ -1,3 +1,4 @@
+// releases: 17 21 25
 // vm: --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/jdk.internal.reflect=ALL-UNNAMED
 import java.lang.reflect.*;
 import java.util.*;

@@ -1,3 +1,4 @@
+// releases: 17 21 25
 /** Objects that escape on some rare paths and are used after those have joined others keep their identity and fields. */
 public class RareMerges {
     static final class Cell { int value; byte small; Cell next; }

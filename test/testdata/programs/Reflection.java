@@ -1,3 +1,4 @@
+// releases: 17 21 25
 import java.lang.annotation.*;
 import java.lang.reflect.*;
 import java.util.*;

@@ -1,3 +1,4 @@
+// releases: 17 21 25
 // exit: 143
 import java.util.concurrent.CountDownLatch;
 import sun.misc.Signal;

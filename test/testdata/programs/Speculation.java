@@ -1,3 +1,4 @@
+// releases: 17 21 25
 /** Guesses that a compiler makes, each broken while a frame that depends on it is running. */
 public class Speculation {
     static class Only { int value() { return 1; } }

@@ -1,3 +1,4 @@
+// releases: 21 25
 import java.io.*;
 import java.lang.invoke.SerializedLambda;
 import java.util.*;

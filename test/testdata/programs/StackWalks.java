@@ -1,3 +1,4 @@
+// releases: 17 21 25
 import static java.lang.StackWalker.Option.*;
 
 import java.lang.invoke.*;
@@ -36,13 +37,15 @@ public class StackWalks {
         System.out.println(counts);
         int nested = descend(40, () -> walker.walk(outer -> outer.mapToInt(f -> Collections.frequency(names(), "descend")).sum()));
         System.out.println(nested);
-        System.out.println(StackWalker.getInstance(DROP_METHOD_INFO).<Object>walk(s -> s.map(f -> f.getClassName()).toList()));
+        var dropMethods = EnumSet.allOf(StackWalker.Option.class);
+        dropMethods.removeIf(option -> !option.name().equals("DROP_METHOD_INFO"));
+        System.out.println(StackWalker.getInstance(dropMethods).<Object>walk(s -> s.map(f -> f.getClassName()).toList()));
         System.out.println(Callee.caller() + " " + Callee.class.getDeclaredMethod("caller").invoke(null));
         int ownLookups = 0;
         for (int i = 0; i < 30_000; i++) ownLookups += Callee.lookupClass() == Callee.class ? 1 : 0;
         System.out.println(ownLookups);
         MethodHandle lookup = MethodHandles.lookup().findStatic(MethodHandles.class, "lookup", MethodType.methodType(MethodHandles.Lookup.class));
         Callable<?> reference = MethodHandles::lookup;
-        System.out.println(lookup.invoke() + " " + MethodHandles.class.getMethod("lookup").invoke(null) + " " + reference.call().toString().startsWith("StackWalks"));
+        System.out.println(lookup.invoke().toString().replaceAll("/0x.*", "") + " " + MethodHandles.class.getMethod("lookup").invoke(null) + " " + reference.call().toString().startsWith("StackWalks"));
     }
 }

@@ -1,3 +1,4 @@
+// releases: 17 21 25
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -19,30 +20,33 @@ public class Threads {
 
     public static void main(String[] args) throws Exception {
         AtomicLong atomic = new AtomicLong();
-        try (ExecutorService pool = Executors.newFixedThreadPool(4)) {
-            pool.submit(() -> play(0));
-            pool.submit(() -> play(1));
-            for (int task = 0; task < 4; task++) pool.execute(() -> {
-                for (int i = 0; i < 20_000; i++) {
-                    increment();
-                    atomic.addAndGet(i);
-                }
-            });
-        }
+        ExecutorService pool = Executors.newFixedThreadPool(4);
+        pool.submit(() -> play(0));
+        pool.submit(() -> play(1));
+        for (int task = 0; task < 4; task++) pool.execute(() -> {
+            for (int i = 0; i < 20_000; i++) {
+                increment();
+                atomic.addAndGet(i);
+            }
+        });
+        pool.shutdown();
+        pool.awaitTermination(1, TimeUnit.DAYS);
         System.out.println(guarded + " " + atomic + " " + turn);
 
-        Thread sleeper = Thread.ofPlatform().start(() -> {
+        Thread sleeper = new Thread(() -> {
             try {
                 Thread.sleep(Long.MAX_VALUE);
             } catch (InterruptedException e) {
                 System.out.println("interrupted, flag " + Thread.interrupted());
             }
         });
+        sleeper.start();
         while (sleeper.getState() != Thread.State.TIMED_WAITING) Thread.yield();
         sleeper.interrupt();
         sleeper.join();
 
-        Thread spinner = Thread.ofPlatform().start(() -> { while (!stop) {} });
+        Thread spinner = new Thread(() -> { while (!stop) {} });
+        spinner.start();
         System.gc();
         stop = true;
         spinner.join();

@@ -1,3 +1,4 @@
+// releases: 21 25
 import static java.nio.file.StandardOpenOption.*;
 
 import java.nio.ByteBuffer;

@@ -1,3 +1,4 @@
+// releases: 17 21 25
 // exit: 1
 /** After main throws, its handler runs, the other threads finish, the hooks run, and the exit code is 1. */
 public class Uncaught {
@@ -5,7 +6,9 @@ public class Uncaught {
         Thread main = Thread.currentThread();
         main.setUncaughtExceptionHandler((thread, e) -> System.out.println(thread.getName() + " " + e + " " + e.getStackTrace().length));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
-        Thread.ofPlatform().daemon().start(new java.util.concurrent.Semaphore(0)::acquireUninterruptibly);
+        Thread daemon = new Thread(new java.util.concurrent.Semaphore(0)::acquireUninterruptibly);
+        daemon.setDaemon(true);
+        daemon.start();
         new Thread(() -> {
             try {
                 main.join();

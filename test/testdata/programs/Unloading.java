@@ -1,4 +1,4 @@
-// vm: --sun-misc-unsafe-memory-access=allow
+// releases: 21 25
 import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;

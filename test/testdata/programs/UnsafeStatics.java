@@ -1,3 +1,4 @@
+// releases: 17 21 25
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;
 import sun.misc.Unsafe;

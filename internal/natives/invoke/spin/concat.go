@@ -106,7 +106,11 @@ func stringify(b *body, parameters []*vm.Class) (operands []operand, erased stri
 			b.land(isString)
 		case c.Kind == classfile.Reference || c.Kind == classfile.Float || c.Kind == classfile.Double:
 			b.load(c.Kind, slot)
-			b.call(bytecode.Invokestatic, helperName, "stringOf", "("+descriptor+")"+stringType)
+			if c.IsPrimitive() {
+				b.call(bytecode.Invokestatic, stringName, "valueOf", "("+descriptor+")"+stringType)
+			} else {
+				b.call(bytecode.Invokestatic, helperName, "stringOf", "("+descriptor+")"+stringType)
+			}
 			o.kind = classfile.Reference
 			b.store(o.kind, slot)
 		}

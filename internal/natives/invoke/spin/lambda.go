@@ -135,7 +135,11 @@ func (l *lambda) write() *classwriter.Builder {
 	if l.declined || !l.isValid() {
 		return nil
 	}
-	class := newClass(l.caller.Name + "$$Lambda")
+	name := l.caller.Name + "$$Lambda"
+	if vm.Release.NumbersLambdas {
+		name += "$" + strconv.Itoa(l.Bootstrap+1)
+	}
+	class := newClass(name)
 	for _, c := range l.interfaces {
 		class.Interfaces = append(class.Interfaces, c.Name)
 	}

@@ -162,7 +162,7 @@ func primitive(kind classfile.Kind) *vm.Class { return vm.PrimitiveClass(kind) }
 
 // newClass starts a class that is never verified, and so needs no stack maps.
 func newClass(name string) *classwriter.Builder {
-	b := classwriter.New(classfile.Java25, name)
+	b := classwriter.New(vm.Release.ClassVersion(), name)
 	b.Flags = classfile.AccSuper | classfile.AccFinal | classfile.AccSynthetic
 	return b
 }

@@ -1,0 +1,45 @@
+package vm
+
+import (
+	"dewar/internal/code"
+	"dewar/internal/mem"
+	"dewar/internal/object"
+)
+
+// InnermostLocals reads reference locals of the innermost frame of this thread whose method is wanted, or returns nil if
+// there is none. The method must use them after the call that it is in. It may collect.
+func (t *Thread) InnermostLocals(wanted func(*Method) bool, slots ...int) []object.Handle {
+	for e := range t.eachExit {
+		for f := range e.frames {
+			if read := t.localReader(f, wanted); read != nil {
+				locals := make([]object.Handle, len(slots))
+				for j, slot := range slots {
+					locals[j] = t.NewHandle(read(slot))
+				}
+				return locals
+			}
+		}
+	}
+	return nil
+}
+
+func (t *Thread) localReader(f frame, wanted func(*Method) bool) func(slot int) object.Ref {
+	if f.code.Kind != code.Optimised {
+		if f.code.Kind == code.Mount || !wanted(f.method()) {
+			return nil
+		}
+		return func(slot int) object.Ref { return *mem.At[object.Ref](f.header().Slot(slot)) }
+	}
+	for i := f.site().State; i >= 0; i = f.code.States[i].Caller {
+		if state := &f.code.States[i]; wanted(MethodByID(state.Method)) {
+			return func(slot int) object.Ref {
+				location := f.code.Values[int(state.Start)+slot]
+				if location.Kind == code.Virtual && f.objects == nil {
+					f.objects = t.makeObjects(f) // copies, which will do for reading
+				}
+				return object.Ref(f.read(location))
+			}
+		}
+	}
+	return nil
+}
