@@ -63,6 +63,8 @@ static int get_env(void *vm, uintptr_t *env, int version) {
 	return status;
 }
 
+void *dewar_current_thread(void);
+
 uintptr_t dewar_builtin(const char *name) {
 	static const struct {
 		const char *name;
@@ -83,6 +85,7 @@ uintptr_t dewar_builtin(const char *name) {
 		{"JVM_FindLibraryEntry", dlsym},
 		{"JVM_IsSupportedJNIVersion", is_supported_version},
 		{"GetEnv", get_env},
+		{"current thread", dewar_current_thread},
 		{"dlopen", dlopen},
 		{"dlclose", dlclose},
 		{"errno", __errno_location},

@@ -58,6 +58,16 @@ restore:
 	add $CONTEXT_PC, %rsp
 	ret
 
+// Returns the thread whose Java stack is in use, or zero, and changes no other register.
+function dewar_current_thread
+	mov dewar_host_sp@gottpoff(%rip), %rax
+	mov %fs:(%rax), %rax
+	test %rax, %rax
+	jz 1f
+	mov dewar_env@gottpoff(%rip), %rax
+	mov %fs:(%rax), %rax
+1:	ret
+
 // C functions that Go has called return here.
 function dewar_returned
 	push $0

@@ -16,13 +16,14 @@ import (
 
 // Interface implements vm.Foreign. A process has one.
 type Interface struct {
-	functions []mem.Addr // what a JNIEnv points to
-	javaVM    mem.Addr
-	onQuit    func()
-	libjava   func() (host.Library, error)
+	functions    []mem.Addr // what a JNIEnv points to
+	javaVM       mem.Addr
+	callbackCall mem.Addr // see glue.Fast.Callbacks
+	onQuit       func()
+	libjava      func() (host.Library, error)
 
 	registered                        sync.Map // *vm.Method to mem.Addr
-	downcalls                         sync.Map // a shape to its mem.Addr
+	shapes                            sync.Map // of downcalls and upcalls, to their mem.Addr
 	upcalls                           upcalls
 	signatures                        signatures
 	fastCalls, fastBuffers, listening sync.Once

@@ -63,20 +63,30 @@ func (j *Interface) makeDowncall(t *vm.Thread, args []vm.Value) vm.Value {
 	if entryPointStub.Field().Offset != object.EntryPointStubOffset {
 		t.Throw(vm.InternalError, "NativeEntryPoint has fields that dewar does not know")
 	}
-	var params []byte
-	for kind := range classfile.ArgKinds(vm.GoString(typeDescriptor.Call(t, args[0]).Handle())) {
-		params = append(params, byte(kind))
-	}
 	d := glue.Downcall{
-		Params: string(params), Arguments: storagesIn(t, args[2].Handle()), Results: storagesIn(t, args[3].Handle()),
+		Params:    parameterLetters(vm.GoString(typeDescriptor.Call(t, args[0]).Handle())),
+		Arguments: storagesIn(t, args[2].Handle()), Results: storagesIn(t, args[3].Handle()),
 		Critical: !args[6].Bool(),
 		Method:   t.LookUpMethod(nil, handleClass.Get(t), "linkToNative", "()V").ID(),
 		Wait:     awaitSafepoint.stub(), ErrnoAddress: host.Builtin("errno"),
 	}
-	shape := fmt.Sprint(d)
-	entry, found := j.downcalls.Load(shape)
-	if !found {
-		entry, _ = j.downcalls.LoadOrStore(shape, code.Install(glue.WrapDowncall(d)).Start)
+	return vm.Value(j.sharedCode(d, func() mem.Addr { return code.Install(glue.WrapDowncall(d)).Start }))
+}
+
+func parameterLetters(descriptor string) string {
+	var letters []byte
+	for kind := range classfile.ArgKinds(descriptor) {
+		letters = append(letters, byte(kind))
 	}
-	return vm.Value(entry.(mem.Addr))
+	return string(letters)
+}
+
+// sharedCode installs the code for a shape of call once.
+func (j *Interface) sharedCode(shape any, install func() mem.Addr) mem.Addr {
+	key := fmt.Sprintf("%T%[1]v", shape)
+	entry, found := j.shapes.Load(key)
+	if !found {
+		entry, _ = j.shapes.LoadOrStore(key, install())
+	}
+	return entry.(mem.Addr)
 }

@@ -82,6 +82,6 @@ func (j *Interface) addCallbacks() {
 	families := [...]function{glue.Virtual: virtualCalls, glue.Nonvirtual: nonvirtualCalls, glue.Static: staticCalls}
 	fast.Callbacks(kinds, func(family glue.CallFamily, form glue.CallForm, kind int) *mem.Addr {
 		return &j.functions[families[family]+function(kind)*callForms+function(form)]
-	}, &vm.CallbackReturn)
+	}, serveUpcall.stub(), &j.callbackCall, &vm.CallbackReturn)
 	fast.Install()
 }

@@ -2,6 +2,7 @@ package jni
 
 import (
 	"sync"
+	"unsafe"
 
 	"dewar/internal/abi"
 	"dewar/internal/host"
@@ -29,29 +30,32 @@ type upcall struct {
 	buffered           bool // the first argument is a buffer for the results
 }
 
-// upcalls numbers them. An entry's code is used again, as it holds only the number.
+// upcalls numbers them. An entry's code is used again, as it holds only the number and the place of its target.
 type upcalls struct {
 	sync.RWMutex
 	byNumber []upcall
 	entries  []mem.Addr
+	targets  []*glue.UpcallTarget
 	numbers  map[mem.Addr]int
 	spare    []int
 }
 
-func (u *upcalls) add(up upcall) mem.Addr {
+func (u *upcalls) add(up upcall, code mem.Addr) mem.Addr {
 	u.Lock()
 	defer u.Unlock()
 	if len(u.spare) == 0 {
 		number := len(u.entries)
-		entry := glue.UpcallEntry(number, serveUpcall.stub())
+		target := mem.At[glue.UpcallTarget](mem.Meta.Allocate(int(unsafe.Sizeof(glue.UpcallTarget{}))).Addr())
+		entry := glue.UpcallEntry(number, target)
 		if u.numbers == nil {
 			u.numbers = map[mem.Addr]int{}
 		}
 		u.byNumber, u.entries, u.spare = append(u.byNumber, upcall{}), append(u.entries, entry), append(u.spare, number)
-		u.numbers[entry] = number
+		u.numbers[entry], u.targets = number, append(u.targets, target)
 	}
 	number := u.spare[len(u.spare)-1]
 	u.byNumber[number], u.spare = up, u.spare[:len(u.spare)-1]
+	*u.targets[number] = glue.UpcallTarget{Code: code, Handle: up.handle}
 	return u.entries[number]
 }
 
@@ -62,6 +66,7 @@ func (u *upcalls) free(entry mem.Addr) bool {
 	if !found || u.byNumber[number].handle == 0 {
 		return false
 	}
+	u.targets[number].Code = serveUpcall.stub()
 	vm.Heap.Free(u.byNumber[number].handle)
 	u.byNumber[number], u.spare = upcall{}, append(u.spare, number)
 	return true
@@ -84,7 +89,20 @@ func (j *Interface) makeUpcall(t *vm.Thread, args []vm.Value) vm.Value {
 		buffered:  args[3].Bool(),
 	}
 	up.handle = vm.Heap.NewGlobal(handle.Ref())
-	return vm.Value(j.upcalls.add(up))
+	return vm.Value(j.upcalls.add(up, j.upcallCode(up, descriptor)))
+}
+
+// upcallCode returns what all upcalls of one shape share. Those that return a struct in two registers go through Go.
+func (j *Interface) upcallCode(up upcall, descriptor string) mem.Addr {
+	if up.buffered {
+		return serveUpcall.stub()
+	}
+	j.fastCalls.Do(j.addCallbacks)
+	u := glue.Upcall{
+		Params: parameterLetters(descriptor), Arguments: up.arguments, Invoker: up.invoker.ID(),
+		CurrentThread: host.Builtin("current thread"), General: serveUpcall.stub(), Call: j.callbackCall,
+	}
+	return j.sharedCode(u, func() mem.Addr { return glue.WrapUpcall(u) })
 }
 
 // place is where the context of an upcall has a value.
@@ -100,6 +118,9 @@ func place(ctx *abi.Context, s glue.Storage) *uint64 {
 
 // serveUpcall runs the handle. The JDK has wrapped it so that an exception ends the process, as C cannot be unwound.
 func (c call) serveUpcall() {
+	if c.ctx.Regs[glue.UpcallReg] == glue.UpcallThrew {
+		c.abortUpcall(c.t.TakePending())
+	}
 	up := c.upcalls.at(c.ctx.Regs[glue.UpcallReg])
 	if up.handle == 0 {
 		c.t.Abort("FATAL ERROR: C called an upcall stub whose arena is closed")
@@ -120,7 +141,7 @@ func (c call) serveUpcall() {
 	var result vm.Value
 	scope, pending := c.t.Scope(), c.t.TakePending()
 	if exception := c.t.Try(func() { result = c.t.Call(up.invoker, args...) }); exception != 0 {
-		c.t.Abort("FATAL ERROR: " + vm.ClassOf(exception).String() + " was thrown in an upcall from C")
+		c.abortUpcall(exception)
 	}
 	c.t.ABI.Pending = pending.Ref()
 	c.t.Release(scope)
@@ -131,6 +152,10 @@ func (c call) serveUpcall() {
 		}
 		*place(c.ctx, to) = uint64(result)
 	}
+}
+
+func (c call) abortUpcall(exception object.Handle) {
+	c.t.Abort("FATAL ERROR: " + vm.ClassOf(exception).String() + " was thrown in an upcall from C")
 }
 
 // attachForUpcall makes a daemon of a thread that C has started, until that ends, and has it make its upcall again.

@@ -68,12 +68,16 @@ const (
 
 var keptForC = [...]x.Reg{x.RBX, x.RBP, x.R12, x.R13, x.R14, x.R15}
 
+// stackedArguments is the offset from an abi.Callback frame of the arguments that C passed in memory.
+const stackedArguments = callbackBytes + int32(len(keptForC)+1)*abi.SlotBytes
+
 // Callbacks builds the Call...Method functions. place gives the table's entry for each kind of result in kinds.
-// Install stores the return address of their calls before any of them can run.
-func (f *Fast) Callbacks(kinds string, place func(CallFamily, CallForm, int) *mem.Addr, returnAddress *mem.Addr) {
+// They share one call instruction with upcalls, whose General is given. Install stores the addresses before and after
+// it before any of the functions can run.
+func (f *Fast) Callbacks(kinds string, place func(CallFamily, CallForm, int) *mem.Addr, generalUpcall mem.Addr, callAddress, returnAddress *mem.Addr) {
 	a := &f.a
-	call, returned := a.NewLabel(), a.NewLabel()
-	f.entries = append(f.entries, entry{returnAddress, returned})
+	call, ready, returned := a.NewLabel(), a.NewLabel(), a.NewLabel()
+	f.entries = append(f.entries, entry{callAddress, ready}, entry{returnAddress, returned})
 	for family := Virtual; family <= Static; family++ {
 		for form := range CallForms {
 			start := a.Here()
@@ -91,35 +95,22 @@ func (f *Fast) Callbacks(kinds string, place func(CallFamily, CallForm, int) *me
 	}
 	a.Bind(call)
 	a.readArguments()
+	a.Bind(ready)
 	a.CallMethod()
 	a.Bind(returned)
-	a.finishCallback()
+	a.finishCallback(generalUpcall)
 }
 
 // startCallback leaves to Go whatever might throw or wait before the method starts.
 func (f *Fast) startCallback(family CallFamily, form CallForm) {
 	a := &f.a
 	general := a.OutOfLine(func() { a.JmpIndirect(generalFunction) })
-	giveUp := a.OutOfLine(func() {
-		a.leaveCallback()
-		a.Jmp(general)
-	})
-	f.slow = giveUp
-	a.Mov(x.W32, result, x.At(env, threadCritical))
-	a.Or(x.W32, result, x.At(env, threadPending))
-	a.Jcc(x.NotZero, general)
-	a.Cmp(x.W64, x.RSP, x.At(env, macro.ThreadStackLimit))
-	a.Jcc(x.Below, general)
 	a.Mov(x.W64, result, x.At(env, threadHandleTop))
 	a.Add(x.W64, result, x.Imm(SpareHandleBytes))
 	a.Cmp(x.W64, result, x.At(env, threadHandleEnd))
 	a.Jcc(x.AboveEqual, general)
-	for _, r := range keptForC {
-		a.Push(r)
-	}
-	a.Sub(x.W64, x.RSP, x.Imm(callbackBytes))
-	a.Mov(x.W64, macro.Thread, env)
-	a.startRunning(env, result, giveUp)
+	giveUp := a.enterCallback(env, general)
+	f.slow = giveUp
 
 	first := 3 // of the C arguments that are the method's
 	if family == Nonvirtual {
@@ -137,12 +128,39 @@ func (f *Fast) startCallback(family CallFamily, form CallForm) {
 	a.Bind(matches)
 	f.selectMethod(family)
 
-	a.Mov(x.W64, x.At(x.RSP, callbackResult), wantedResult)
+	a.linkCallback(wantedResult)
+	a.findArguments(form, first)
+}
+
+// enterCallback makes the frame and starts Running, or else jumps to general. It changes no argument register.
+// It returns a label that undoes all that and jumps there.
+func (a *assembler) enterCallback(thread x.Reg, general x.Label) (giveUp x.Label) {
+	giveUp = a.OutOfLine(func() {
+		a.leaveCallback()
+		a.Jmp(general)
+	})
+	for _, field := range [...]int32{threadCritical, threadPending} {
+		a.Cmp(x.W32, x.At(thread, field), x.Imm(0))
+		a.Jcc(x.NotEqual, general)
+	}
+	a.Cmp(x.W64, x.RSP, x.At(thread, macro.ThreadStackLimit))
+	a.Jcc(x.Below, general)
+	for _, r := range keptForC {
+		a.Push(r)
+	}
+	a.Sub(x.W64, x.RSP, x.Imm(callbackBytes))
+	a.Mov(x.W64, macro.Thread, thread)
+	a.startRunning(macro.Thread, result, giveUp)
+	return giveUp
+}
+
+// linkCallback fills in the frame, after which there is no giving up.
+func (a *assembler) linkCallback(wanted x.Operand) {
+	a.Mov(x.W64, x.At(x.RSP, callbackResult), wanted)
 	a.copy(x.At(x.RSP, callbackSP), macro.ThreadField(threadNativeSP))
 	a.copy(x.At(x.RSP, callbackPC), macro.ThreadField(threadNativePC))
 	a.Mov(x.W64, macro.ThreadField(threadNativeSP), x.Imm(0))
 	a.Inc(x.W32, macro.ThreadField(threadCallbacks))
-	a.findArguments(form, first)
 }
 
 // selectMethod also passes the receiver, and leaves nextSlot after it.
@@ -193,7 +211,7 @@ func (a *assembler) findArguments(form CallForm, first int) {
 		}
 		a.Mov(x.W32, nextInteger, x.Imm(int32(first)*abi.SlotBytes))
 		a.Mov(x.W32, nextFloat, x.Imm(integersEnd))
-		a.Lea(x.W64, nextInMemory, x.At(x.RSP, callbackBytes+int32(len(keptForC)+1)*abi.SlotBytes))
+		a.Lea(x.W64, nextInMemory, x.At(x.RSP, stackedArguments))
 		a.Lea(x.W64, registerArea, x.At(x.RSP, callbackIntegers))
 	case List:
 		a.Mov(x.W32, nextInteger, x.At(given, 0))
@@ -267,14 +285,20 @@ func (a *assembler) readArguments() {
 	a.Add(x.W64, nextSlot, x.Imm(abi.SlotBytes))
 	a.Jmp(next)
 	a.Bind(done)
-	for i := range abi.RegisterArgs {
+	a.loadRegisterArguments(abi.RegisterArgs)
+}
+
+func (a *assembler) loadRegisterArguments(slots int) {
+	for i := range min(slots, abi.RegisterArgs) {
 		a.Mov(x.W64, macro.Arg(i), macro.ThreadField(macro.ThreadArgs+int32(i)*abi.SlotBytes))
 	}
 }
 
 // finishCallback is also where an exception resumes, pending and with a zero result.
-func (a *assembler) finishCallback() {
-	done := a.NewLabel()
+func (a *assembler) finishCallback(generalUpcall mem.Addr) {
+	done, pending := a.NewLabel(), a.NewLabel()
+	a.Cmp(x.W32, macro.ThreadField(threadPending), x.Imm(0))
+	a.Jcc(x.NotEqual, pending)
 	a.Cmp(x.W8, x.At(x.RSP, callbackResult), x.Imm('L'))
 	a.JccShort(x.NotEqual, done)
 	a.Test(x.W32, result, result)
@@ -283,13 +307,22 @@ func (a *assembler) finishCallback() {
 	a.pushHandle(macro.Thread)
 	a.Bind(done)
 	a.Fmov(x.W64, x.X0, result)
+	a.unlinkCallback()
+	a.Ret()
+
+	a.Bind(pending)
+	a.Cmp(x.W8, x.At(x.RSP, callbackResult), x.Imm(upcallResult))
+	a.Jcc(x.NotEqual, done)
+	a.failUpcall(generalUpcall)
+}
+
+func (a *assembler) unlinkCallback() {
 	for _, field := range [...][2]int32{{threadNativeSP, callbackSP}, {threadNativePC, callbackPC}} {
 		a.Mov(x.W64, tmp1, x.At(x.RSP, field[1]))
 		a.Mov(x.W64, macro.ThreadField(field[0]), tmp1)
 	}
 	a.Dec(x.W32, macro.ThreadField(threadCallbacks))
 	a.leaveCallback()
-	a.Ret()
 }
 
 func (a *assembler) leaveCallback() {

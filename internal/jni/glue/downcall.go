@@ -147,15 +147,3 @@ func (a *assembler) keepDowncallResults(d Downcall, capturing bool) {
 		a.Mov(x.W32, x.At(x.RCX, 0), x.RAX)
 	}
 }
-
-// UpcallReg is the index in abi.Context.Regs of the register that says which upcall C has made. It carries no argument.
-const UpcallReg = 10
-
-// UpcallEntry returns a C function that goes on to target with a number in UpcallReg.
-func UpcallEntry(number int, target mem.Addr) mem.Addr {
-	var a assembler
-	a.Mov(x.W32, x.RAX+UpcallReg, x.Imm(int32(number)))
-	a.MovConst(callee, int64(target))
-	a.JmpIndirect(callee)
-	return a.Install(code.Stub, "upcall").Start
-}
