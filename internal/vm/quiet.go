@@ -34,6 +34,9 @@ func (t *Thread) LoadQuietly(loader BuiltInLoader, name string) (c *Class) {
 
 // quietly runs a function until it needs Java code, which includes making an exception.
 func (t *Thread) quietly(f func()) {
+	if spareOutOfMemory == 0 && hasAgent() { // so early, a class could not be refused
+		return
+	}
 	defer t.Release(t.Scope())
 	was := t.quiet
 	t.quiet = true
