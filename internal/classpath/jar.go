@@ -12,7 +12,6 @@ import (
 	"os"
 	"sync"
 	"syscall"
-	"time"
 )
 
 // ErrUnsure means that only the class library can say what a class path holds: an entry is damaged, signed or unusual.
@@ -22,7 +21,6 @@ var ErrUnsure = errors.New("the class library must read this")
 type jar struct {
 	file      *os.File
 	size      int64
-	changed   time.Time
 	prefix    int64    // bytes before the archive, such as a launch script
 	directory []byte   // the central one
 	slots     []uint32 // a hash table of offsets into it, plus one
@@ -53,7 +51,7 @@ func openJar(path string) (*jar, error) {
 	}
 	var stat syscall.Stat_t
 	err = syscall.Fstat(int(file.Fd()), &stat)
-	j := &jar{file: file, size: stat.Size, changed: time.Unix(stat.Ctim.Unix()), seed: maphash.MakeSeed()}
+	j := &jar{file: file, size: stat.Size, seed: maphash.MakeSeed()}
 	if err != nil || !j.readDirectory() || !j.index() {
 		_ = file.Close()
 		return nil, ErrUnsure

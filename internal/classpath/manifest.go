@@ -48,8 +48,6 @@ func (s *Source) readMetadata(release int) (classPath string, err error) {
 		switch {
 		case strings.EqualFold(name, "Sealed"):
 			s.Sealed = s.Sealed || strings.EqualFold(value, "true")
-		case inMain && strings.EqualFold(name, "Launcher-Agent-Class"):
-			s.namesAgent = true
 		case inMain && strings.EqualFold(name, "Class-Path"):
 			classPath = value
 		case inMain && strings.EqualFold(name, "Multi-Release") && strings.EqualFold(value, "true"):

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"sync"
 	"syscall"
-	"time"
 	"unicode/utf8"
 )
 
@@ -43,8 +42,6 @@ type Source struct {
 	jar                    *jar
 	versions               []int
 	signed, unsure, absent bool
-	namesAgent             bool
-	folders                func() map[string]bool
 }
 
 // NewSearch takes the paths of absolute file: URLs, and the Java release that chooses among versioned entries.
@@ -69,12 +66,6 @@ func (s *Search) Sources(yield func(*Source) bool) {
 			}
 		}
 	}
-}
-
-// NamesAgent reports whether the first source is a jar with a Launcher-Agent-Class, which must see the program's classes load.
-func (s *Search) NamesAgent() bool {
-	opened := s.openBeyond(0)
-	return len(opened) > 0 && opened[0].namesAgent
 }
 
 func (s *Search) openBeyond(count int) []*Source {
@@ -104,7 +95,6 @@ func (s *Source) open(release int) (referenced []*Source, err error) {
 	if s.jar, err = openJar(s.file); err != nil {
 		return nil, err
 	}
-	s.folders = sync.OnceValue(s.listFolders)
 	classPath, err := s.readMetadata(release)
 	for reference := range strings.FieldsSeq(classPath) {
 		referenced = append(referenced, &Source{Path: resolve(s.Path, reference), Parent: s, Reference: reference})
@@ -153,26 +143,16 @@ func (s *Source) IsDirectory() bool { return strings.HasSuffix(s.Path, "/") }
 // Found is a class file.
 type Found struct {
 	Packed
-	Source  *Source
-	Changed time.Time // of a jar
+	Source *Source
 }
 
 // Class finds the class with a valid internal name. The error is fs.ErrNotExist or ErrUnsure.
-func (s *Search) Class(name string) (Found, error) { return s.find(name, false) }
-
-// ClassAhead is Class for a search that comes before the program's own. It is unsure once it meets a directory,
-// where the program may yet write the class.
-func (s *Search) ClassAhead(name string) (Found, error) { return s.find(name, true) }
-
-func (s *Search) find(name string, onlyJars bool) (Found, error) {
+func (s *Search) Class(name string) (Found, error) {
 	if strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return Found{}, ErrUnsure // its file's name depends on the locale
 	}
 	file := []byte(name + ".class")
 	for source := range s.Sources {
-		if onlyJars && source.IsDirectory() {
-			return Found{}, ErrUnsure
-		}
 		if found, err := source.read(file); err != fs.ErrNotExist {
 			found.Source = source
 			return found, err
@@ -201,7 +181,6 @@ func (s *Source) read(name []byte) (found Found, err error) {
 	case s.signed:
 		return found, ErrUnsure
 	}
-	found.Changed = s.jar.changed
 	found.Packed, err = s.jar.packed(e)
 	return found, err
 }
@@ -235,41 +214,4 @@ func readFile(name string) (Found, error) {
 		return Found{}, ErrUnsure
 	}
 	return Found{Packed: Packed{Data: data}}, nil
-}
-
-// DescribesPackage reports whether a package gets its attributes from the manifest of source, whichever of its
-// classes is loaded first.
-func (s *Search) DescribesPackage(source *Source, pkg string) bool {
-	for other := range s.Sources {
-		if other != source && other.mayHoldPackage(pkg) && (other.unsure || other.signed || !bytes.Equal(other.Manifest, source.Manifest)) {
-			return false
-		}
-	}
-	return true
-}
-
-func (s *Source) mayHoldPackage(pkg string) bool {
-	switch {
-	case s.unsure || s.absent:
-		return s.unsure
-	case s.jar == nil:
-		files, _ := os.ReadDir(s.file + pkg)
-		return slices.ContainsFunc(files, func(f fs.DirEntry) bool { return strings.HasSuffix(f.Name(), ".class") })
-	}
-	return s.folders()[pkg]
-}
-
-// listFolders finds those that hold classes.
-func (s *Source) listFolders() map[string]bool {
-	folders := map[string]bool{}
-	for e := range s.jar.entries() {
-		name := e.name()
-		if rest, versioned := bytes.CutPrefix(name, []byte(versionsFolder)); versioned {
-			name = rest[bytes.IndexByte(rest, '/')+1:]
-		}
-		if folder := name[:max(bytes.LastIndexByte(name, '/'), 0)]; bytes.HasSuffix(name, []byte(".class")) && !folders[string(folder)] {
-			folders[string(folder)] = true
-		}
-	}
-	return folders
 }

@@ -122,32 +122,6 @@ func TestJarThatAppearsLaterIsLeftToTheLibrary(t *testing.T) {
 	}
 }
 
-func TestSearchAheadStopsAtADirectory(t *testing.T) {
-	root := t.TempDir()
-	writeAll(t, root, map[string][]byte{"a.jar": zipOf(t, "A.class", "a"), "dir/B.class": nil})
-	for _, c := range []struct {
-		path, class string
-		want        error
-	}{{"a.jar dir/", "A", nil}, {"a.jar dir/", "B", ErrUnsure}, {"dir/ a.jar", "A", ErrUnsure}} {
-		if _, err := searchOf(root, c.path).ClassAhead(c.class); err != c.want {
-			t.Errorf("%s in %s: %v", c.class, c.path, err)
-		}
-	}
-}
-
-func TestPackageSplitBetweenManifests(t *testing.T) {
-	root := t.TempDir()
-	writeAll(t, root, map[string][]byte{
-		"a.jar":         zipOf(t, "META-INF/MANIFEST.MF", "Implementation-Version: 1\n", "p/A.class", "a", "q/A.class", "a"),
-		"dir/p/B.class": nil, "dir/q/text": nil,
-	})
-	s := searchOf(root, "a.jar dir/")
-	found, _ := s.Class("p/A")
-	if s.DescribesPackage(found.Source, "p") || !s.DescribesPackage(found.Source, "q") {
-		t.Error("only p has classes in both")
-	}
-}
-
 func TestTruncatedAndDamagedJars(t *testing.T) {
 	root, whole := t.TempDir(), zipOf(t, "META-INF/MANIFEST.MF", "A: b\n", "A.class", "content")
 	for at := range whole {

@@ -59,7 +59,7 @@ func New(o *options.Options, cache *store.Store) vm.Compiler {
 
 // FirstCall implements vm.Compiler.
 func (j *JIT) FirstCall(t *vm.Thread, m *vm.Method) {
-	if j.options.Mode == options.Compiled {
+	if j.options.Mode == options.Compiled || j.memory.store != nil && m.Meta.InvocationLimit == 1 {
 		j.InvocationLimit(t, m)
 	}
 }

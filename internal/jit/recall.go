@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"sync"
 
+	"dewar/internal/classfile"
 	"dewar/internal/code"
 	"dewar/internal/jit/facts"
 	"dewar/internal/jit/policy"
@@ -53,6 +54,7 @@ type variantState uint8
 const (
 	waiting  variantState = iota
 	used                  // installed in this run, or stored by it
+	foreign               // perhaps of another class of that name, in another loader
 	outdated              // never of use again
 )
 
@@ -62,11 +64,20 @@ func (j *JIT) Start() {
 	j.memory.sharedEnd = mem.CodeStart + mem.Addr(mem.NonMethodCode.Used())
 }
 
-// codeKey names the stored code of a method.
+// codeKey names the stored code of a method. Unless that is the JDK's, the key outlasts edits.
 func (j *JIT) codeKey(m *vm.Method) store.Key {
-	var buffer [32]byte
-	text := binary.LittleEndian.AppendUint32(append(buffer[:0], m.Class.Key[:]...), m.Meta.Index)
-	return vm.ContentKey(binary.LittleEndian.AppendUint32(text, uint32(j.memory.sharedEnd)), true)
+	key := m.Class.Key
+	if m.Class.MayBeEdited() {
+		key = stored.ProfileKey(m)
+	} else {
+		mix(key[8:], m.Meta.Index)
+	}
+	mix(key[:], uint32(j.memory.sharedEnd))
+	return key
+}
+
+func mix(into []byte, n uint32) {
+	binary.LittleEndian.PutUint32(into, binary.LittleEndian.Uint32(into)^n)
 }
 
 func (j *JIT) historyOf(m *vm.Method) []byte {
@@ -86,7 +97,7 @@ func (j *JIT) loadPast(m *method) {
 	}
 	m.past.counts.Calls, m.past.counts.Loops = stored.DecodeCounts(m.past.history)
 	for rest := j.memory.store.Get(store.Code, j.codeKey(m.Method)); len(rest) != 0; {
-		v := new(variant)
+		v := &variant{Binding: stored.Binding{Method: m.Method}}
 		v.Code, rest = stored.Read(rest)
 		m.past.variants = append(m.past.variants, v)
 	}
@@ -162,9 +173,13 @@ func (j *JIT) adopt(m *method, v *variant, compiled *code.Compiled, record *fact
 	if obstacle.Exists() && !m.past.obstacle.IsPermanent() {
 		m.past.obstacle = obstacle
 	}
-	if obstacle.IsPermanent() {
+	if m.Class.Loader.BuiltIn == vm.NotBuiltIn && (obstacle.Cause == facts.ClassChanged || obstacle.Cause == facts.BodyChanged) {
+		v.state = foreign
+	} else if obstacle.IsPermanent() {
 		v.state, m.past.changed = outdated, true
-		j.distrust(obstacle.Field)
+		if f := obstacle.Field; f != nil && f.Flags.IsStatic() && f.Kind() != classfile.Reference {
+			j.distrust(f)
+		}
 	}
 	if obstacle.Exists() {
 		j.announceObstacle(m, obstacle)

@@ -124,6 +124,10 @@ func (j *JIT) symbolise(namer *stored.Namer, compiled *code.Compiled, record *fa
 		return nil
 	}
 	j.memory.topic.Miss()
+	if f := stored.FindPrivate(record); f != nil {
+		j.distrust(f)
+		return nil
+	}
 	symbolic, err := namer.Symbolise(compiled, record, j.memory.sharedEnd)
 	if err != nil {
 		return nil
@@ -173,8 +177,12 @@ func (j *JIT) storeCode(m *method) {
 
 // explain notes why none of a method's stored code was used.
 func (j *JIT) explain(m *method) {
-	if !m.past.recalled && m.past.obstacle.Exists() {
-		j.memory.topic.Reject(classfile.ToUTF8(m.Class.String()+"."+m.Name), classfile.ToUTF8(m.past.obstacle.String()))
+	if o := m.past.obstacle; !m.past.recalled && o.Exists() {
+		reason := o.String()
+		if o.Cause == facts.BodyChanged && o.Method == m.Method {
+			reason = "it changed"
+		}
+		j.memory.topic.Reject(classfile.ToUTF8(m.Class.String()+"."+m.Name), classfile.ToUTF8(reason))
 	}
 }
 
@@ -187,12 +195,11 @@ func (o *owner) forget() {
 
 func varyingKey(f *vm.Field) store.Key { return store.KeyOf("varies", f.Class.Name, f.Name) }
 
-// distrust notes a constant that differs between runs, such as a random seed. Code that folds it could never be used again.
+// distrust notes a static constant that is private or differs between runs, such as a random seed.
+// Code that folds it could never be used again.
 func (j *JIT) distrust(f *vm.Field) {
-	if f != nil && f.Flags.IsStatic() && f.Kind() != classfile.Reference {
-		j.memory.store.Put(store.Code, varyingKey(f), []byte{1}, store.Program)
-		j.memory.varying.Store(f, true)
-	}
+	j.memory.store.Put(store.Code, varyingKey(f), []byte{1}, store.Program)
+	j.memory.varying.Store(f, true)
 }
 
 // VariesBetweenRuns implements view.Policy.
@@ -203,7 +210,7 @@ func (a adviser) VariesBetweenRuns(f *vm.Field) bool {
 	if f.Class.Loader == vm.BootLoader && jdk.VariesBetweenRuns(f.Class.Name, f.Name) {
 		return true
 	}
-	if !f.Flags.IsStatic() || f.Kind() == classfile.Reference {
+	if !f.Flags.IsStatic() || f.Kind() == classfile.Reference && !f.Class.MayBeEdited() {
 		return false
 	}
 	_, seen := a.memory.varying.Load(f)

@@ -145,19 +145,15 @@ func (t *Thread) loadOutsideModules(l *Loader, name string) (c *Class, sure bool
 }
 
 func (t *Thread) loadFromClassPath(l *Loader, name string) (c *Class, sure bool) {
-	if builtIn.search == nil || strings.HasPrefix(name, "java/") || t.quiet && meddles() {
+	if builtIn.search == nil || strings.HasPrefix(name, "java/") {
 		return nil, false
 	}
 	var found classpath.Found
 	var data []byte
 	var content Key
 	var err error
-	search := builtIn.search.Class
-	if t.quiet {
-		search = builtIn.search.ClassAhead
-	}
 	t.Blocking(func() {
-		if found, err = search(name); err == nil {
+		if found, err = builtIn.search.Class(name); err == nil {
 			data, content, err = unpack(found.Packed)
 		}
 	})
@@ -165,33 +161,22 @@ func (t *Thread) loadFromClassPath(l *Loader, name string) (c *Class, sure bool)
 		_, count := t.classPathOf(l) // an agent or reflection may have added to it
 		return nil, count == builtIn.urlCount
 	}
-	if found.Changed.After(Started) {
-		noteMeddling()
-	}
-	if err != nil || t.quiet && (meddled.Load() || builtIn.search.NamesAgent()) {
+	if err != nil {
 		return nil, false
 	}
 	from := originOf(found.Source)
-	if !t.mayJoinPackage(l, classfile.PackageName(name), from) {
+	if !l.mayJoinPackage(classfile.PackageName(name), from) {
 		return nil, false
 	}
 	return t.DefineClass(Definition{Loader: l, Name: name, Bytes: data, Source: from.url, content: content, shared: true, origin: from}), true
 }
 
-// mayJoinPackage is false where the loader would check a seal or signers, or where loading ahead
-// might give the package another manifest's attributes.
-func (t *Thread) mayJoinPackage(l *Loader, name string, from *origin) (may bool) {
+// mayJoinPackage is false where the loader would check a seal or signers.
+func (l *Loader) mayJoinPackage(name string, from *origin) bool {
 	dictionary.RLock()
+	defer dictionary.RUnlock()
 	p := l.packages[name]
-	dictionary.RUnlock()
-	switch {
-	case p != nil:
-		return p.origin == from || p.origin != nil && !p.origin.source.Sealed && !from.source.Sealed
-	case t.quiet:
-		t.Blocking(func() { may = builtIn.search.DescribesPackage(from.source, name) })
-		return may
-	}
-	return true
+	return p == nil || p.origin == from || p.origin != nil && !p.origin.source.Sealed && !from.source.Sealed
 }
 
 var origins sync.Map // by *classpath.Source
@@ -216,6 +201,5 @@ func (t *Thread) answerLoader(loader, externalName Value, mustDefine bool) (Valu
 	if c == nil {
 		return 0, sure
 	}
-	c.count()
 	return Object(c.Mirror()), !mustDefine || c.Loader == l
 }

@@ -42,8 +42,9 @@ type Class struct {
 	cohort  *cohort
 	counted atomic.Bool // in LoadedClassCount
 	origin  *origin
-	site    CallSite // that it was made for, if any
-	trusted bool     // needs no verification
+	site    CallSite      // that it was made for, if any
+	layout  atomic.Uint64 // see Layout
+	trusted bool          // needs no verification
 
 	pool     []atomic.Pointer[constant]
 	nestHost atomic.Pointer[Class]

@@ -2,9 +2,12 @@ package vm
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"sync"
 
 	"github.com/zeebo/xxh3"
+
+	"dewar/internal/classfile"
 )
 
 // Key names something in a way that holds in other runs.
@@ -63,4 +66,42 @@ func (c *Class) assignKey(host *Class) {
 	if c.cohort == nil {
 		keyedClasses.inOrder = append(keyedClasses.inOrder, c)
 	}
+}
+
+// MayBeEdited is false for the JDK's own classes, which change only all together.
+func (c *Class) MayBeEdited() bool {
+	return c.Loader != BootLoader && (!c.trusted || c.IsSpun() && c.site.Method.Class.MayBeEdited())
+}
+
+// Print is a short hash that is compared with one other only.
+func Print(text []byte) uint64 {
+	key := ContentKey(text, false)
+	return binary.LittleEndian.Uint64(key[:]) | 1
+}
+
+// Layout is a Print of what a class's instances and subtype tests are made from. Its methods and static fields may change freely.
+func (c *Class) Layout() uint64 {
+	if !c.MayBeEdited() {
+		return binary.LittleEndian.Uint64(c.Key[:])
+	}
+	if c.layout.Load() == 0 {
+		text := binary.LittleEndian.AppendUint16([]byte{byte(c.Loader.BuiltIn), byte(c.Meta.Flags)}, uint16(c.Flags))
+		for _, super := range append([]*Class{c.Super}, c.Interfaces...) {
+			text = binary.LittleEndian.AppendUint64(text, super.Layout())
+		}
+		text = append(append(text, c.Name...), 0)
+		for i := range c.Fields {
+			if f := &c.Fields[i]; !f.Flags.IsStatic() {
+				text = AppendDeclaration(text, &f.Member)
+			}
+		}
+		c.layout.Store(Print(text))
+	}
+	return c.layout.Load()
+}
+
+// AppendDeclaration spells a member for a Print. Modified UTF-8 has no zero byte.
+func AppendDeclaration(text []byte, m *classfile.Member) []byte {
+	text = append(append(append(append(text, m.Name...), 0), m.Descriptor...), 0)
+	return binary.LittleEndian.AppendUint16(text, uint16(m.Flags))
 }

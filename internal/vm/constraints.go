@@ -68,6 +68,9 @@ func (t *Thread) constrainSignature(descriptor string, a, b *Loader, member fmt.
 	if a == b {
 		return
 	}
+	if t.quiet && !needsNoConstraint(descriptor, a, b) {
+		t.refuseIfQuiet()
+	}
 	for name := range constrainedNames(descriptor) {
 		if !constrain(name, a, b) {
 			t.Throwf(LinkageError, "loader constraint violation: when linking '%s' the class loaders %s and %s have different Class objects for the type %s used in the signature",

@@ -42,28 +42,8 @@ type classKey struct {
 	name   string
 }
 
-// LoadedClassCount counts the classes defined so far. One that was loaded ahead counts once it is asked for or initialised.
+// LoadedClassCount counts the classes defined so far.
 var LoadedClassCount atomic.Int64
-
-func (t *Thread) show(c *Class) {
-	if !t.quiet {
-		c.count()
-	}
-}
-
-func (c *Class) count() {
-	if c = c.Innermost(); c.File == nil || c.counted.Load() || c.counted.Swap(true) {
-		return
-	}
-	LoadedClassCount.Add(1)
-	c.Package.shown.Store(true)
-	for super := range c.Supertypes {
-		super.count()
-	}
-}
-
-// IsOnlyLoadedAhead reports whether the program has yet to come to a class of the platform or application loader.
-func (c *Class) IsOnlyLoadedAhead() bool { return c.origin != nil && !c.counted.Load() }
 
 var loaderAddClass = KnownMethod{Class: "java/lang/ClassLoader", Name: "addClass", Descriptor: "(Ljava/lang/Class;)V"}
 
@@ -75,9 +55,6 @@ func (t *Thread) DefineClass(d Definition) *Class {
 	}
 	file := t.parse(&d)
 	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Kind: classfile.Reference, Loader: d.Loader, Content: d.content, origin: d.origin, site: d.site, trusted: d.trusted}
-	if d.Loader.BuiltIn == Application && d.origin == nil && !d.Hidden {
-		t.noteIfShadowing(c.Name)
-	}
 	if d.Hidden && d.Name != "" {
 		c.Name = d.Name
 	}
@@ -109,7 +86,8 @@ func (t *Thread) DefineClass(d Definition) *Class {
 	if recorded := t.publish(c, &d); recorded != c {
 		return recorded
 	}
-	t.show(c)
+	c.counted.Store(true)
+	LoadedClassCount.Add(1)
 	ClassLoads.Emit(ClassLoad{c, d.Source})
 	return c
 }

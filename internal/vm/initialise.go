@@ -51,7 +51,6 @@ func (t *Thread) Initialise(c *Class) {
 	if !t.claimInitialisation(c) {
 		return
 	}
-	c.count()
 	defer t.Release(t.Scope())
 	ownFault := false
 	exception := t.Try(func() {

@@ -20,11 +20,7 @@ var transformer atomic.Pointer[Transformer]
 
 // SetTransformer shows every class that is defined from now on to a function, except for hidden ones
 // and those that the function itself needs.
-func SetTransformer(f Transformer) {
-	if transformer.Store(&f); len(Options.Agents) == 0 {
-		noteMeddling() // a later run would have loaded classes ahead by now, unseen
-	}
-}
+func SetTransformer(f Transformer) { transformer.Store(&f) }
 
 func hasAgent() bool { return len(Options.Agents) > 0 || transformer.Load() != nil }
 
@@ -34,7 +30,6 @@ func (t *Thread) transform(d *Definition) {
 	if d.Hidden || !hasAgent() {
 		return
 	}
-	t.refuseIfQuiet()
 	f := transformer.Load()
 	if f == nil || t.transforming && d.Redefined == nil {
 		return

@@ -3,7 +3,6 @@ package vm
 import (
 	"encoding/binary"
 	"sync"
-	"sync/atomic"
 	"unsafe"
 
 	"dewar/internal/classpath"
@@ -122,29 +121,4 @@ func (r *questionRecorder) IsSubclass(class, super string) bool {
 
 func (r *questionRecorder) IsProtectedAccess(class, name, descriptor string) bool {
 	return r.ask(askedProtected, [3]string{class, name, descriptor})
-}
-
-// A program that rewrites a jar of its class path, or defines its own version of a class in one, would be forestalled by
-// loading ahead in every warm run. Once it has been seen to, nothing on its class path is loaded ahead.
-var meddled atomic.Bool
-
-var meddlingKey = store.Key{'m', 'e', 'd', 'd', 'l', 'e', 's'}
-
-func meddles() bool { return meddled.Load() || Cache.Get(store.Habit, meddlingKey) != nil }
-
-func noteMeddling() {
-	if !meddled.Swap(true) {
-		Cache.Put(store.Habit, meddlingKey, nil, store.Program)
-	}
-}
-
-// noteIfShadowing is told of a class that Java code is about to define in the application loader.
-func (t *Thread) noteIfShadowing(name string) {
-	if builtIn.search != nil && Cache.Writable() {
-		t.Blocking(func() {
-			if _, err := builtIn.search.Class(name); err == nil {
-				noteMeddling()
-			}
-		})
-	}
 }

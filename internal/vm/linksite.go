@@ -43,10 +43,6 @@ func (t *Thread) linkInstruction(m *Method, bci int) {
 		link.Target = uint32(t.ResolveClass(c, in.Index).ID())
 	}
 	if guard != nil {
-		// The program's own classes are left for it to come to, so that it sees them counted as they are loaded.
-		if t.quiet && !guard.IsInitialised() && (guard.Loader.BuiltIn == Application || !t.InitialiseQuietly(guard)) {
-			return
-		}
 		t.Initialise(guard)
 	}
 	place.Publish(guarded(link, guard))

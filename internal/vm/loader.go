@@ -11,6 +11,17 @@ import (
 	"dewar/internal/object"
 )
 
+// BuiltInLoader names one of the JDK's own three loaders.
+type BuiltInLoader uint32
+
+// The built-in loaders.
+const (
+	NotBuiltIn BuiltInLoader = iota
+	Boot
+	Platform
+	Application
+)
+
 // Loader is a class loader.
 type Loader struct {
 	Object  object.Handle // a root slot; zero for the boot loader
@@ -118,7 +129,6 @@ func (l *Loader) Recorded(name string) *Class {
 // LoadClass loads a class or array class by internal name, and throws NoClassDefFoundError if there is none.
 func (t *Thread) LoadClass(l *Loader, name string) *Class {
 	if c := l.Find(name); c != nil {
-		t.show(c)
 		return c
 	}
 	var c *Class
@@ -138,7 +148,6 @@ func (t *Thread) LoadClass(l *Loader, name string) *Class {
 // FindClass is LoadClass as Class.forName wants it: the loader's own exception is let through, and nil means not found.
 func (t *Thread) FindClass(l *Loader, name string) *Class {
 	if c := l.Find(name); c != nil {
-		t.show(c)
 		return c
 	}
 	switch {
@@ -146,14 +155,14 @@ func (t *Thread) FindClass(l *Loader, name string) *Class {
 		return nil
 	case name[0] == '[':
 		return t.findArrayClass(l, name)
-	case l == BootLoader:
+	}
+	if t.refuseIfQuiet(); l == BootLoader {
 		return t.findBootClass(name)
 	}
 	defer t.Release(t.Scope())
 	if c, _ := t.loadBuiltIn(l, name); c != nil {
 		return t.recordInitiated(l, c)
 	}
-	t.refuseIfQuiet()
 	if loaderLockMap.Object(t, l.Object).IsNull() {
 		t.Lock(l.Object)
 		defer t.Unlock(l.Object)
@@ -174,7 +183,6 @@ func (t *Thread) recordInitiated(l *Loader, c *Class) *Class {
 	if violated {
 		t.throwLoadViolation(l, c)
 	}
-	t.show(recorded)
 	return recorded
 }
 

@@ -29,7 +29,6 @@ type Package struct {
 	source     string
 	hasClasses bool
 	origin     *origin     // of its first class, unless Java code defined that
-	shown      atomic.Bool // a class of it is counted
 	settled    atomic.Bool // see settlePackage
 
 	module          *Module

@@ -87,7 +87,7 @@ func (t *Thread) settlePackage(l *Loader, p *Package) {
 }
 
 // settlePackages settles those of a loader's packages that Java is about to look at: one, or for "*" all.
-func (t *Thread) settlePackages(loader Value, externalName string, onlyShown bool) {
+func (t *Thread) settlePackages(loader Value, externalName string) {
 	if ClassOf(loader.Handle()).Loader != BootLoader {
 		return
 	}
@@ -106,8 +106,6 @@ func (t *Thread) settlePackages(loader Value, externalName string, onlyShown boo
 	dictionary.RUnlock()
 	slices.SortFunc(packages, func(a, b *Package) int { return strings.Compare(a.Name, b.Name) })
 	for _, p := range packages {
-		if !onlyShown || p.shown.Load() {
-			t.settlePackage(l, p)
-		}
+		t.settlePackage(l, p)
 	}
 }

@@ -15,7 +15,9 @@ func (t *Thread) LinkAhead(m *Method, bci int) (meta.Link, *Class) {
 	in, pool := bytecode.Decode(m.Code().Bytes, bci), &m.Edition().File.Pool
 	switch pool.Tag(in.Index) {
 	case classfile.TagString:
-		m.LinkAt(bci).Publish(guarded(t.linkConstant(m.Edition(), in.Index), nil))
+		if m.Edition().hasString(in.Index) {
+			m.LinkAt(bci).Publish(guarded(t.linkConstant(m.Edition(), in.Index), nil))
+		}
 	case classfile.TagInvokeDynamic:
 		t.linkCallSiteQuietly(CallSite{m, bci}, in.Index)
 	case classfile.TagClass:
@@ -97,7 +99,6 @@ func (c *Class) peekConstant(index int) (link meta.Link, guard *Class, ok bool) 
 		return numberLink(pool.ConstantKind(index), pool.Bits(index)), nil, true
 	case classfile.TagClass:
 		if named := c.ResolvedClass(index); named != nil {
-			named.count()
 			return meta.Link{Kind: uint8(classfile.Reference), Target: uint32(named.Mirror())}, nil, true
 		}
 	}

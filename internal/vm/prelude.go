@@ -50,15 +50,13 @@ func preludeOf(m *Method) prelude {
 	case loaderClass:
 		switch {
 		case m.Name == "getDefinedPackage", m.Name == "definePackage" && m.Meta.ArgSlots > 2:
-			return before(func(t *Thread, args []Value) {
-				t.settlePackages(args[0], GoString(args[1].Handle()), m.Name == "getDefinedPackage")
-			})
+			return before(func(t *Thread, args []Value) { t.settlePackages(args[0], GoString(args[1].Handle())) })
 		case m.Name == "packages":
-			return before(func(t *Thread, args []Value) { t.settlePackages(args[0], "*", true) })
+			return before(func(t *Thread, args []Value) { t.settlePackages(args[0], "*") })
 		case m.Name == checkSigners.Name:
 			return before(func(t *Thread, args []Value) {
 				class := GoString(args[1].Handle())
-				t.settlePackages(args[0], class[:max(strings.LastIndexByte(class, '.'), 0)], false)
+				t.settlePackages(args[0], class[:max(strings.LastIndexByte(class, '.'), 0)])
 			})
 		}
 	}

@@ -7,32 +7,22 @@ import (
 	"dewar/internal/meta"
 )
 
-// BuiltInLoader names one of the JDK's own three loaders, whose work a program cannot observe.
-type BuiltInLoader uint32
+// Stored code is bound before the program has run all that it covers. Binding may do ahead only what no program can
+// tell from doing it later, and such work is called quiet. It runs no Java code, loads no named class, interns no
+// string and adds no loader constraint: a program may still define a class of that name, or intern a string of its own.
 
-// The built-in loaders.
-const (
-	NotBuiltIn BuiltInLoader = iota
-	Boot
-	Platform
-	Application
-)
-
-// LoadQuietly returns the class that a built-in loader defines under a name, loading it ahead of the program
-// if that needs no Java code. Otherwise it returns nil.
-func (t *Thread) LoadQuietly(loader BuiltInLoader, name string) (c *Class) {
-	if host, site, isSpun := strings.Cut(name, siteSeparator); isSpun && name[0] != '[' {
-		return t.spinQuietly(t.LoadQuietly(loader, host), site)
-	}
-	l := loader.Loader()
-	if l == nil || l == BootLoader && (bootModuleOf(classfile.PackageName(name)) == nil || len(bootPatches) > 0) {
+// FindQuietly returns the class that a loader has under a QuietName, or nil. It makes the class of a call site.
+func (t *Thread) FindQuietly(l *Loader, name string) *Class {
+	if l == nil {
 		return nil
 	}
-	t.quietly(func() { c = t.FindClass(l, name) })
-	return c
+	if host, site, isSpun := strings.Cut(name, SiteSeparator); isSpun {
+		return t.spinQuietly(l.Find(host), site)
+	}
+	return l.Find(name)
 }
 
-// quietly runs a function until it needs Java code, which includes making an exception.
+// quietly runs a function until it needs more than quiet work, which includes making an exception.
 func (t *Thread) quietly(f func()) {
 	if spareOutOfMemory == 0 && hasAgent() { // so early, a class could not be refused
 		return
@@ -51,16 +41,16 @@ func (t *Thread) refuseIfQuiet() {
 	}
 }
 
-// LinkQuietly links a class if that needs no Java code, and reports whether it is linked.
+// LinkQuietly links a class if that is quiet work, and reports whether it is linked.
 func (t *Thread) LinkQuietly(c *Class) bool {
-	if c.State() == meta.Loaded && c.Loader.BuiltIn != NotBuiltIn {
+	if c.State() == meta.Loaded {
 		t.quietly(func() { t.Link(c) })
 	}
 	return c.State() != meta.Loaded
 }
 
 // InitialiseQuietly initialises a class if nothing can tell when that happens, because neither it nor any supertype
-// has an initialiser left to run. It reports whether the class is initialised.
+// has an initialiser left to run or a string constant left to intern. It reports whether the class is initialised.
 func (t *Thread) InitialiseQuietly(c *Class) bool {
 	if !c.IsInitialised() && c.hasNothingToRun() && t.LinkQuietly(c) {
 		t.Initialise(c)
@@ -75,10 +65,20 @@ func (c *Class) hasNothingToRun() bool {
 	if c.State() > meta.Linked || c.DeclaredMethod(classfile.InitializerName, "()V") != nil {
 		return false
 	}
+	for i := range c.Fields {
+		if f := &c.Fields[i]; f.Flags.IsStatic() && f.Kind() == classfile.Reference && f.ConstantValue() != 0 && !c.hasString(f.ConstantValue()) {
+			return false
+		}
+	}
 	for super := range c.interfacesWithBodies {
 		if !super.hasNothingToRun() {
 			return false
 		}
 	}
 	return c.Super == nil || c.Super.hasNothingToRun()
+}
+
+// hasString reports whether resolving a String entry is quiet work.
+func (c *Class) hasString(index int) bool {
+	return c.IsSpun() || hasInterned(c.File.Pool.String(index))
 }

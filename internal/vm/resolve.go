@@ -237,13 +237,11 @@ func (t *Thread) ResolveConstant(c *Class, index int) object.Handle {
 	pool := &c.File.Pool
 	switch pool.Tag(index) {
 	case classfile.TagClass:
-		named := t.ResolveClass(c, index)
-		if named.Innermost().IsOnlyLoadedAhead() {
-			t.refuseIfQuiet()
-			named.count()
-		}
-		return named.Mirror()
+		return t.ResolveClass(c, index).Mirror()
 	case classfile.TagString:
+		if c.IsSpun() { // its texts are no literals of the program's
+			return t.resolveEntry(c, index, func() constant { return constant{value: c.cohort.newRoot(t.NewString(pool.String(index)))} }).value
+		}
 		if c.cohort == nil {
 			return t.Intern(pool.String(index))
 		}

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"maps"
 	"slices"
 	"sync/atomic"
 	"unsafe"
@@ -109,7 +110,19 @@ func newSnapshotWriter(dependents []string, omitted []*Field) *snapshotWriter {
 			}
 		}
 	}
+	w.keepLiterals()
 	return w
+}
+
+// keepLiterals adds the strings that have been interned, since a warm run skips some of the code that names them.
+func (w *snapshotWriter) keepLiterals() {
+	interned.Lock()
+	defer interned.Unlock()
+	for _, text := range slices.Sorted(maps.Keys(interned.byText)) {
+		if entry := interned.byText[text]; entry.strong {
+			w.number(entry.handle.Ref())
+		}
+	}
 }
 
 // keepHash adds an object that has an identity hash, which a warm run would otherwise draw from the program's sequence.
@@ -144,9 +157,9 @@ func (w *snapshotWriter) finish() (out words) {
 		r := w.objects[i]
 		c, hash := ClassByID(r.ClassID()), *r.Mark()>>object.HashShift
 		describe := func(kind objectKind, c *Class) { objects.put(w.classNumber(c)<<2|kind, hash) }
-		if text, is := internedText(r); is {
+		if c == StringClass && IsInterned(r) {
 			describe(internedObject, c)
-			objects.putText(text)
+			objects.putText(string(appendString(nil, r)))
 		} else if c == ClassClass {
 			describe(mirrorObject, ClassByID(*object.Field[meta.ClassID](r, object.MirrorClassOffset)))
 		} else if f := w.statics[r]; f != nil {
@@ -185,16 +198,6 @@ func (w *snapshotWriter) appendBody(bodies words, r object.Ref, c *Class) words 
 	}
 	eachReference(c.Meta, body, func(word *uint32) { *word = w.number(object.Ref(*word)) })
 	return bodies
-}
-
-func internedText(r object.Ref) (text string, is bool) {
-	if r.ClassID() != StringClass.ID() {
-		return "", false
-	}
-	text = string(appendString(nil, r))
-	interned.Lock()
-	defer interned.Unlock()
-	return text, interned.byText[text].handle.Ref() == r
 }
 
 // restored is a snapshot in this run's heap.

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"encoding/hex"
 	"maps"
 	"strconv"
 	"strings"
@@ -17,15 +16,14 @@ type CallSite struct {
 	BCI    int
 }
 
-// siteSeparator is in no class's name.
-const siteSeparator = ";"
+// SiteSeparator ends the class in an Identity. It is in no name of a class or a method.
+const SiteSeparator = ";"
 
-func (s CallSite) suffix() string {
-	return siteSeparator + strconv.Itoa(int(s.Method.Meta.Index)) + siteSeparator + strconv.Itoa(s.BCI)
+// Identity names the site among those of its loader. It holds in other runs, and when other methods are edited.
+func (s CallSite) Identity() string {
+	m := s.Method
+	return m.Class.Name + SiteSeparator + strconv.Itoa(s.BCI) + SiteSeparator + m.Name + SiteSeparator + m.Descriptor
 }
-
-// Identity differs from that of any other site, and is the same in every run.
-func (s CallSite) Identity() string { return hex.EncodeToString(s.Method.Class.Key[:]) + s.suffix() }
 
 // spunClasses is guarded by dictionary.
 var spunClasses map[CallSite]*Class
@@ -75,11 +73,10 @@ func forgetSpunClasses() {
 // IsSpun reports whether DefineForCallSite made c.
 func (c *Class) IsSpun() bool { return c.site.Method != nil }
 
-// QuietName returns what LoadQuietly finds c by in another run.
+// QuietName returns what FindQuietly finds c by in another run.
 func (c *Class) QuietName() (BuiltInLoader, string) {
-	if c.IsSpun() {
-		host := c.site.Method.Class
-		return host.Loader.BuiltIn, host.Name + c.site.suffix()
+	if c.IsSpun() && !c.site.Method.Class.IsHidden() {
+		return c.site.Method.Class.Loader.BuiltIn, c.site.Identity()
 	}
 	if c.IsHidden() {
 		return NotBuiltIn, c.Name
@@ -89,13 +86,16 @@ func (c *Class) QuietName() (BuiltInLoader, string) {
 
 // spinQuietly links the call site that the end of a QuietName stands for, and returns its class or nil.
 func (t *Thread) spinQuietly(host *Class, suffix string) *Class {
-	method, place, _ := strings.Cut(suffix, siteSeparator)
-	index, _ := strconv.Atoi(method)
+	place, signature, _ := strings.Cut(suffix, SiteSeparator)
+	name, descriptor, _ := strings.Cut(signature, SiteSeparator)
 	bci, _ := strconv.Atoi(place)
-	if host == nil || index >= len(host.Methods) || !host.Methods[index].HasCode() || !t.LinkQuietly(host) {
+	if host == nil {
 		return nil
 	}
-	site := CallSite{&host.Methods[index], bci}
+	site := CallSite{host.DeclaredMethod(name, descriptor), bci}
+	if c := site.spunClass(); c != nil || site.Method == nil || !t.LinkQuietly(host) {
+		return c
+	}
 	for in := range bytecode.All(site.Method.Code().Bytes) {
 		if in.BCI == bci && in.Op == bytecode.Invokedynamic {
 			site.Method.Prepare()

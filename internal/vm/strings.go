@@ -90,6 +90,7 @@ func (t *Thread) Intern(text string) object.Handle {
 	if entry.strong {
 		return entry.handle
 	}
+	t.refuseIfQuiet()
 	defer t.Release(t.Scope())
 	fresh := t.NewString(text)
 
@@ -118,7 +119,23 @@ func (t *Thread) InternWeakly(text string) object.Handle {
 	if known != 0 {
 		return t.NewHandle(known)
 	}
+	t.refuseIfQuiet()
 	return t.InternString(t.NewString(text))
+}
+
+// IsInterned reports whether a String is the canonical one. No object may move meanwhile.
+func IsInterned(s object.Ref) bool {
+	var buffer [128]byte
+	text := appendString(buffer[:0], s)
+	interned.Lock()
+	defer interned.Unlock()
+	return interned.byText[string(text)].handle.Ref() == s
+}
+
+func hasInterned(text string) bool {
+	interned.Lock()
+	defer interned.Unlock()
+	return !interned.byText[text].handle.IsNull()
 }
 
 // InternString is String.intern.

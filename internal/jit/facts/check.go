@@ -33,6 +33,7 @@ const (
 	TargetNotUnique // yet, or any more
 
 	ClassChanged
+	BodyChanged
 	LinkChanged
 	ValueChanged
 )
@@ -68,6 +69,8 @@ func (o Obstacle) String() string {
 		return fmt.Sprintf("inlined %s.%s as the only method of its kind in %s, which it is not", o.Method.Class, o.Method.Name, class)
 	case ClassChanged:
 		return "needs " + class + ", and that class has changed"
+	case BodyChanged:
+		return "inlined " + class + "." + o.Method.Name + ", and " + class + " changed"
 	case LinkChanged:
 		return fmt.Sprintf("needs the instruction at %d of %s.%s, which now links to something else", o.BCI, o.Method.Class, o.Method.Name)
 	}
@@ -78,6 +81,9 @@ func (o Obstacle) String() string {
 // The ids in the record are of this run, and its objects have no roots.
 type Checker struct {
 	Record
+	// Edited says that some class has its old layout but another key.
+	Edited bool
+
 	bodies, links, names, initialised int
 
 	refs []object.Ref // of Objects, as of the last Check
@@ -105,7 +111,11 @@ func (c *Checker) Check(t *vm.Thread) Obstacle {
 			return o
 		}
 	}
-	// Selections follow from the classes' keys.
+	for _, s := range c.Selections {
+		if c.Edited && Select(vm.ClassByID(s.Class), vm.MethodByID(s.Resolved)) != vm.MethodByID(s.Selected) { // or else the keys prove it
+			return Obstacle{Cause: ClassChanged, Name: vm.ClassByID(s.Class).Name}
+		}
+	}
 	for _, u := range c.UniqueTargets {
 		selected := vm.MethodByID(u.Selected)
 		if t.LinkQuietly(selected.Class); !u.isUnique() {

@@ -13,9 +13,12 @@ import (
 // Binding is the search for a Code's symbols in this run. What it has found stays found, so trying again is cheap.
 type Binding struct {
 	*Code
+	Method *vm.Method // that is to get the code
+
 	addresses  []uint32 // by symbol number
 	checker    *facts.Checker
 	unloadable []*vm.Class // among those found
+	edited     bool        // one of those has another key
 }
 
 // Bind goes on with the search. Once every fact holds it returns the code, and a record whose objects have roots.
@@ -35,8 +38,11 @@ func (b *Binding) Bind(t *vm.Thread) (*code.Compiled, *facts.Record, facts.Obsta
 		b.addresses = append(b.addresses, address)
 	}
 	lookUp := func(_ addressKind, number uint32) uint32 { return b.addresses[number] }
+	if meta.MethodID(b.addresses[b.compiled.Method]) != b.Method.ID() {
+		return nil, nil, facts.Obstacle{Cause: facts.ClassChanged, Name: b.Method.Class.Name}
+	}
 	if b.checker == nil {
-		b.checker = &facts.Checker{Record: mapRecord(b.record, lookUp)}
+		b.checker = &facts.Checker{Record: mapRecord(b.record, lookUp), Edited: b.edited}
 	}
 	if obstacle := b.checker.Check(t); obstacle.Exists() {
 		return nil, nil, obstacle
@@ -58,18 +64,16 @@ func (b *Binding) find(t *vm.Thread, s symbol) (uint32, facts.Obstacle) {
 	var address uint32
 	switch of := b.addresses[s.of]; s.kind {
 	case definedClass:
-		return b.findClass(t, b.classes[s.index])
+		return b.findClass(t, s.index)
 	case primitiveClass:
 		address = uint32(vm.PrimitiveClass(classfile.Kind(s.index)).ID())
 	case arrayClass:
 		address = uint32(t.ArrayOf(vm.ClassByID(meta.ClassID(of))).ID())
-	case declaredMethod:
-		address = uint32(vm.ClassByID(meta.ClassID(of)).Methods[s.index].ID())
+	case declaredMethod, staticField:
+		return b.findMember(vm.ClassByID(meta.ClassID(of)), s)
 	case handleIntrinsic:
 		name, descriptor, _ := strings.Cut(b.name(b.classes[s.index]), " ")
 		address = uint32(vm.ClassByID(meta.ClassID(of)).FindMethod(name, descriptor).ID())
-	case staticField:
-		address = vm.ClassByID(meta.ClassID(of)).Fields[s.index].Offset
 	case mirrorRoot:
 		address = uint32(meta.ClassID(of).Get().Mirror)
 	case constantRoot, appendixRoot:
@@ -84,17 +88,52 @@ func (b *Binding) find(t *vm.Thread, s symbol) (uint32, facts.Obstacle) {
 	return address, facts.Obstacle{}
 }
 
-func (b *Binding) findClass(t *vm.Thread, wanted className) (uint32, facts.Obstacle) {
-	c := vm.ClassByKey(wanted.key)
-	if c != nil {
-		return uint32(c.ID()), facts.Obstacle{}
+func (b *Binding) findMember(c *vm.Class, s symbol) (uint32, facts.Obstacle) {
+	var obstacle facts.Obstacle
+	if b.edited && c.Key != b.classes[b.symbols[s.of-1].index].key {
+		s.index, obstacle = b.findEdited(c, s)
 	}
-	name := b.name(wanted)
-	switch c = t.LoadQuietly(wanted.loader, name); {
-	case c == nil:
-		return 0, facts.Obstacle{Cause: facts.ClassMissing, Name: name}
-	case c.Key != wanted.key:
-		return 0, facts.Obstacle{Cause: facts.ClassChanged, Name: name}
+	switch {
+	case obstacle.Exists():
+		return 0, obstacle
+	case s.kind == staticField:
+		return c.Fields[s.index].Offset, obstacle
 	}
-	return uint32(c.ID()), facts.Obstacle{}
+	return uint32(c.Methods[s.index].ID()), obstacle
+}
+
+// findClass takes the class that the method would get by the name, and otherwise the one with the key.
+// The first of the classes is the method's own.
+func (b *Binding) findClass(t *vm.Thread, index uint32) (uint32, facts.Obstacle) {
+	wanted, named := &b.classes[index], b.Method.Class
+	var keyed *vm.Class
+	if index != 0 {
+		if keyed = vm.ClassByKey(wanted.key); keyed != nil && wanted.loader != vm.NotBuiltIn {
+			return uint32(keyed.ID()), facts.Obstacle{}
+		}
+		loader := named.Loader
+		if wanted.loader != vm.NotBuiltIn {
+			loader = wanted.loader.Loader()
+		}
+		named = t.FindQuietly(loader, b.name(*wanted))
+	}
+	switch {
+	case named != nil && named.Key == wanted.key:
+	case named != nil && named.MayBeEdited() && named.Layout() == wanted.layout:
+		b.edited = true
+	case keyed != nil && !b.isOfTwinLoader(keyed):
+		named = keyed
+	case named != nil:
+		return 0, facts.Obstacle{Cause: facts.ClassChanged, Name: named.Name}
+	default:
+		host, _, _ := strings.Cut(b.name(*wanted), vm.SiteSeparator)
+		return 0, facts.Obstacle{Cause: facts.ClassMissing, Name: host}
+	}
+	return uint32(named.ID()), facts.Obstacle{}
+}
+
+// isOfTwinLoader reports whether the code was compiled for a copy of the method in the loader of c.
+func (b *Binding) isOfTwinLoader(c *vm.Class) bool {
+	original := vm.ClassByKey(b.classes[0].key)
+	return original != nil && original.Loader == c.Loader && c.Loader != b.Method.Class.Loader
 }

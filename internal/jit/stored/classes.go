@@ -32,7 +32,7 @@ func (b *Binding) Unloadable() []*vm.Class { return b.unloadable }
 // resume keeps the classes that earlier attempts found, or starts again if one has been unloaded since.
 func (b *Binding) resume(t *vm.Thread) {
 	if slices.ContainsFunc(b.unloadable, (*vm.Class).IsUnloaded) {
-		*b = Binding{Code: b.Code}
+		*b = Binding{Code: b.Code, Method: b.Method}
 	}
 	for _, c := range b.unloadable {
 		t.Keep(c)

@@ -23,6 +23,7 @@ type Code struct {
 	symbols []symbol
 	classes []className
 	text    []byte // the names that classes and symbols refer to
+	prints  []memberPrint
 
 	compiled code.Compiled
 	record   facts.Record
@@ -65,6 +66,7 @@ func (c *Code) transfer(w *wire) {
 	array(w, &c.symbols)
 	array(w, &c.classes)
 	array(w, &c.text)
+	array(w, &c.prints)
 
 	array(w, &r.Bodies)
 	array(w, &r.Links)

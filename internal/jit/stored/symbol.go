@@ -1,6 +1,10 @@
 package stored
 
-import "dewar/internal/vm"
+import (
+	"unsafe"
+
+	"dewar/internal/vm"
+)
 
 // symbol says how to find an address. Symbols are numbered from 1, and refer only to earlier ones.
 type symbol struct {
@@ -28,8 +32,9 @@ const (
 // className finds a class, and says which one was missing.
 type className struct {
 	key        vm.Key
+	layout     uint64 // zero unless the class may be edited
 	start, end uint32 // in Code.text
 	loader     vm.BuiltInLoader
 }
 
-func (c *Code) name(n className) string { return string(c.text[n.start:n.end]) }
+func (c *Code) name(n className) string { return unsafe.String(&c.text[n.start], n.end-n.start) }

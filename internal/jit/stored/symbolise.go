@@ -21,18 +21,24 @@ type Namer struct {
 	Code
 	numbers   map[uint32]uint32        // by address
 	lazy      map[uint32]func() symbol // for the addresses that do not say what they are
+	addresses []uint32                 // of the symbols
 	sharedEnd mem.Addr
-	failed    bool
+
+	compiledIn map[meta.MethodID]bool
+	bodies     map[meta.MethodID]uint64 // see bodyPrint
+	failed     bool
 }
 
 // Symbolise returns the symbolic form of code that is not installed. Stubs below sharedEnd have the same address in every run.
 func (n *Namer) Symbolise(compiled *code.Compiled, record *facts.Record, sharedEnd mem.Addr) (*Code, error) {
 	if n.numbers == nil {
 		n.numbers, n.lazy = map[uint32]uint32{}, map[uint32]func() symbol{}
+		n.compiledIn, n.bodies = map[meta.MethodID]bool{}, map[meta.MethodID]uint64{}
 	}
 	clear(n.numbers)
 	clear(n.lazy)
 	n.symbols, n.classes, n.text, n.sharedEnd, n.failed = n.symbols[:0], n.classes[:0], n.text[:0], sharedEnd, false
+	n.addresses, n.prints = n.addresses[:0], n.prints[:0]
 
 	n.learnPlaces(record)
 	n.number(methodAddress, uint32(compiled.Method))
@@ -40,6 +46,7 @@ func (n *Namer) Symbolise(compiled *code.Compiled, record *facts.Record, sharedE
 	if n.failed {
 		return nil, ErrNotStorable
 	}
+	n.takePrints(record)
 	n.data = n.appendTo(n.data[:0])
 	c, _ := Read(slices.Clone(n.data))
 	return c, nil
@@ -101,7 +108,7 @@ func (n *Namer) number(kind addressKind, address uint32) uint32 {
 	default:
 		n.failed = true
 	}
-	n.symbols = append(n.symbols, s)
+	n.symbols, n.addresses = append(n.symbols, s), append(n.addresses, address)
 	n.numbers[address] = uint32(len(n.symbols))
 	return uint32(len(n.symbols))
 }
@@ -114,7 +121,11 @@ func (n *Namer) class(c *vm.Class) symbol {
 		return symbol{kind: arrayClass, of: n.number(classAddress, uint32(c.Element.ID()))}
 	}
 	loader, name := c.QuietName()
-	return symbol{kind: definedClass, index: n.addName(className{key: c.Key, loader: loader}, name)}
+	described := className{key: c.Key, loader: loader}
+	if c.MayBeEdited() {
+		described.layout = c.Layout()
+	}
+	return symbol{kind: definedClass, index: n.addName(described, name)}
 }
 
 func (n *Namer) method(m *vm.Method) symbol {

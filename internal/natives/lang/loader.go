@@ -39,9 +39,7 @@ func loaderNative(name string) vm.Native {
 	case "findLoadedClass0":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
 			if name := internalName(args[1].Handle()); classfile.IsClassName(name) {
-				if c := t.LoaderOf(args[0].Handle()).Recorded(name); c != nil && !c.IsOnlyLoadedAhead() {
-					return mirrorOf(c)
-				}
+				return mirrorOf(t.LoaderOf(args[0].Handle()).Recorded(name))
 			}
 			return 0
 		}

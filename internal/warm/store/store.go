@@ -32,7 +32,7 @@ type Kind uint8
 const (
 	report Kind = iota + 1
 	Profile
-	Habit // something that a program has been seen to do
+	_ // earlier releases wrote this kind
 )
 
 // The other kinds are read only by the build of dewar that wrote them, on a CPU with the same features.

@@ -6,6 +6,7 @@
 package spin
 
 import (
+	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -53,16 +54,17 @@ func Link(t *vm.Thread, at vm.CallSite, poolIndex int) (adapter *vm.Method, appe
 	if t.Try(func() { t.ResolveMethod(caller, method); spun = link(s, s.resolve(s.Descriptor)) }) != 0 || spun == nil || !s.isSound() {
 		return nil, 0
 	}
-	spun.UTF8(at.Identity())
+	identity := vm.ContentKey([]byte(at.Identity()), true) // so that each site has its own profile
+	spun.UTF8(hex.EncodeToString(identity[:]))
 	c := t.DefineForCallSite(at, spun.Bytes(), spun.Name != concatClassName)
 	t.Initialise(c)
 	if last := &c.Methods[len(c.Methods)-1]; last.Flags.IsStatic() {
 		return last, 0
 	}
-	return identity.Get(t), t.NewObject(c) // a lambda that captures nothing
+	return itself.Get(t), t.NewObject(c) // a lambda that captures nothing
 }
 
-var identity = vm.KnownMethod{Class: objectsName, Name: "requireNonNull", Descriptor: "(" + objectType + ")" + objectType}
+var itself = vm.KnownMethod{Class: objectsName, Name: "requireNonNull", Descriptor: "(" + objectType + ")" + objectType}
 
 func linkerFor(bootstrap classfile.MemberRef, callerIsHidden bool) func(*site, signature) *classwriter.Builder {
 	name, inJDK := strings.CutPrefix(bootstrap.Class, "java/lang/")
