@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -144,6 +145,7 @@ type outcome struct {
 	command        string
 	stdout, stderr string
 	exitCode       int
+	peakMiB        int64
 }
 
 // run runs a VM in an empty folder.
@@ -164,7 +166,8 @@ func runAt(t *testing.T, home, vm, flags string, args ...string) outcome {
 	if err := cmd.Run(); cmd.ProcessState == nil || ctx.Err() != nil {
 		t.Fatalf("%s did not finish: %v\n%s", cmd, err, &stderr)
 	}
-	return outcome{cmd.String(), stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+	peakMiB := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10
+	return outcome{cmd.String(), stdout.String(), stderr.String(), cmd.ProcessState.ExitCode(), peakMiB}
 }
 
 func (o outcome) expect(t *testing.T, stdout string, exitCode int) {

@@ -99,7 +99,10 @@ func (p *Path) Class(name string) (data []byte, source string, err error) {
 		if err != nil {
 			continue
 		}
-		data, err := io.ReadAll(file)
+		data, err := io.ReadAll(io.LimitReader(file, maxEntryBytes+1))
+		if len(data) > maxEntryBytes {
+			err = errors.New("it is larger than the limit of 64 MiB")
+		}
 		if err = errors.Join(err, file.Close()); err != nil {
 			return nil, e.source, &fs.PathError{Op: "read " + name + " from", Path: e.source, Err: err}
 		}

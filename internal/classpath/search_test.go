@@ -12,7 +12,7 @@ import (
 )
 
 // zipOf takes names and contents in turn.
-func zipOf(t *testing.T, files ...string) []byte {
+func zipOf(t testing.TB, files ...string) []byte {
 	var buffer bytes.Buffer
 	w := zip.NewWriter(&buffer)
 	for i := 0; i < len(files); i += 2 {

@@ -2,6 +2,7 @@ package launcher
 
 import (
 	"errors"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -47,17 +48,35 @@ func (q *argumentQueue) next() (*argument, error) {
 			a.text = file
 			return &a, nil
 		}
-		content, err := os.ReadFile(file)
+		content, err := readOptionFile(file, "could not open `"+file+"'")
 		if err != nil {
-			return nil, errors.New("could not open `" + file + "'")
+			return nil, err
 		}
 		var expanded []argument
-		for _, text := range splitArgumentFile(string(content)) {
+		for _, text := range splitArgumentFile(content) {
 			expanded = append(expanded, argument{text, a.text, a.fromVariable})
 		}
 		q.pending = append(expanded, q.pending...)
 	}
 	return nil, nil
+}
+
+// readOptionFile reads a file of arguments, which may be a pipe or a device that never ends.
+func readOptionFile(path, complaint string) (string, error) {
+	const maxBytes = 64 << 20
+	file, err := os.Open(path)
+	if err != nil {
+		return "", errors.New(complaint)
+	}
+	defer func() { _ = file.Close() }()
+	content, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
+	if err != nil {
+		return "", errors.New(complaint)
+	}
+	if len(content) > maxBytes {
+		return "", errors.New("the argument file " + path + " is larger than the limit of 64 MiB")
+	}
+	return string(content), nil
 }
 
 // rest takes the program's arguments.

@@ -14,13 +14,13 @@ func splitVariable(text string) (words []string, ok bool) {
 		if text = strings.TrimLeft(text, whitespace); text == "" {
 			return words, true
 		}
-		word := ""
+		var word []byte
 		for {
 			end := strings.IndexAny(text, whitespace+`"'`)
 			if end < 0 {
 				end = len(text)
 			}
-			word, text = word+text[:end], text[end:]
+			word, text = append(word, text[:end]...), text[end:]
 			if text == "" || !isQuote(text[0]) {
 				break
 			}
@@ -28,9 +28,9 @@ func splitVariable(text string) (words []string, ok bool) {
 			if !closed {
 				return nil, false
 			}
-			word, text = word+quoted, rest
+			word, text = append(word, quoted...), rest
 		}
-		words = append(words, word)
+		words = append(words, string(word))
 	}
 }
 

@@ -3,7 +3,6 @@ package launcher
 import (
 	"errors"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -48,11 +47,11 @@ func expandOptionFiles(args []string) (expanded []string, err error) {
 	for _, arg := range args {
 		words := []string{arg}
 		if file, ok := strings.CutPrefix(arg, "-XX:VMOptionsFile="); ok {
-			content, err := os.ReadFile(file)
+			content, err := readOptionFile(file, "Could not open options file '"+file+"'")
 			if err != nil {
-				return nil, errors.New("Could not open options file '" + file + "'")
+				return nil, err
 			}
-			if words, err = splitOptions(strings.TrimPrefix(string(content), byteOrderMark), file); err != nil {
+			if words, err = splitOptions(strings.TrimPrefix(content, byteOrderMark), file); err != nil {
 				return nil, err
 			}
 		}

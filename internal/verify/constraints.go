@@ -50,6 +50,7 @@ func (v *verifier) checkHandlerTable() {
 			}
 			v.malformed("Illegal exception table entry %d", i)
 		}
+		v.spendOnStorage(h.End - h.Start)
 		if caught := v.caught(h.CatchType); !v.isAssignable(caught, v.throwable()) {
 			v.bci = h.Target
 			v.reject("Catch type is not a subclass of Throwable", "Type %s is not assignable to 'java/lang/Throwable'", v.describe(caught))
@@ -94,8 +95,20 @@ func (v *verifier) checkOperands(in bytecode.Instruction) {
 		if in.Op == bytecode.Lookupswitch {
 			v.checkKeyOrder(bytecode.DecodeSwitch(v.code.Bytes, in.BCI))
 		}
+		if in.Op.Has(bytecode.Switches) && v.class.Major < classfile.Java7 {
+			v.checkPadding(in.BCI)
+		}
 	case in.Op == bytecode.Newarray && bytecode.ArrayKind(in.Value) == classfile.Void:
 		v.reject("Illegal primitive array type", "")
+	}
+}
+
+// checkPadding is for old class files, in which the bytes that align a switch's operands must be zero.
+func (v *verifier) checkPadding(bci int) {
+	for at := bci + 1; at%4 != 0; at++ {
+		if v.code.Bytes[at] != 0 {
+			v.reject("Non zero padding bytes in switch", "")
+		}
 	}
 }
 

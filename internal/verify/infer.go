@@ -5,35 +5,45 @@ import (
 	"dewar/internal/bytecode/flow"
 )
 
-// subroutineBudget bounds the instructions visited in a method with subroutines, whose nesting can
-// make the number of states exponential. It is sixteen passes over the largest possible method.
-const subroutineBudget = 1 << 20
-
 // inference is verification by type inference (JVMS 4.10.2), as rules for the dataflow solver.
 // Subroutines are checked once for each caller, which needs no record of the locals that they touch.
 type inference struct {
 	*verifier
 	graph   *flow.Graph
 	heights []int // of the frame before each instruction; 0 until it is visited
-	visited int
 }
 
 func (v *verifier) inferTypes() {
+	calls, returns := 0, 0
 	for in := range bytecode.All(v.code.Bytes) {
 		v.bci = in.BCI
 		v.checkOperands(in)
+		switch in.Op {
+		case bytecode.Jsr:
+			calls++
+		case bytecode.Ret:
+			returns++
+		}
 	}
+	v.spend(calls * calls * returns) // each ret has an edge to each caller
 	rules := &inference{verifier: v, graph: flow.NewGraph(v.method), heights: make([]int, len(v.code.Bytes))}
+	v.spendOnStorage(len(rules.graph.Blocks) * len(v.frame))
 	flow.Propagate(rules.graph, v.frame, rules)
 }
 
 func (r *inference) Step(frame []Type, in bytecode.Instruction) []Type {
 	r.frame, r.bci = frame, in.BCI
+	if r.graph.HasSubroutines { // each caller has its own states, and nesting multiplies them
+		r.spend(subroutineStepCost + len(frame))
+		if in.Op.Has(bytecode.EndsBlock) {
+			r.spendOnStorage(len(frame))
+		}
+	} else if r.heights[in.BCI] == 0 && in.Op.Has(bytecode.EndsBlock) {
+		r.spendOnStorage(4 * (len(frame) - r.stackBase)) // storage that grows is copied
+	}
+	r.spend(1)
 	r.checkHeight(in.BCI, len(frame))
 	r.checkOverflow() // a handler starts with one operand
-	if r.visited++; r.graph.HasSubroutines && r.visited > subroutineBudget {
-		r.reject("Subroutines are nested too deeply to verify", "")
-	}
 	r.execute(in)
 	end := len(r.code.Bytes)
 	if in.Next() == end && !in.Op.Has(bytecode.NoFallThrough) || in.Op == bytecode.Ret && frame[in.Index].number() == end {
@@ -50,6 +60,7 @@ func (r *inference) checkHeight(bci, height int) {
 }
 
 func (r *inference) Meet(b *flow.Block, frame, other []Type) (changed bool) {
+	r.spend(len(frame))
 	r.checkHeight(b.Start, len(frame))
 	r.checkHeight(b.Start, len(other))
 	for i, t := range frame {

@@ -54,6 +54,7 @@ func (v *verifier) readStackMaps(arguments []Type) {
 		if len(frame.locals) > v.code.MaxLocals || len(frame.stack) > v.code.MaxStack {
 			v.malformed("StackMapTable format error: bad type array size")
 		}
+		v.spendOnStorage(v.code.MaxLocals + len(frame.stack))
 		if !v.isInstruction(bci) {
 			v.reject("StackMapTable error: bad offset", "No instruction starts at %d", bci)
 		}

@@ -35,6 +35,7 @@ func (v *verifier) checkTypes() {
 			v.matchHandlers(true)
 		}
 		if in.Op.Has(bytecode.Branches | bytecode.Switches) {
+			v.spendOnStorage(len(v.frame))
 			for target := range in.Targets(code) {
 				v.match(target, v.frame[v.stackBase:], "Inconsistent stackmap frames at branch target %d")
 			}
@@ -56,6 +57,7 @@ func (v *verifier) assume(declared *stackMap) {
 // matchHandlers checks the edges to the current instruction's handlers. With the same locals as the
 // previous instruction, only the ranges that begin here are new.
 func (v *verifier) matchHandlers(localsChanged bool) {
+	v.spend(v.code.HandlerCount())
 	for i := range v.code.HandlerCount() {
 		if h := v.code.Handler(i); h.Start == v.bci || localsChanged && h.Covers(v.bci) {
 			v.match(h.Target, []Type{v.caught(h.CatchType)}, "Stack map does not match the one at exception handler %d")
@@ -70,6 +72,7 @@ func (v *verifier) match(target int, stack []Type, complaint string) {
 		v.reject(fmt.Sprint("Expecting a stackmap frame at branch target ", target), "Expected stackmap frame at this location.")
 	}
 	declared := &v.stackMaps[v.marks[target]-firstStackMap]
+	v.spend(len(declared.locals) + len(stack))
 	if len(stack) != len(declared.stack) {
 		v.reject(fmt.Sprintf(complaint, target), "Current frame's stack size doesn't match stackmap.")
 	}

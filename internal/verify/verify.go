@@ -57,6 +57,7 @@ type verifier struct {
 	result Type   // top for void
 	marks  []mark // by bytecode index, and one for the end
 	bci    int    // where a fault is reported
+	spent  int    // of the budget
 
 	// frame holds the locals, then one slot that is uninitializedThis until a constructor has
 	// called another, then from stackBase the operand stack.
@@ -90,7 +91,7 @@ func (v *verifier) verifyMethods() (err error) {
 }
 
 func (v *verifier) verifyMethod(m *classfile.Method) {
-	v.method, v.code = m, m.Code()
+	v.method, v.code, v.spent = m, m.Code(), 0
 	v.markInstructions()
 	v.bci = 0
 	v.checkHandlerTable()

@@ -3,13 +3,11 @@ package verify
 import (
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"dewar/internal/bytecode/classtest"
-	"dewar/internal/bytecode/flow"
 	"dewar/internal/classfile"
 	"dewar/internal/jdk"
 )
@@ -220,6 +218,12 @@ func TestHandlerInsideInstruction(t *testing.T) {
 	checkRules(t, []rule{{"f()V", source, "ClassFormatError: Illegal exception table"}}, classfile.Java25)
 }
 
+func TestSwitchPadding(t *testing.T) {
+	const source = "iconst_0 | .bytes 171 0 1 0 0 0 11 0 0 0 0 | .frame T | return"
+	checkRules(t, []rule{{"f()V", source, "Non zero padding"}}, classfile.Java5, classfile.Java6)
+	checkRules(t, []rule{{"f()V", source, ""}}, classfile.Java7)
+}
+
 func TestExponentialSubroutinesAreRefused(t *testing.T) {
 	source := "jsr s0 | return\n"
 	for i := range 24 {
@@ -258,7 +262,7 @@ func TestHierarchyPanicsPassThrough(t *testing.T) {
 }
 
 // library returns a reader of java.base and the names in java.util.
-func library(t *testing.T) (find func(string) *classfile.Class, names []string) {
+func library(t testing.TB) (find func(string) *classfile.Class, names []string) {
 	home, err := jdk.FindRelease(jdk.Newest)
 	if err != nil {
 		t.Fatal(err)
@@ -305,37 +309,3 @@ func TestClassLibraryPassesBothVerifiers(t *testing.T) {
 		}
 	}
 }
-
-// Damage never causes a Go panic, and what is accepted is safe for the analyses that trust it.
-func TestDamagedClasses(t *testing.T) {
-	find, names := library(t)
-	random, rejected := rand.New(rand.NewPCG(2, 2)), 0
-	for range 3000 {
-		data := slices.Clone(find(names[random.IntN(len(names))]).Bytes)
-		data[len(data)-1-random.IntN(len(data)/2)] += byte(random.IntN(16) - 8)
-		class, err := classfile.Parse(data, classfile.Options{})
-		if err != nil {
-			continue
-		}
-		v := newVerifier(class, credulous{})
-		v.inferring = random.IntN(2) == 0
-		if v.verifyMethods() != nil {
-			rejected++
-			continue
-		}
-		for i := range class.Methods {
-			if m := &class.Methods[i]; m.HasCode() && flow.NewFrames(m).Depth(0) != 0 {
-				t.Errorf("%v starts with operands", m)
-			}
-		}
-	}
-	if rejected == 0 {
-		t.Error("no damage was noticed")
-	}
-}
-
-type credulous struct{}
-
-func (credulous) IsInterface(string) bool               { return false }
-func (credulous) IsSubclass(_, _ string) bool           { return true }
-func (credulous) IsProtectedAccess(_, _, _ string) bool { return false }

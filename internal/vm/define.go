@@ -121,11 +121,17 @@ func (t *Thread) throwIfError(err error) {
 	t.Throw(InternalError, err.Error())
 }
 
+// maxLoadingDepth is more than HotSpot's default stack allows.
+const maxLoadingDepth = 1000
+
 func (t *Thread) loadSupertypes(c *Class, hidden bool) {
 	if !hidden {
 		key := classKey{c.Loader, c.Name}
 		if slices.Contains(t.defining, key) {
 			t.Throw("java/lang/ClassCircularityError", c.Name)
+		}
+		if len(t.defining) >= maxLoadingDepth && !c.trusted { // throwing may load the JDK's classes
+			t.Throwf(StackOverflowError, "loading %s needs a chain of more than %d supertypes", t.defining[0].name, maxLoadingDepth)
 		}
 		t.defining = append(t.defining, key)
 		defer func() { t.defining = t.defining[:len(t.defining)-1] }()

@@ -135,14 +135,12 @@ func (t *Thread) describeFailure(exception object.Handle) object.Handle {
 	return summary
 }
 
-// interfacesWithBodies yields the superinterfaces that initialising a class initialises first, in that order.
+// interfacesWithBodies yields the superinterfaces that initialising c initialises first, in that order.
 func (c *Class) interfacesWithBodies(yield func(*Class) bool) {
-	for _, super := range c.Interfaces {
-		for inherited := range super.interfacesWithBodies {
-			if !yield(inherited) {
-				return
-			}
-		}
+	if c.IsInterface() {
+		return
+	}
+	for super := range c.superinterfaces(false) {
 		if !super.IsInitialised() && slices.ContainsFunc(super.File.Methods, hasInstanceBody) && !yield(super) {
 			return
 		}

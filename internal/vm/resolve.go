@@ -112,8 +112,8 @@ func (c *Class) FindField(name, descriptor string) *Field {
 		if f := c.DeclaredField(name, descriptor); f != nil {
 			return f
 		}
-		for _, super := range c.Interfaces {
-			if f := super.FindField(name, descriptor); f != nil {
+		for super := range c.superinterfaces(true) {
+			if f := super.DeclaredField(name, descriptor); f != nil {
 				return f
 			}
 		}

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"iter"
 	"math/bits"
 	"slices"
 	"sync"
@@ -82,6 +83,31 @@ func (c *Class) joinHierarchy() {
 	for _, super := range c.Interfaces {
 		super.subtypes = append(super.subtypes, c)
 	}
+}
+
+// superinterfaces yields, depth first, the interfaces that c names and those that they extend. Each comes once,
+// although there may be exponentially many paths to it: before those that it extends, or else after them.
+func (c *Class) superinterfaces(before bool) iter.Seq[*Class] {
+	return func(yield func(*Class) bool) {
+		var seen [16]*Class
+		c.walkInterfaces(before, seen[:0], yield)
+	}
+}
+
+// walkInterfaces returns the longer list of those seen, or nil once the walk is over.
+func (c *Class) walkInterfaces(before bool, seen []*Class, yield func(*Class) bool) []*Class {
+	for _, super := range c.Interfaces {
+		if slices.Contains(seen, super) {
+			continue
+		}
+		if before && !yield(super) {
+			return nil
+		}
+		if seen = super.walkInterfaces(before, append(seen, super), yield); seen == nil || !before && !yield(super) {
+			return nil
+		}
+	}
+	return seen
 }
 
 // Supertypes yields c and each class and interface that it may be assigned to, once.

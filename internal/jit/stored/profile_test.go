@@ -29,10 +29,19 @@ func TestFirstFormatIsRead(t *testing.T) {
 	}
 }
 
-func TestShortHistoryHasNoMoreCells(t *testing.T) {
+// FuzzHistory checks that no record causes a Go panic, or makes more than its bytes could describe.
+func FuzzHistory(f *testing.F) {
 	for length := range len(firstFormat) {
-		if got := DecodeHistory([]byte(firstFormat[:length])); len(got.cells) > 2 {
-			t.Errorf("%d bytes gave %d cells", length, len(got.cells))
-		}
+		f.Add([]byte(firstFormat[:length]))
 	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		h := DecodeHistory(data)
+		size := len(h.traps) + len(h.cells)
+		for _, c := range h.cells {
+			size += len(c.counts) + len(c.classes)
+		}
+		if size > 2*len(data) {
+			t.Errorf("%d bytes gave %d items", len(data), size)
+		}
+	})
 }

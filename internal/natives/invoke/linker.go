@@ -62,20 +62,22 @@ func (Linker) Constant(t *vm.Thread, caller *vm.Class, poolIndex int) object.Han
 	case classfile.TagMethodHandle:
 		return resolveHandle(t, caller, poolIndex)
 	}
-	if needs(caller.File, poolIndex, poolIndex, map[int]bool{}) {
-		t.Throw(vm.StackOverflowError, "a dynamic constant is among its own arguments")
+	if needs(caller.File, poolIndex, poolIndex, map[int]bool{}, 0) {
+		t.Throwf(vm.StackOverflowError, "a dynamic constant is among its own arguments, or they nest more than %d deep", maxConstantDepth)
 	}
 	return linkConstant.Call(t, bootstrapArguments(t, caller, poolIndex)...).Handle()
 }
 
-// needs reports whether resolving the arguments of a dynamic constant comes to the entry wanted.
-func needs(file *classfile.Class, index, wanted int, seen map[int]bool) bool {
+const maxConstantDepth = 1000
+
+// needs reports whether resolving the arguments of a dynamic constant comes to the entry wanted, or goes too deep.
+func needs(file *classfile.Class, index, wanted int, seen map[int]bool, depth int) bool {
 	if file.Pool.Tag(index) != classfile.TagDynamic || seen[index] {
 		return false
 	}
 	seen[index] = true
 	return slices.ContainsFunc(file.BootstrapMethod(file.Pool.DynamicRef(index).Bootstrap).Arguments, func(argument int) bool {
-		return argument == wanted || needs(file, argument, wanted, seen)
+		return argument == wanted || depth == maxConstantDepth || needs(file, argument, wanted, seen, depth+1)
 	})
 }
 
