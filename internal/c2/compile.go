@@ -81,7 +81,7 @@ func (c *Compiler) Compile(vm query.VM, id meta.MethodID, osrBCI int) (compiled 
 			v.Aux = int64(vm.Root(query.Object(v.Aux)))
 		}
 	}
-	c.backend.ExplicitNullChecks = !c.options.ImplicitNullChecks
+	c.backend.ExplicitNullChecks, c.backend.KeepOrder = !c.options.ImplicitNullChecks, !c.options.Optimiser.BlockLayoutByFrequency
 	return c.backend.Emit(c.f, c.options.VerifyIR), nil
 }
 

@@ -1,7 +1,9 @@
 package c2
 
 import (
+	"dewar/internal/c2/fold"
 	"dewar/internal/c2/ir"
+	"dewar/internal/c2/loop"
 	"dewar/internal/c2/opt"
 )
 
@@ -56,6 +58,7 @@ func (c *Compiler) optimise() {
 	if hasLoops {
 		c.dropZeroes() // unrolling makes more
 	}
+	c.pass("reassociate", opt.Reassociate)
 	c.pass("sink", opt.Sink)
 	c.pass("fresh", opt.FreshStores)
 }
@@ -63,9 +66,11 @@ func (c *Compiler) optimise() {
 func (c *Compiler) removeAllocations() {
 	flags := c.options.Optimiser
 	c.pass("deadcode", opt.DeadCode)
+	escapes := opt.Escapes{Locks: flags.EliminateLocks, Merges: flags.ReduceAllocationMerges, BeforeForks: flags.PartialEscapeAtMerges}
 	for round := 0; round < escapeRounds && flags.DoEscapeAnalysis; round++ {
-		c.pass("postpone", func(f *ir.Func) bool { return opt.PostponeAllocations(f, flags.PartialEscapeAtMerges) })
-		if !c.pass("escape", func(f *ir.Func) bool { return opt.ReplaceScalars(f, flags.EliminateLocks) }) {
+		c.loopPass("unrollarrays", opt.Loops{}, func(b *fold.Builder) bool { return loop.UnrollOverNewArrays(b, c.options.Loops.MaxUnroll) })
+		c.pass("postpone", func(f *ir.Func) bool { return opt.PostponeAllocations(f, escapes) })
+		if !c.pass("escape", func(f *ir.Func) bool { return opt.ReplaceScalars(f, escapes) }) {
 			break
 		}
 		c.simplify(opt.Loops{})

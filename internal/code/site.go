@@ -124,6 +124,7 @@ const (
 	TrapLoopPredicate
 	TrapStress
 	// TrapCaught is no trap, but counts like one: a handler has caught what a call threw, and had to be interpreted.
+	// It is also the reason of a check that is known to fail at times, until it has done so often.
 	TrapCaught
 	// TrapExpected leaves a rare path, such as a check that is known to fail at times, to the interpreter.
 	// It was no guess, so the code stays in use.
@@ -136,5 +137,8 @@ var trapNames = [TrapReasonCount]string{
 	"none", "null check", "range check", "divide by zero", "cast failed", "array store", "receiver type",
 	"untaken branch", "unlinked", "uninitialised", "intrinsic", "loop predicate", "stress", "caught", "expected",
 }
+
+// IsGuess reports whether the first trap for this reason ends the use of the code.
+func (r TrapReason) IsGuess() bool { return r != TrapCaught && r != TrapExpected }
 
 func (r TrapReason) String() string { return trapNames[r] }

@@ -3,6 +3,7 @@ package jit
 import (
 	"slices"
 
+	"dewar/internal/c2/query"
 	"dewar/internal/code"
 	"dewar/internal/jit/policy"
 	"dewar/internal/object"
@@ -20,7 +21,7 @@ func (j *JIT) Trapped(t *vm.Thread, c *code.Installed, site *code.Site) {
 	innermost := j.recordOf(vm.MethodByID(state.Method))
 	innermost.countTrap(int(state.BCI), site.Reason)
 	// A few exceptions are not worth a compilation, and some handlers C2 cannot reach however often it tries.
-	const manyCatches, attempts = 32, 4
+	const manyCatches, attempts = 2 * query.OftenCaught, 4
 	if n := innermost.traps[trap{int(state.BCI), code.TrapCaught}]; site.Reason == code.TrapCaught && (n%manyCatches != 0 || n > attempts*manyCatches) {
 		return
 	}
@@ -30,6 +31,17 @@ func (j *JIT) Trapped(t *vm.Thread, c *code.Installed, site *code.Site) {
 	}
 	if j.retire(c) {
 		j.announceTrap(t, c, site)
+	}
+}
+
+// CheckFailed implements vm.Compiler. C2 then knows of the failure without a trap, and whether it is frequent.
+func (j *JIT) CheckFailed(m *vm.Method, bci int, reason code.TrapReason) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if record := existingRecord(m); record != nil && record.traps[trap{bci, code.TrapCaught}] < query.OftenCaught {
+		if record.countTrap(bci, code.TrapCaught); record.traps[trap{bci, reason}] == 0 {
+			record.countTrap(bci, reason)
+		}
 	}
 }
 

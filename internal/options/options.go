@@ -36,21 +36,21 @@ type Options struct {
 	PatchModules        []ModulePatch
 
 	// Sizes that are zero leave the choice to the VM.
-	InitialHeapBytes, MaxHeapBytes  uint64
-	InitialYoungBytes, YoungBytes   uint64
-	MaxDirectMemoryBytes            uint64
-	CodeCacheBytes                  uint64
-	InitialCodeCacheBytes           uint64
-	ClassUnloading                  bool
-	MaxRAMPercentage                float64
-	StackBytes                      uint64
-	ActiveProcessorCount            int
-	ParallelGCThreads               int
-	DisableExplicitGC               bool
-	ExitOnOutOfMemoryError          bool
-	ReduceSignalUsage               bool
-	ShowCodeDetailsInExceptions     bool
-	OmitStackTraceInFastThrow       bool
+	InitialHeapBytes, MaxHeapBytes uint64
+	InitialYoungBytes, YoungBytes  uint64
+	MaxDirectMemoryBytes           uint64
+	CodeCacheBytes                 uint64
+	InitialCodeCacheBytes          uint64
+	ClassUnloading                 bool
+	MaxRAMPercentage               float64
+	StackBytes                     uint64
+	ActiveProcessorCount           int
+	ParallelGCThreads              int
+	DisableExplicitGC              bool
+	ExitOnOutOfMemoryError         bool
+	ReduceSignalUsage              bool
+	ShowCodeDetailsInExceptions    bool
+
 	ShowHiddenFrames                bool
 	MaxJavaStackTraceDepth          int
 	CrashOnOutOfMemoryError         bool
@@ -120,7 +120,8 @@ type Optimiser struct {
 	UseTypeProfile, UseBimorphicInlining                                      bool
 	DoEscapeAnalysis, PartialEscapeAnalysis, EliminateAutoBox, EliminateLocks bool
 	ReduceFieldZeroing                                                        bool
-	EliminateNestedLocks, PartialEscapeAtMerges                               bool
+	EliminateNestedLocks, PartialEscapeAtMerges, ReduceAllocationMerges       bool
+	CompileImplicitExceptions, BlockLayoutByFrequency                         bool
 	UseLoopPredicate, RangeCheckElimination                                   bool
 }
 
@@ -171,7 +172,8 @@ func Default() *Options {
 			MaxInlineSize: 35, FreqInlineSize: 280, InlineSmallCode: 2500, MaxInlineLevel: 15,
 			UseTypeProfile: true, UseBimorphicInlining: true, UseLoopPredicate: true, RangeCheckElimination: true,
 			DoEscapeAnalysis: true, PartialEscapeAnalysis: true, EliminateAutoBox: true, EliminateLocks: true,
-			EliminateNestedLocks: true, PartialEscapeAtMerges: true,
+			EliminateNestedLocks: true, PartialEscapeAtMerges: true, ReduceAllocationMerges: true,
+			CompileImplicitExceptions: true, BlockLayoutByFrequency: true,
 			ReduceFieldZeroing: true,
 		},
 		Thresholds:                  Thresholds{Scaling: 1},
@@ -181,16 +183,16 @@ func Default() *Options {
 		MaxRAMPercentage:            25,
 		StackBytes:                  1 << 20,
 		ShowCodeDetailsInExceptions: true,
-		OmitStackTraceInFastThrow:   true,
-		MaxJavaStackTraceDepth:      1024,
-		BackgroundCompilation:       true,
-		ClassUnloading:              true,
-		DynamicCompilerThreads:      true,
-		TieredCompilation:           true,
-		TieredStopAtLevel:           4,
-		UseOnStackReplacement:       true,
-		ImplicitNullChecks:          true,
-		Inline:                      true,
+
+		MaxJavaStackTraceDepth: 1024,
+		BackgroundCompilation:  true,
+		ClassUnloading:         true,
+		DynamicCompilerThreads: true,
+		TieredCompilation:      true,
+		TieredStopAtLevel:      4,
+		UseOnStackReplacement:  true,
+		ImplicitNullChecks:     true,
+		Inline:                 true,
 	}
 }
 

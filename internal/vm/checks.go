@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"dewar/internal/abi"
+	"dewar/internal/code"
 	"dewar/internal/meta"
 	"dewar/internal/object"
 )
@@ -23,8 +24,15 @@ var (
 	nullPointerState    = KnownField{Class: NullPointerException, Name: "extendedMessageState"}
 )
 
+var checkReasons = [abi.ThrowIncompatible + 1]code.TrapReason{
+	abi.ThrowNull: code.TrapNullCheck, abi.ThrowIndex: code.TrapRangeCheck, abi.ThrowDivide: code.TrapDivideByZero, abi.ThrowCast: code.TrapCastFailed,
+}
+
 // failedCheck makes the exception that a request asks for.
 func (t *Thread) failedCheck(request abi.Request, first, second uint64) object.Handle {
+	if f, reason := t.topFrame(), checkReasons[request]; reason != code.NoTrap && extensions.Compiler != nil && f.code.Kind != code.Optimised {
+		extensions.Compiler.CheckFailed(f.method(), f.bci(), reason)
+	}
 	classOfFirst := func() *Class { return ClassByID(object.Ref(first).ClassID()) }
 	switch request {
 	case abi.ThrowNull:

@@ -113,6 +113,8 @@ type Compiler interface {
 	BackEdgeLimit(t *Thread, m *Method, bci, tier int) *code.Installed
 	// Trapped announces that a frame is about to leave optimised code at a TrapSite or NullFault.
 	Trapped(t *Thread, c *code.Installed, site *code.Site)
+	// CheckFailed announces that an instruction throws the exception of one of its own checks, outside optimised code.
+	CheckFailed(m *Method, bci int, reason code.TrapReason)
 	// ClassLinked announces a class that has joined Class.Subtypes and has no instances yet.
 	ClassLinked(t *Thread, c *Class)
 	// CallSiteChanged announces that the target of a java.lang.invoke.CallSite has been set.

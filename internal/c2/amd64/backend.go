@@ -39,6 +39,8 @@ var machine = regalloc.Machine{
 type Backend struct {
 	// ExplicitNullChecks makes every null check a test, so that none faults.
 	ExplicitNullChecks bool
+	// KeepOrder leaves the blocks in the order of the graph.
+	KeepOrder bool
 
 	c compilation
 }
@@ -104,7 +106,7 @@ func (b *Backend) Emit(f *ir.Func, verify bool) *code.Compiled {
 			panic(err)
 		}
 	}
-	c.orderBlocks()
+	c.orderBlocks(!b.KeepOrder)
 	c.emitBody(sizing)
 	c.emitBody(final)
 	c.emitOutOfLine()
@@ -270,6 +272,8 @@ func (c *compilation) run(i inst) {
 		c.objectRequest(v, abi.RegisterFinalizer)
 	case ir.Throw:
 		c.objectRequest(v, abi.Throw)
+	case ir.Fail:
+		c.fail(v)
 	case ir.Guard:
 		c.guard(v)
 	case ir.Call, ir.CallInterface:

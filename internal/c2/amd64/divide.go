@@ -54,9 +54,17 @@ func (c *compilation) divideByConstant(v *ir.Value, d int64) {
 	case isPowerOfTwo(d):
 		c.Mov(w, q, n)
 		if negative { // add d-1 to a negative dividend, so as to round towards zero
-			c.Sar(w, q, size-1)
+			if d > 2 {
+				c.Sar(w, q, size-1)
+			}
 			c.Shr(w, q, size-ceiling)
 			c.Add(w, q, n)
+		}
+		if v.Op == ir.Rem && fits32(-d) {
+			c.And(w, q, x.Imm(int32(-d)))
+			c.Neg(w, q)
+			c.Add(w, q, n)
+			return
 		}
 		c.Sar(w, q, ceiling)
 	case w == x.W32:

@@ -22,12 +22,10 @@ func (c *compilation) floatArithmetic(v *ir.Value) {
 		if first, second, dst := c.reg(left), c.any(right), c.def(v); c.emitting {
 			c.Float(floatOps[v.Op], w, dst, first, second)
 		}
-	case ir.Rem, ir.Min, ir.Max:
-		switch first, second, dst := c.reg(v.Args[0]), c.reg(v.Args[1]), c.def(v); {
-		case !c.emitting:
-		case v.Op == ir.Rem:
-			c.FloatRemainder(w, dst, first, second)
-		default:
+	case ir.Rem:
+		c.floatRemainder(v)
+	case ir.Min, ir.Max:
+		if first, second, dst := c.reg(v.Args[0]), c.reg(v.Args[1]), c.def(v); c.emitting {
 			c.FloatMinMax(floatOps[v.Op], w, dst, first, second)
 		}
 	case ir.Fma:
@@ -48,6 +46,34 @@ func (c *compilation) floatArithmetic(v *ir.Value) {
 			c.Round(roundings[v.Op], w, dst, src)
 		}
 	}
+}
+
+// floatRemainder tries a - trunc(a/b)*b with one rounding. That is exact if it has the sign of a and is nearer zero than b.
+func (c *compilation) floatRemainder(v *ir.Value) {
+	a, b, got, wanted, dst, w := c.regAt(v.Args[0], late), c.regAt(v.Args[1], late), c.temp(), c.temp(), c.def(v), width(v)
+	if !c.emitting {
+		return
+	}
+	done := c.NewLabel()
+	slow := c.OutOfLine(func() {
+		c.FloatRemainder(w, dst, a, b)
+		c.Jmp(done)
+	})
+	c.Float(x.FDIV, w, scratch, a, b)
+	c.Round(x.RoundToZero, w, scratch, scratch)
+	c.FloatNegate(w, scratch, scratch, dst)
+	c.copy(w, dst, a)
+	c.Fma(w, dst, scratch, b)
+	c.Fmov(w, got, dst)
+	c.Fmov(w, wanted, a)
+	c.Xor(w, wanted, got)
+	c.Jcc(x.Sign, slow)
+	c.Fmov(w, wanted, b)
+	c.Add(w, got, got)
+	c.Add(w, wanted, wanted)
+	c.Cmp(w, got, wanted)
+	c.Jcc(x.AboveEqual, slow)
+	c.Bind(done)
 }
 
 func (c *compilation) threeWay(v *ir.Value) {

@@ -42,7 +42,7 @@ func isCold(b *ir.Block) bool {
 
 // orderBlocks joins blocks into chains, most frequent edge first, so that those edges need no jump.
 // That also turns a loop so that its test comes last.
-func (c *compilation) orderBlocks() {
+func (c *compilation) orderBlocks(byFrequency bool) {
 	l := &c.layout
 	l.blocks = zeroed(l.blocks, len(c.f.Blocks))
 	for _, b := range slices.Backward(c.f.Blocks) {
@@ -50,7 +50,7 @@ func (c *compilation) orderBlocks() {
 	}
 	l.edges = l.edges[:0]
 	for _, b := range c.f.Blocks {
-		if l.blocks[b.ID].target == b && b.Control.Op != ir.Switch {
+		if byFrequency && l.blocks[b.ID].target == b && b.Control.Op != ir.Switch {
 			for _, succ := range b.Succs {
 				l.edges = append(l.edges, l.weigh(b, succ))
 			}
@@ -71,7 +71,7 @@ func (c *compilation) orderBlocks() {
 	l.order = l.order[:0]
 	for _, cold := range [...]bool{false, true} {
 		for _, b := range c.f.Blocks {
-			if p := &l.blocks[b.ID]; p.target == b && p.position == 0 && isCold(b) == cold {
+			if p := &l.blocks[b.ID]; p.target == b && p.position == 0 && (isCold(b) == cold || !byFrequency) {
 				l.placeChain(b)
 			}
 		}

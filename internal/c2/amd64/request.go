@@ -5,6 +5,7 @@ import (
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/c2/ir"
+	"dewar/internal/c2/regalloc"
 )
 
 // slowPath returns the label of out-of-line code that makes a request, takes its result into dst unless that is
@@ -51,7 +52,27 @@ func (c *compilation) allocationRequest(class, length x.Operand) func() {
 	return func() { c.Request(abi.NewArray, class, length) }
 }
 
+// allocateMatrix makes an array and its rows at once, if they fit in the buffer.
+func (c *compilation) allocateMatrix(v *ir.Value) {
+	class, rows, columns := c.constant(v.Args[0]), c.regAt(v.Args[1], late), c.regAt(v.Args[2], late)
+	tmp, dst := [...]x.Reg{c.temp(), c.temp(), c.temp(), c.temp()}, c.def(v)
+	if !c.emitting {
+		return
+	}
+	slow, done := c.slowPath(v, dst, func() {
+		c.Mov(x.W64, threadArg(0), rows)
+		c.Mov(x.W64, threadArg(1), columns)
+		c.Request(abi.NewMultiArray, class, x.Imm(2))
+	})
+	c.AllocateMatrix(dst, class, rows, columns, v.Args[0].Class().Get().Element.Get().ElementShift, tmp, slow)
+	c.Bind(done)
+}
+
 func (c *compilation) allocateMultiArray(v *ir.Value) {
+	if len(v.Args) == 3 {
+		c.allocateMatrix(v)
+		return
+	}
 	for i, length := range v.Args[1:] {
 		if move := c.argument(length, x.NoReg); c.emitting {
 			c.moveTo(threadArg(i), move)
@@ -89,6 +110,19 @@ func (c *compilation) poll(v *ir.Value) {
 func (c *compilation) objectRequest(v *ir.Value, r abi.Request) {
 	if object := c.regAt(v.Args[0], late); c.emitting {
 		c.Request(r, object)
+		c.returnSite(c.current, v.State)
+	}
+}
+
+func (c *compilation) fail(v *ir.Value) {
+	c.flag(regalloc.Call)
+	request := abi.Request(v.Aux)
+	var operands []x.Operand
+	for _, arg := range v.Args[:abi.Requests[request].Operands] {
+		operands = append(operands, c.regOrImm(arg, early))
+	}
+	if c.emitting {
+		c.Request(request, operands...)
 		c.returnSite(c.current, v.State)
 	}
 }

@@ -2,6 +2,7 @@ package amd64
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
 
 	x "dewar/internal/asm/amd64"
@@ -58,6 +59,10 @@ func (c *compilation) vectorLoop(v *ir.Value) {
 		if at := slices.IndexFunc(k.Round, func(s ir.Step) bool { return isAccess(s) && s.Stream == i }); at >= 0 {
 			array, index := k.inRegister(args[1+2*i], address), k.inRegister(args[2+2*i], k.tmp)
 			c.AddressOf(address, array)
+			if v.Args[2+2*i].Kind == ir.Long {
+				c.Add(x.W64, address, index)
+				continue
+			}
 			c.Mov(x.W32, k.tmp, index)
 			c.Lea(x.W64, address, x.Indexed(address, k.tmp, int(k.Round[at].Lane.Bytes), 0))
 		}
@@ -185,6 +190,8 @@ func (k *kernel) steps(steps []ir.Step, ahead int32, mask x.Mask) {
 			k.move(s.Lane, mask, k.element(s, ahead), args[0])
 		case ir.LaneCarry:
 			k.move(s.Lane, mask, dst, args[0])
+		case ir.LaneSum:
+			k.sumInOrder(s.Lane, mask, dst, args[0])
 		case ir.LaneBitCount:
 			k.CountLaneBits(p, dst, args[0])
 		case ir.LaneSqrt:
@@ -213,6 +220,27 @@ func (k *kernel) steps(steps []ir.Step, ahead int32, mask x.Mask) {
 				k.Lanewise(packedOps[s.Op], p, dst, args[0], args[1])
 			}
 		}
+	}
+}
+
+// sumInOrder passes the terms through memory. Lanes that are left out count as -0, which changes no sum.
+func (k *kernel) sumInOrder(lane ir.Lane, mask x.Mask, sum, terms x.Reg) {
+	const line = int32(x.W512)
+	w := x.Width(lane.Bytes)
+	k.Lea(x.W64, k.tmp, x.At(macro.Thread, ir.KernelResult(ir.KernelResults, ir.Long).Offset+line))
+	k.And(x.W64, k.tmp, x.Imm(-line))
+	if mask != 0 {
+		for at := int32(0); at < int32(k.bytesOf(lane)); at += int32(x.W32) {
+			half := int32(0)
+			if (at+int32(x.W32))%int32(w) == 0 {
+				half = math.MinInt32
+			}
+			k.Mov(x.W32, x.At(k.tmp, at), x.Imm(half))
+		}
+	}
+	k.move(lane, mask, x.At(k.tmp, 0), terms)
+	for trip := range int32(k.Lanes) {
+		k.Float(x.FADD, w, sum, sum, x.At(k.tmp, (k.sign*trip-k.firstLane())*int32(w)))
 	}
 }
 

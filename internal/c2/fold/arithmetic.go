@@ -127,6 +127,8 @@ func (b *Builder) simplifyUnary(v, x *ir.Value) *ir.Value {
 	return nil
 }
 
+func isPowerOfTwo(n int64) bool { return n > 0 && n&(n-1) == 0 }
+
 func hasConst(v *ir.Value, op ir.Op) bool { return v.Op == op && v.Args[1].Op == ir.Const }
 
 func (b *Builder) simplifyWithConst(op ir.Op, x *ir.Value, c int64) *ir.Value {
@@ -134,7 +136,7 @@ func (b *Builder) simplifyWithConst(op ir.Op, x *ir.Value, c int64) *ir.Value {
 	if isShift && c != c&(width(x.Kind)-1) {
 		return b.WithConst(op, x, c&(width(x.Kind)-1))
 	}
-	isPowerOfTwo, log := c > 0 && c&(c-1) == 0, int64(bits.TrailingZeros64(uint64(c)))
+	isPowerOfTwo, log := isPowerOfTwo(c), int64(bits.TrailingZeros64(uint64(c)))
 	switch {
 	case c == 0 && (op == ir.Add || op == ir.Or || op == ir.Xor || isShift), c == -1 && op == ir.And:
 		return x

@@ -95,6 +95,7 @@ const (
 	// CallInterface is class, arguments...: Aux holds the interface's meta.ClassID above the byte offset of the method.
 	// If the class lacks the interface it traps with Reason, and with State.Redo as the state.
 	CallInterface
+	Fail // x, y: a call that always throws. Aux: the abi.Request of a failed check, which takes these operands
 
 	// One of these is the Control of each block.
 
@@ -218,6 +219,8 @@ var ops = [OpCount]OpInfo{
 
 	Call:          {"call", variadic, Stops | Clobbers | Calls | Pinned},
 	CallInterface: {"callinterface", variadic, Leaves | Stops | Clobbers | Calls | Pinned},
+
+	Fail: {"fail", 2, Stops | Calls | Pinned},
 
 	Jump:   {"jump", 0, Controls | Pinned},
 	If:     {"if", 2, Controls | Conditional | Pinned},

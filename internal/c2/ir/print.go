@@ -78,6 +78,7 @@ func (v *Value) Definition() string {
 	add(v.Op.IsAccess(), "at=%c,%d,%d,%d", a.Kind, a.Offset, a.Shift, a.Alias)
 	add(a.Holder != 0, "holder=%#x", a.Holder)
 	add(a.Ordered, "ordered")
+	add(a.Alone, "alone")
 	add(a.NoBarrier, "nobarrier")
 	add(v.Reason != code.NoTrap, "reason=%s", strings.ReplaceAll(v.Reason.String(), " ", "-"))
 	if b := v.Block; b != nil && v == b.Control {

@@ -37,6 +37,8 @@ type Access struct {
 	NoBarrier bool
 	// Ordered accesses are made just where and as often as the program says.
 	Ordered bool
+	// Alone marks an Ordered load that does not keep other accesses in their order.
+	Alone bool
 }
 
 // Alias is a class of memory places. Accesses of different classes never overlap, unless one IsWide.
@@ -69,13 +71,18 @@ func (a Alias) Set() AliasSet {
 	return 1 << (a % 64)
 }
 
+// Overlaps reports whether accesses of two classes may be to the same bytes.
+func (a Alias) Overlaps(other Alias) bool {
+	return a == other || (a.IsWide() || other.IsWide()) && a.Set()&other.Set() != 0
+}
+
 // IsWide reports whether the class overlaps others.
 func (a Alias) IsWide() bool { return a == AnyAlias || a == BulkAlias }
 
 // Written returns the memory that the value may change, or must be taken to.
 func (v *Value) Written() AliasSet {
 	switch {
-	case v.Op.Has(Clobbers) || v.Access.Ordered && v.Op == Load:
+	case v.Op.Has(Clobbers) || v.Access.Ordered && !v.Access.Alone && v.Op == Load:
 		return AllAliases
 	case v.Op.Has(Writes):
 		return v.Access.Alias.Set()

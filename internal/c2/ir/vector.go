@@ -12,7 +12,8 @@ import (
 // before it or after it. So no vector is ever spilled, or live at a safepoint.
 //
 // The operands of the VectorLoop are the number of trips, which is positive; an array and its first index for each
-// stream; and the scalars. A round runs as many trips as there are lanes. Its position is the distance of its first
+// stream; and the scalars. A Long for an index counts bytes, and its array may be null.
+// A round runs as many trips as there are lanes. Its position is the distance of its first
 // trip's elements from the first indices.
 type Kernel struct {
 	Lanes     int
@@ -84,14 +85,18 @@ const (
 	LaneZeroExtend // the unsigned LaneConvert
 	LaneSelect     // Cond is Eq, Lt or, on floating point, Le. All four operands have lanes of one size
 	LaneCarry      // writes the register of an earlier step, in the lanes that are in use
+	LaneSum        // adds the lanes that are in use, in the order of their trips, to the first lane of an earlier step
 	LaneUpper      // the Aux bytes after the first Aux
 	LaneResult     // leaves the first lane at KernelResult(Aux)
 )
 
 func (op LaneOp) String() string {
 	return strings.Fields(`const scalar offsets position load store add sub mul mulhalves div and or xor min max shl shr ushr
-		bitcount sqrt floor ceil rint fma convert zeroextend select carry upper result`)[op]
+		bitcount sqrt floor ceil rint fma convert zeroextend select carry sum upper result`)[op]
 }
+
+// KernelResults bounds the results of a kernel. The slots after them are the back end's.
+const KernelResults = 4
 
 // KernelResult is where a kernel leaves a result, with Thread as the base.
 func KernelResult(n int, kind Kind) Access {

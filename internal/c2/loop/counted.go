@@ -8,7 +8,7 @@ import (
 	"dewar/internal/c2/ir"
 )
 
-// shape is what is known of an innermost loop whose trips each take a short time.
+// shape is what is known of an innermost loop.
 type shape struct {
 	*ir.Loop
 	entries, trips float64   // by the profile: for each call, and for each entry
@@ -17,6 +17,7 @@ type shape struct {
 	last           *ir.Block // the last block that every trip runs
 	bounds         []bound
 	otherExits     bool // a branch that is no bound leaves the loop
+	takesLong      bool // it calls or allocates
 }
 
 // A bound is a test that every trip must pass, and whose operands each move by a constant from trip to trip.
@@ -33,7 +34,7 @@ type bound struct {
 	exact bool
 }
 
-// survey returns nil for a loop that is large, calls or allocates.
+// survey returns nil for a loop that is large.
 func survey(l *ir.Loop) *shape {
 	s := &shape{Loop: l, entries: l.Preheader().Freq, last: l.Header.Preds[1]}
 	s.trips = l.Header.Freq / max(s.entries, math.SmallestNonzeroFloat32)
@@ -45,7 +46,7 @@ func survey(l *ir.Loop) *shape {
 		takesLong := func(v *ir.Value) bool {
 			return v != s.poll && v.Op.Has(ir.Stops|ir.Clobbers) || v.Op == ir.CopyElements
 		}
-		if s.size > largestBody || slices.ContainsFunc(b.Values, takesLong) {
+		if s.takesLong = s.takesLong || slices.ContainsFunc(b.Values, takesLong); s.size > largestBody {
 			return nil
 		}
 	}

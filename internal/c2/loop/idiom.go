@@ -18,7 +18,7 @@ func (e *editor) replaceIdiom(s Settings) (changed bool) {
 		return false
 	}
 	store := work[len(work)-1]
-	if store.Op != ir.Store || e.direction(store) == 0 {
+	if store.Op != ir.Store || isRaw(store) || e.direction(store) == 0 {
 		return false
 	}
 	value := store.Args[1]

@@ -51,6 +51,11 @@ func isCandidate(l *ir.Loop) bool {
 
 // eachLoop offers the hot innermost loops to transform, hottest first.
 func eachLoop(b *fold.Builder, transform func(*editor) bool) (changed bool) {
+	return eachAnyLoop(b, func(e *editor) bool { return !e.takesLong && transform(e) })
+}
+
+// eachAnyLoop is eachLoop with the loops that call or allocate.
+func eachAnyLoop(b *fold.Builder, transform func(*editor) bool) (changed bool) {
 	var headers []*ir.Block
 	for _, l := range b.F.Loops {
 		if isCandidate(l) {

@@ -2,6 +2,7 @@ package loop_test
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -83,5 +84,5 @@ func runPass(t *testing.T, input string) string {
 	}
 	opt.DeadCode(f)
 	verify()
-	return f.String()
+	return strings.ReplaceAll(f.String(), fmt.Sprintf(",%d,", ir.KernelResult(0, ir.Int).Offset), ",RESULT,")
 }

@@ -14,7 +14,7 @@ func (b *vectorBody) findGroup() bool {
 	work := slices.DeleteFunc(b.work(), func(v *ir.Value) bool { return v.Op.IsPure() })
 	stores := slices.DeleteFunc(slices.Clone(work), func(v *ir.Value) bool { return v.Op != ir.Store })
 	b.group = int64(len(stores))
-	if b.group < 2 || !b.onlyCounts() || slices.ContainsFunc(work, func(v *ir.Value) bool { return !isPrimitiveAccess(v) || b.elementStride(v) != b.group }) {
+	if b.group < 2 || !b.onlyCounts() || slices.ContainsFunc(work, func(v *ir.Value) bool { return !isPrimitiveAccess(v) || isRaw(v) || b.elementStride(v) != b.group }) {
 		return false
 	}
 	first := slices.MinFunc(stores, func(x, y *ir.Value) int {

@@ -67,7 +67,7 @@ func (s *shape) smallCounter() int {
 func (e *editor) shareIndices(first, later *trip, distance int) {
 	const largest = 1 << 12
 	for _, v := range e.work() {
-		if v.Op != ir.Load && v.Op != ir.Store || v.Index() == nil || v.Index().Kind != ir.Int {
+		if v.Op != ir.Load && v.Op != ir.Store || v.Index() == nil {
 			continue
 		}
 		index, offset := splitConstant(v.Index())
@@ -93,30 +93,41 @@ func splitConstant(index *ir.Value) (rest *ir.Value, constant int64) {
 
 // UnrollFully replaces each small loop that has a constant number of trips, and no more than most, by that many copies.
 func UnrollFully(b *fold.Builder, most int) (changed bool) {
+	return eachLoop(b, func(e *editor) bool { return e.unrollFully(most) })
+}
+
+// UnrollOverNewArrays is UnrollFully for the loops, with calls too, that index a small new array, as of variable arguments.
+// The array may then need no allocation.
+func UnrollOverNewArrays(b *fold.Builder, most int) (changed bool) {
+	indexesNewArray := func(v *ir.Value) bool {
+		return v.Op.IsAccess() && v.Index() != nil && v.Args[0].Op == ir.NewArray && !v.Args[0].IsPinned()
+	}
+	return eachAnyLoop(b, func(e *editor) bool { return slices.ContainsFunc(e.work(), indexesNewArray) && e.unrollFully(most) })
+}
+
+func (e *editor) unrollFully(most int) (changed bool) {
 	const largest = 192 // values in all the copies
-	return eachLoop(b, func(e *editor) bool {
-		at := slices.IndexFunc(e.bounds, func(b bound) bool { return b.at.Op == ir.If && b.speed != 0 && b.exact })
-		if at < 0 || !e.startsConstant(e.bounds[at].X) || !e.startsConstant(e.bounds[at].Y) {
-			return false
-		}
-		limit := e.bounds[at]
-		e.begin()
-		trips := e.passingTrips(limit)
-		if trips.Op != ir.Const || uint64(trips.Aux) > uint64(max(min(most, largest/e.size), 0)) {
-			return false
-		}
-		// The other bounds stay in the copies, like any other test.
-		e.otherExits = e.otherExits || slices.ContainsFunc(e.bounds, func(b bound) bool { return b.at.Op == ir.If && b.at != limit.at })
-		if e.bounds = []bound{limit}; e.otherExits {
-			e.sealExits()
-		}
-		for range trips.Aux {
-			e.copyTrip(true)
-		}
-		e.end(1)
-		e.dissolve(limit)
-		return true
-	})
+	at := slices.IndexFunc(e.bounds, func(b bound) bool { return b.at.Op == ir.If && b.speed != 0 && b.exact })
+	if at < 0 || !e.startsConstant(e.bounds[at].X) || !e.startsConstant(e.bounds[at].Y) {
+		return false
+	}
+	limit := e.bounds[at]
+	e.begin()
+	trips := e.passingTrips(limit)
+	if trips.Op != ir.Const || uint64(trips.Aux) > uint64(max(min(most, largest/e.size), 0)) {
+		return false
+	}
+	// The other bounds stay in the copies, like any other test.
+	e.otherExits = e.otherExits || slices.ContainsFunc(e.bounds, func(b bound) bool { return b.at.Op == ir.If && b.at != limit.at })
+	if e.bounds = []bound{limit}; e.otherExits {
+		e.sealExits()
+	}
+	for range trips.Aux {
+		e.copyTrip(true)
+	}
+	e.end(1)
+	e.dissolve(limit)
+	return true
 }
 
 // startsConstant reports whether a value is a constant in the first trip, in one of the usual ways.

@@ -80,7 +80,7 @@ func (b *vectorBody) findAccesses() bool {
 	}
 	for _, v := range b.work() {
 		switch {
-		case v.Op.IsPure():
+		case v.Op.IsPure(), v.Op == ir.KeepAlive && b.hasInvariantArgs(v): // the loop itself follows, and keeps it alive
 		case !isPrimitiveAccess(v):
 			return false
 		case v.Op == ir.Load && b.isPlainAccess(v) && b.hasInvariantArgs(v):
@@ -107,7 +107,7 @@ func (b *vectorBody) addAccess(v *ir.Value) {
 func (b *vectorBody) streamOf(access *ir.Value) int {
 	return slices.IndexFunc(b.streams, func(first *ir.Value) bool {
 		_, isConstant := indexDistance(first, access)
-		return isConstant && first.Args[0] == access.Args[0] && sameElements(first, access)
+		return first == access || isConstant && first.Args[0] == access.Args[0] && sameElements(first, access)
 	})
 }
 
@@ -120,17 +120,19 @@ func (b *vectorBody) conflicts(lanes int) (pairs [][2]*ir.Value, possible bool) 
 	all := slices.Concat(b.uniform, b.accesses)
 	for i, earlier := range all {
 		for _, later := range all[max(i+1, len(b.uniform)):] {
-			if earlier.Access.Alias != later.Access.Alias || earlier.Op == ir.Load && later.Op == ir.Load {
+			if !earlier.Access.Alias.Overlaps(later.Access.Alias) || earlier.Op == ir.Load && later.Op == ir.Load {
 				continue
 			}
 			isSure := !sameElements(earlier, later)
-			if !isSure && i >= len(b.uniform) {
+			if i >= len(b.uniform) && areRawAlike(earlier, later) {
+				isSure = false
+			} else if !isSure && i >= len(b.uniform) {
 				lead, isConstant := b.lead(earlier, later)
 				if isSure = isConstant; isConstant && (lead <= 0 || lead >= int64(lanes)) {
 					continue
 				}
 			}
-			if isSure && earlier.Args[0] == later.Args[0] {
+			if isSure && earlier.Args[0] == later.Args[0] || earlier.Args[0].Kind != ir.Ref {
 				return nil, false
 			}
 			pairs = append(pairs, [2]*ir.Value{earlier, later})
@@ -143,7 +145,11 @@ func (b *vectorBody) conflicts(lanes int) (pairs [][2]*ir.Value, possible bool) 
 func (b *vectorBody) run(plan *vector.Plan, count *ir.Value, sums []*ir.Value) {
 	args := []*ir.Value{b.WithConst(ir.Mul, count, b.group)}
 	for _, access := range b.streams {
-		args = append(args, access.Args[0], b.now(access.Index()))
+		if isRaw(access) {
+			args = append(args, access.Args[0], b.scaledIndex(access))
+		} else {
+			args = append(args, access.Args[0], b.now(access.Index()))
+		}
 	}
 	for _, v := range plan.Scalars {
 		args = append(args, b.now(v))
@@ -156,6 +162,8 @@ func (b *vectorBody) run(plan *vector.Plan, count *ir.Value, sums []*ir.Value) {
 		part := b.Load(ir.KernelResult(i, phi.Kind), ir.AnyOf(phi.Kind), b.F.Constant(ir.Thread, ir.Meta, 0), nil)
 		total := &b.carried[slices.Index(b.Header.Phis, phi)]
 		switch op := plan.Combine[i]; {
+		case op == ir.Invalid:
+			*total = part
 		case phi.Kind.IsFloat() || op != ir.Min && op != ir.Max:
 			*total = b.Binary(op, *total, part)
 		case op == ir.Min:

@@ -5,114 +5,62 @@ import (
 
 	"dewar/internal/c2/fold"
 	"dewar/internal/c2/ir"
-	"dewar/internal/meta"
 )
-
-// boxSet is some boxes and the phis that join them.
-type boxSet struct {
-	members []*ir.Value
-	class   meta.ClassID
-	access  ir.Access // of the value field
-	needed  bool      // something wants a real object
-}
 
 // RemoveBoxes removes the boxes that are only opened, joined by phis, or held in states.
 func RemoveBoxes(b *fold.Builder) (changed bool) {
 	f := b.F
-	setOf, sets := groupBoxes(f)
-	if len(sets) == 0 {
+	byID, all := findWebs(f, func(v *ir.Value) bool { return v.Op == ir.Box })
+	if len(all) == 0 {
 		return false
 	}
-	markNeeded(b, setOf)
-	r := replacer{f: f, of: make([]*scalar, f.ValueCount()), inChain: map[*ir.State]uint64{}}
-	contents := map[*ir.Value]*ir.Value{}
-	for _, set := range sets {
-		if set.needed || len(r.scalars)+len(set.members) > mostScalars {
-			continue
-		}
-		set.unbox(b, contents)
-		for _, member := range set.members {
-			member.Type.Class = set.class
-			r.of[member.ID] = &scalar{allocation: member, first: len(r.values), fields: []scalarField{{offset: set.access.Offset, kind: set.access.Kind}}}
-			r.scalars, r.values = append(r.scalars, r.of[member.ID]), append(r.values, contents[member])
+	markNeeded(b, byID)
+	r, contents := newReplacer(f), map[*ir.Value]*ir.Value{}
+	for _, w := range all {
+		if box := w.members[0]; !w.needed && len(r.scalars)+len(w.members) <= mostScalars {
+			unbox(b, w, contents)
+			r.add(w, &layout{model: box, fields: []scalarField{{offset: box.Access.Offset, kind: box.Access.Kind}}})
 		}
 	}
-	isRemoved := func(v *ir.Value) bool { return contents[v] != nil }
+	for _, s := range r.scalars {
+		r.values[s.first] = contents[s.name]
+	}
 	for _, block := range f.Blocks {
-		block.Phis = slices.DeleteFunc(block.Phis, isRemoved)
 		block.Values = slices.DeleteFunc(block.Values, func(v *ir.Value) bool {
-			if v.Op == ir.Load && isRemoved(v.Args[0]) {
+			if v.Op == ir.Load && contents[v.Args[0]] != nil {
 				v.ReplaceWith(contents[v.Args[0]])
 			}
 			r.describe(v)
-			return isRemoved(v) || v.IsReplaced()
+			return contents[v] != nil || v.IsReplaced()
 		})
 		r.describe(block.Control)
 	}
-	for _, s := range r.scalars {
-		s.allocation.Block = nil
-	}
-	f.ResolveAll()
+	r.finish()
 	return len(r.scalars) > 0
 }
 
-// groupBoxes puts each box in a set with every phi that it reaches.
-func groupBoxes(f *ir.Func) (setOf map[*ir.Value]*boxSet, sets []*boxSet) {
-	setOf = map[*ir.Value]*boxSet{}
-	for _, b := range f.Blocks {
-		for _, v := range b.Values {
-			if v.Op == ir.Box {
-				setOf[v] = &boxSet{members: []*ir.Value{v}, class: v.Type.Class, access: v.Access}
-				sets = append(sets, setOf[v])
-			}
-		}
-	}
-	for again := len(sets) > 0; again; {
-		again = false
-		for _, b := range f.Blocks {
-			for _, phi := range b.Phis {
-				for _, arg := range phi.Args {
-					if from, into := setOf[arg], setOf[phi]; from != nil && into == nil {
-						setOf[phi], from.members, again = from, append(from.members, phi), true
-					} else if from != nil && from != into {
-						for _, member := range from.members {
-							setOf[member] = into
-						}
-						into.needed = into.needed || from.needed || into.class != from.class
-						into.members, from.members = append(into.members, from.members...), nil
-					}
-				}
-			}
-		}
-	}
-	return setOf, sets
-}
-
-func markNeeded(b *fold.Builder, setOf map[*ir.Value]*boxSet) {
+func markNeeded(b *fold.Builder, byID webs) {
 	for _, block := range b.F.Blocks {
 		for v := range block.All() {
 			for _, arg := range v.Args {
-				if set := setOf[v]; v.Op == ir.Phi && set != nil && setOf[arg] == nil {
-					set.needed = set.needed || b.CachedValue(arg, set.cacheUser()) == nil
-				} else if set = setOf[arg]; set != nil && v.Op != ir.Phi {
-					set.needed = set.needed || v.Op != ir.Load || v.Access != set.access
+				if w := byID.of(v); v.Op == ir.Phi && w != nil && byID.of(arg) == nil {
+					w.needed = w.needed || b.CachedValue(arg, w.members[0]) == nil
+				} else if w = byID.of(arg); w != nil && v.Op != ir.Phi {
+					w.needed = w.needed || v.Op != ir.Load || v.Access != w.members[0].Access
 				}
 			}
-			markAliased(v.State, setOf)
+			markAliased(v.State, byID)
 		}
 	}
 }
 
-// cacheUser returns one of the set's boxes.
-func (set *boxSet) cacheUser() *ir.Value { return set.members[0] }
-
-// markAliased keeps a set of which a state holds two members: they may be one object, and would come back as two.
-func markAliased(state *ir.State, setOf map[*ir.Value]*boxSet) {
+// markAliased keeps a web of which a state holds two members: they may be one object, and would come back as two.
+func markAliased(state *ir.State, byID webs) {
 	held := make([]*ir.Value, 0, 8)
 	for ; state != nil; state = state.Caller {
 		for place := range state.Own() {
-			if set := setOf[*place]; set != nil && len(set.members) > 1 {
-				set.needed = set.needed || slices.ContainsFunc(held, func(v *ir.Value) bool { return v != *place && setOf[v] == set })
+			if w := byID.of(*place); w != nil && len(w.members) > 1 {
+				w.needed = w.needed || slices.ContainsFunc(held, func(v *ir.Value) bool { return v != *place && byID.of(v) == w })
 				held = append(held, *place)
 			}
 		}
@@ -120,18 +68,19 @@ func markAliased(state *ir.State, setOf map[*ir.Value]*boxSet) {
 }
 
 // unbox finds what each member holds, which for a phi is a new phi.
-func (set *boxSet) unbox(b *fold.Builder, contents map[*ir.Value]*ir.Value) {
-	for _, member := range set.members {
+func unbox(b *fold.Builder, w *web, contents map[*ir.Value]*ir.Value) {
+	box := w.members[0]
+	for _, member := range w.members {
 		if contents[member] = member.Args[0]; member.Op == ir.Phi {
-			contents[member] = member.Block.Append(b.F.NewValue(ir.Phi, ir.KindOf(set.access.Kind), member.Args...))
+			contents[member] = member.Block.Append(b.F.NewValue(ir.Phi, ir.KindOf(box.Access.Kind), member.Args...))
 		}
 	}
-	for _, member := range set.members {
+	for _, member := range w.members {
 		for i, arg := range member.Args {
 			if phi := contents[member]; member.Op == ir.Phi && contents[arg] != nil {
 				phi.Args[i] = contents[arg]
 			} else if member.Op == ir.Phi {
-				phi.Args[i] = b.CachedValue(arg, set.cacheUser())
+				phi.Args[i] = b.CachedValue(arg, box)
 			}
 		}
 	}

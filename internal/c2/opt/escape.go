@@ -11,15 +11,14 @@ import (
 
 // An object that is only ever the base of loads and stores at fixed offsets is never allocated: its fields become
 // values. Rare paths are traps, so most temporary objects qualify. A state that holds one describes it instead, and
-// deoptimisation makes it. An object that is stored in such an object qualifies in the next round.
+// deoptimisation makes it. An object that is stored in such an object qualifies in the next round. A phi of such objects
+// becomes a phi for each field: see allocationWebs.
 
-// scalar is an allocation that may go.
-type scalar struct {
-	allocation  *ir.Value
-	escapes     bool
-	inStatement bool // it is the object of a synchronized statement
-	fields      []scalarField
-	first       int // of its fields, among those of all
+// layout is the fields in use of an allocation, and of those that phis join it with.
+type layout struct {
+	model  *ir.Value // one of the allocations
+	fields []scalarField
+	stores []ir.Access // one for each field that is written
 }
 
 type scalarField struct {
@@ -28,113 +27,167 @@ type scalarField struct {
 	lastStore int32 // a block ID
 }
 
+// scalar is an allocation, or a phi of such, that goes.
+type scalar struct {
+	*layout
+	name  *ir.Value
+	bit   uint64
+	first int // of its fields, among those of all
+}
+
 type replacer struct {
 	f       *ir.Func
-	locks   bool
 	of      []*scalar // by value ID
 	scalars []*scalar
 	inChain map[*ir.State]uint64 // the scalars that a chain of states holds, by position
 	values  []*ir.Value          // of all fields, here; nil where the object has not been allocated
 	shared  bool                 // values is also another block's
+	pending []fieldPhi
+}
+
+// fieldPhi gets its operands when all blocks have been visited.
+type fieldPhi struct {
+	phi   *ir.Value
+	of    *scalar
+	field int
 }
 
 // mostScalars is how many fit in a set.
 const mostScalars = 64
 
-// ReplaceScalars removes allocations. With locks, an object that is locked qualifies too.
-func ReplaceScalars(f *ir.Func, locks bool) (changed bool) {
-	r := replacer{f: f, locks: locks}
-	if !r.findScalars() {
+// Escapes says which objects ReplaceScalars and PostponeAllocations take on, beyond the plainest.
+type Escapes struct {
+	Locks       bool // those that are locked
+	Merges      bool // those that phis join
+	BeforeForks bool // those that are used after a rare join
+}
+
+func newReplacer(f *ir.Func) *replacer { return &replacer{f: f, inChain: map[*ir.State]uint64{}} }
+
+// add makes a scalar of each member of a web.
+func (r *replacer) add(w *web, l *layout) {
+	if r.of == nil {
+		r.of = make([]*scalar, r.f.ValueCount())
+	}
+	for _, member := range w.members {
+		r.of[member.ID] = &scalar{layout: l, name: member, bit: 1 << len(r.scalars), first: len(r.values)}
+		if r.scalars = append(r.scalars, r.of[member.ID]); l != nil {
+			r.values = append(r.values, make([]*ir.Value, len(l.fields))...)
+		}
+	}
+}
+
+// ReplaceScalars removes allocations.
+func ReplaceScalars(f *ir.Func, escapes Escapes) (changed bool) {
+	r := newReplacer(f)
+	for _, u := range surveyUses(f, escapes) {
+		if !u.needed && len(u.escaping) == 0 && len(r.scalars)+len(u.members) <= mostScalars && (!u.inStatement || elideStatementLocks(f, u.model)) {
+			r.add(u.web, &u.layout)
+		}
+	}
+	if len(r.scalars) == 0 {
 		return false
 	}
 	ends := make([][]*ir.Value, len(f.Blocks))
-	loopPhis := map[*ir.Value]int{}
 	for _, b := range f.Blocks {
-		r.enter(b, ends, loopPhis)
+		r.enter(b, ends)
 		b.Values = slices.DeleteFunc(b.Values, r.rewrite)
 		r.describe(b.Control)
 		ends[b.ID] = r.values
 	}
-	for phi, field := range loopPhis {
-		for _, latch := range phi.Block.Preds[1:] {
-			phi.Args = append(phi.Args, ends[latch.ID][field])
+	for _, p := range r.pending {
+		for edge, pred := range p.phi.Block.Preds {
+			from := p.of
+			if from.name.Block == p.phi.Block {
+				from = r.of[from.name.Args[edge].ID]
+			}
+			p.phi.Args = append(p.phi.Args, ends[pred.ID][from.first+p.field])
 		}
 	}
-	for _, s := range r.scalars {
-		s.allocation.Block = nil
-	}
-	f.ResolveAll()
+	r.finish()
 	return true
+}
+
+// finish takes the scalars out of the graph.
+func (r *replacer) finish() {
+	for _, s := range r.scalars {
+		if b := s.name.Block; s.name.Op == ir.Phi {
+			b.Phis = slices.DeleteFunc(b.Phis, func(phi *ir.Value) bool { return phi == s.name })
+		}
+		s.name.Block = nil
+	}
+	r.f.ResolveAll()
 }
 
 func isCandidate(v *ir.Value) bool {
 	return (v.Op == ir.New || v.Op == ir.NewArray) && !v.IsPinned() && v.Args[0].Class() != 0 && v.Args[0].Class().Get().Shape < meta.SoftReference
 }
 
-func (r *replacer) findScalars() (found bool) {
-	for _, b := range r.f.Blocks {
-		for _, v := range b.Values {
-			if isCandidate(v) {
-				if r.of == nil {
-					r.of = make([]*scalar, r.f.ValueCount())
-				}
-				r.of[v.ID] = &scalar{allocation: v}
-				r.scalars = append(r.scalars, r.of[v.ID])
-			}
-		}
+// usage is how the objects of a web are used.
+type usage struct {
+	*web
+	layout
+	escaping    []*ir.Value // members that have other uses than for their fields
+	inStatement bool        // it is the object of a synchronized statement
+}
+
+func surveyUses(f *ir.Func, escapes Escapes) []usage {
+	byID, all := allocationWebs(f, escapes.Merges)
+	if len(all) == 0 {
+		return nil
 	}
-	if r.of == nil {
-		return false
+	usages, usageOf := make([]usage, len(all)), make(map[*web]*usage, len(all))
+	for i, w := range all {
+		usages[i], usageOf[w] = usage{web: w, layout: layout{model: w.members[0]}}, &usages[i]
 	}
-	for _, b := range r.f.Blocks {
+	for _, b := range f.Blocks {
 		for v := range b.All() {
 			for i, arg := range v.Args {
-				if s := r.of[arg.ID]; s != nil && !s.escapes {
-					s.escapes = i != 0 || (!r.locks || !isLockOp(v)) && !s.noteAccess(v)
-					s.inStatement = s.inStatement || isLockOp(v) && !isMethodLock(v)
+				if byID[arg.ID] == nil || v.Op == ir.Phi {
+					continue
+				}
+				switch u := usageOf[byID[arg.ID]]; {
+				case escapes.Locks && isLockOp(v) && len(u.members) == 1:
+					u.inStatement = u.inStatement || !isMethodLock(v)
+				case (i != 0 || !u.noteAccess(v)) && !slices.Contains(u.escaping, arg):
+					u.escaping = append(u.escaping, arg)
 				}
 			}
 		}
 	}
-	kept, fields := r.scalars[:0], 0
-	for _, s := range r.scalars {
-		if s.escapes || len(kept) == mostScalars || s.inStatement && !elideStatementLocks(r.f, s.allocation) {
-			r.of[s.allocation.ID] = nil
-		} else {
-			kept, s.first, fields = append(kept, s), fields, fields+len(s.fields)
-		}
-	}
-	r.scalars, r.values, r.inChain = kept, make([]*ir.Value, fields), map[*ir.State]uint64{}
-	return len(kept) > 0
+	return usages
 }
 
 // noteAccess reports whether an operation on the object only reads or writes one whole field or element.
-func (s *scalar) noteAccess(v *ir.Value) bool {
-	access, class := v.Access, s.allocation.Args[0].Class().Get()
+func (l *layout) noteAccess(v *ir.Value) bool {
+	access, class := v.Access, l.model.Args[0].Class().Get()
 	switch {
 	case v.Op != ir.Load && v.Op != ir.Store, v.Index() != nil:
 		return false
 	case class.IsArray():
 		at, kind := int64(access.Offset)-int64(class.InstanceBytes), classfile.Kind(class.ElementKind)
 		if access.Kind.OnStack() != kind.OnStack() || classfile.SizeShift(access.Kind) != class.ElementShift || access.Holder != 0 ||
-			at < 0 || at>>class.ElementShift >= s.allocation.Args[1].Aux || at%(1<<class.ElementShift) != 0 {
+			at < 0 || at>>class.ElementShift >= l.model.Args[1].Aux || at%(1<<class.ElementShift) != 0 {
 			return false
 		}
 	case access.Holder == 0 || !class.IsSubtypeOf(access.Holder.Get()):
 		return false
 	}
-	if s.field(access.Offset) < 0 {
-		s.fields = append(s.fields, scalarField{offset: access.Offset, kind: access.Kind})
+	if l.field(access.Offset) < 0 {
+		l.fields = append(l.fields, scalarField{offset: access.Offset, kind: access.Kind})
 	}
-	field := &s.fields[s.field(access.Offset)]
+	field := &l.fields[l.field(access.Offset)]
 	if v.Op == ir.Store {
-		field.lastStore = v.Block.ID
+		field.lastStore = max(field.lastStore, v.Block.ID)
+		if !slices.Contains(l.stores, access) {
+			l.stores = append(l.stores, access)
+		}
 	}
 	return field.kind == access.Kind
 }
 
-func (s *scalar) field(offset int32) int {
-	return slices.IndexFunc(s.fields, func(f scalarField) bool { return f.offset == offset })
+func (l *layout) field(offset int32) int {
+	return slices.IndexFunc(l.fields, func(f scalarField) bool { return f.offset == offset })
 }
 
 func (r *replacer) set(field int, v *ir.Value) {
@@ -145,36 +198,34 @@ func (r *replacer) set(field int, v *ir.Value) {
 }
 
 // enter merges the fields' values at the start of a block.
-func (r *replacer) enter(b *ir.Block, ends [][]*ir.Value, loopPhis map[*ir.Value]int) {
+func (r *replacer) enter(b *ir.Block, ends [][]*ir.Value) {
 	if len(b.Preds) == 0 {
 		return
 	}
-	if r.values, r.shared = ends[b.Preds[0].ID], true; len(b.Preds) == 1 {
-		return
-	}
-	incoming := make([]*ir.Value, len(b.Preds))
+	r.values, r.shared = ends[b.Preds[0].ID], true
 	for _, s := range r.scalars {
-		if s.allocation.Block == b || !s.allocation.Block.Dominates(b) {
+		isJoined := s.name.Block == b && s.name.Op == ir.Phi
+		if !isJoined && (len(b.Preds) == 1 || s.name.Block == b || !s.name.Block.Dominates(b)) {
 			continue
 		}
 		for i, field := range s.fields {
 			at := s.first + i
-			if b.IsLoopHeader() {
-				if field.lastStore >= b.ID {
-					phi := b.Append(r.f.NewValue(ir.Phi, ir.KindOf(field.kind), r.values[at]))
-					loopPhis[phi] = at
-					r.set(at, phi)
-				}
-				continue
-			}
-			for j, pred := range b.Preds {
-				incoming[j] = ends[pred.ID][at]
-			}
-			if slices.ContainsFunc(incoming, func(v *ir.Value) bool { return v != incoming[0] }) {
-				r.set(at, b.Append(r.f.NewValue(ir.Phi, ir.KindOf(field.kind), incoming...)))
+			differs := func(pred *ir.Block) bool { return ends[pred.ID][at] != r.values[at] }
+			if isJoined || b.IsLoopHeader() && field.lastStore >= b.ID || !b.IsLoopHeader() && slices.ContainsFunc(b.Preds, differs) {
+				phi := b.Append(r.f.NewValue(ir.Phi, ir.KindOf(field.kind)))
+				r.pending = append(r.pending, fieldPhi{phi, s, i})
+				r.set(at, phi)
 			}
 		}
 	}
+}
+
+// bit returns the set of just a value, which is empty if that is no scalar.
+func (r *replacer) bit(v *ir.Value) uint64 {
+	if s := r.scalarOf(v); s != nil {
+		return s.bit
+	}
+	return 0
 }
 
 func (r *replacer) scalarOf(v *ir.Value) *scalar {
@@ -223,9 +274,7 @@ func (r *replacer) held(state *ir.State) uint64 {
 	if !known {
 		set = r.held(state.Caller)
 		for place := range state.Own() {
-			if s := r.scalarOf(*place); s != nil {
-				set |= 1 << slices.Index(r.scalars, s)
-			}
+			set |= r.bit(*place)
 		}
 		r.inChain[state] = set
 	}
@@ -246,9 +295,9 @@ func (r *replacer) described(old *ir.State) *ir.State {
 	state.Objects = slices.Clip(state.Objects)
 	for set := r.held(old); set != 0; set &= set - 1 {
 		s := r.scalars[bits.TrailingZeros64(set)]
-		object := ir.VirtualObject{Allocation: s.allocation, Class: s.allocation.Type.Class, IsBox: !isCandidate(s.allocation)}
-		if s.allocation.Op == ir.NewArray {
-			object.Length = int32(s.allocation.Args[1].Aux)
+		object := ir.VirtualObject{Allocation: s.name, Class: s.model.Type.Class, IsBox: s.model.Op == ir.Box}
+		if s.model.Op == ir.NewArray {
+			object.Length = int32(s.model.Args[1].Aux)
 		}
 		for i, field := range s.fields {
 			if value := r.values[s.first+i]; !value.IsConst(0) {

@@ -114,7 +114,7 @@ func entryOf(loop *ir.Loop) *ir.Value {
 
 // mayGuessBefore reports whether a guard here may become one before the loop, and if the loop has trips enough to gain.
 func (s *simplifier) mayGuessBefore(loop *ir.Loop, guard *ir.Value, trips float64) bool {
-	return s.everyRun[s.Block.ID] && guard.Reason != code.TrapExpected && s.Block.Freq >= trips*loop.Preheader().Freq && entryOf(loop) != nil
+	return s.everyRun[s.Block.ID] && guard.Reason.IsGuess() && s.Block.Freq >= trips*loop.Preheader().Freq && entryOf(loop) != nil
 }
 
 func (s *simplifier) isInvariant(v *ir.Value, loop *ir.Loop) bool {

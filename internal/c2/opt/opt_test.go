@@ -65,16 +65,18 @@ func runPasses(t *testing.T, input string) string {
 		t.Fatal(err)
 	}
 	f.Analyse()
+	escapes := opt.Escapes{Locks: true, Merges: true, BeforeForks: true}
 	passes := map[string]func(*ir.Func) bool{
 		"simplify":   func(*ir.Func) bool { return opt.Simplify(b, opt.Loops{}) },
 		"loops":      func(*ir.Func) bool { return opt.Simplify(b, opt.Loops{Hoist: true, RangeChecks: true}) },
 		"boxes":      func(*ir.Func) bool { return opt.RemoveBoxes(b) },
 		"constants":  func(*ir.Func) bool { return opt.PropagateConstants(b) },
 		"straighten": opt.Straighten, "selects": opt.Selects, "deadcode": opt.DeadCode,
-		"postpone":    func(f *ir.Func) bool { return opt.PostponeAllocations(f, true) },
+		"postpone":    func(f *ir.Func) bool { return opt.PostponeAllocations(f, escapes) },
 		"checkpoints": opt.DropCheckpoints, "coarsen": opt.CoarsenLocks,
 		"zeroes":      opt.RedundantZeroes,
-		"escape":      func(f *ir.Func) bool { return opt.ReplaceScalars(f, true) },
+		"escape":      func(f *ir.Func) bool { return opt.ReplaceScalars(f, escapes) },
+		"reassociate": opt.Reassociate,
 		"nestedlocks": opt.ElideNestedLocks,
 		"deadstores":  opt.DeadStores, "mergechecks": opt.MergeRangeChecks, "sink": opt.Sink, "fresh": opt.FreshStores,
 	}

@@ -11,22 +11,21 @@ const worthPostponing = 0.7
 
 // PostponeAllocations gives each rare path on which an object escapes its own copy, made at the Checkpoint there.
 // The original then escapes nowhere, and ReplaceScalars removes it. No path may join a copy with the original
-// where the object is still in use. With beforeForks, such a copy is made earlier, before those paths part.
-func PostponeAllocations(f *ir.Func, beforeForks bool) (changed bool) {
+// where the object is still in use. With BeforeForks, such a copy is made earlier, before those paths part.
+func PostponeAllocations(f *ir.Func, escapes Escapes) (changed bool) {
 	if !slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Values, isCheckpoint) }) {
 		return false
 	}
 	attempts := 24 // each walks the graph
-	for _, b := range f.Blocks {
-		for _, v := range slices.Clone(b.Values) {
-			if attempts == 0 || !isCandidate(v) {
-				continue
-			}
-			attempts--
-			if p := (postponement{f: f, scalar: scalar{allocation: v}}); p.plan(beforeForks) {
-				p.copyAtCheckpoints()
-				changed = true
-			}
+	for _, u := range surveyUses(f, escapes) {
+		// An object that had escaped under another name could not be copied.
+		if attempts == 0 || u.needed || len(u.escaping) != 1 {
+			continue
+		}
+		attempts--
+		if p := (postponement{f: f, allocation: u.escaping[0], layout: u.layout}); p.plan(escapes.BeforeForks) {
+			p.copyAtCheckpoints()
+			changed = true
 		}
 	}
 	return changed
@@ -35,11 +34,11 @@ func PostponeAllocations(f *ir.Func, beforeForks bool) (changed bool) {
 func isCheckpoint(v *ir.Value) bool { return v.Op == ir.Checkpoint }
 
 type postponement struct {
-	f *ir.Func
-	scalar
+	f          *ir.Func
+	allocation *ir.Value // or a phi of such
+	layout
 	checkpoints []*ir.Value
 	early       []*ir.Value // checkpoints to use although the object does not escape right after them
-	stores      []ir.Access // one for each field that is written before the object escapes
 }
 
 // plan chooses the checkpoints, and reports whether there are any that will do.
@@ -57,7 +56,7 @@ func (p *postponement) plan(beforeForks bool) bool {
 		if earlier == nil || !beforeForks {
 			return false
 		}
-		p.early, p.checkpoints, p.stores = append(p.early, earlier), nil, nil
+		p.early, p.checkpoints = append(p.early, earlier), nil
 	}
 	return false
 }
@@ -95,14 +94,8 @@ func (p *postponement) findCheckpoints() bool {
 				if last = v; slices.Contains(p.early, v) && p.after(b) == nil {
 					p.checkpoints, freq = append(p.checkpoints, v), freq+b.Freq
 				}
-			case !slices.Contains(v.Args, p.allocation):
-			case v.Op == ir.Phi:
-				return false
-			case p.after(b) != nil:
+			case !slices.Contains(v.Args, p.allocation), v.Op == ir.Phi, p.after(b) != nil:
 			case !slices.Contains(v.Args[1:], p.allocation) && p.noteAccess(v):
-				if v.Op == ir.Store && !slices.Contains(p.stores, v.Access) {
-					p.stores = append(p.stores, v.Access)
-				}
 			case last == nil:
 				return false
 			default:
@@ -116,18 +109,27 @@ func (p *postponement) findCheckpoints() bool {
 // meetsOriginal returns a checkpoint from which a path leads to a place that knows the object but not that copy, or nil.
 func (p *postponement) meetsOriginal() *ir.Value {
 	for _, c := range p.checkpoints {
+		if p.feedsPhi(c.Block) {
+			return c
+		}
 		seen, work := make([]bool, len(p.f.Blocks)), slices.Clone(c.Block.Succs)
 		for seen[p.allocation.Block.ID] = true; len(work) > 0; {
 			b := work[len(work)-1]
 			if work = work[:len(work)-1]; seen[b.ID] {
 				continue
 			}
-			if seen[b.ID], work = true, append(work, b.Succs...); b == c.Block || !c.Block.Dominates(b) && p.isUsedIn(b) {
+			if seen[b.ID], work = true, append(work, b.Succs...); b == c.Block || p.feedsPhi(b) || !c.Block.Dominates(b) && p.isUsedIn(b) {
 				return c
 			}
 		}
 	}
 	return nil
+}
+
+func (p *postponement) feedsPhi(b *ir.Block) bool {
+	return len(b.Succs) == 1 && slices.ContainsFunc(b.Succs[0].Phis, func(phi *ir.Value) bool {
+		return phi.Args[phi.Block.PredIndex(b)] == p.allocation
+	})
 }
 
 func (p *postponement) isUsedIn(b *ir.Block) bool {
@@ -155,7 +157,7 @@ func holds(s *ir.State, v *ir.Value) bool {
 
 func (p *postponement) copyAtCheckpoints() {
 	for _, c := range p.checkpoints {
-		copied := p.f.CopyValue(p.allocation)
+		copied := p.f.CopyValue(p.model)
 		copied.State = c.State
 		made := []*ir.Value{copied}
 		for _, access := range p.stores {

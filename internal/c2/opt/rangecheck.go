@@ -26,9 +26,12 @@ func (s *simplifier) checkRangeBefore(loop *ir.Loop, guard *ir.Value) (replaced 
 	if counter == nil {
 		return false
 	}
-	step := inductionStep(counter)
-	limit, slack := s.limitOf(counter, step, loop)
-	if step == 0 || limit == nil {
+	step := invariantStep(counter)
+	if step == nil {
+		return false
+	}
+	limit, slack := s.limitOf(counter, isFalling(step), loop)
+	if limit == nil {
 		return false
 	}
 	s.before(loop, func() {
@@ -53,6 +56,27 @@ func (s *simplifier) checkRangeBefore(loop *ir.Loop, guard *ir.Value) (replaced 
 	}
 	return replaced
 }
+
+// invariantStep returns what each trip adds to a phi of a loop header, or nil if the loop may change that.
+func invariantStep(phi *ir.Value) (step *ir.Value) {
+	for _, next := range phi.Args[1:] {
+		if next = next.Resolve(); next.Op != ir.Add {
+			return nil
+		}
+		from, by := next.Args[0].Resolve(), next.Args[1].Resolve()
+		if by == phi {
+			from, by = by, from
+		}
+		if from != phi || phi.Block.Loop.Contains(by.Block) || step != nil && by != step {
+			return nil
+		}
+		step = by
+	}
+	return step
+}
+
+// isFalling is false for a step that is not constant, which rangeTests checks.
+func isFalling(step *ir.Value) bool { return step.Op == ir.Const && step.Aux < 0 }
 
 // term is an invariant that is added to, or subtracted from, a counter.
 type term struct {
@@ -79,9 +103,9 @@ func splitIndex(index *ir.Value, loop *ir.Loop) (counter *ir.Value, offsets []te
 }
 
 // limitOf returns an invariant such that the counter has not gone past limit + slack here, or nil.
-func (s *simplifier) limitOf(counter *ir.Value, step int64, loop *ir.Loop) (limit *ir.Value, slack int64) {
+func (s *simplifier) limitOf(counter *ir.Value, falls bool, loop *ir.Loop) (limit *ir.Value, slack int64) {
 	short, within, towardsStart := ir.Lt, ir.Le, int64(-1)
-	if step < 0 {
+	if falls {
 		short, within, towardsStart = ir.NotLe, ir.NotLt, 1
 	}
 	for other := range s.Compared(counter) {
@@ -98,21 +122,26 @@ func (s *simplifier) limitOf(counter *ir.Value, step int64, loop *ir.Loop) (limi
 
 func (s *simplifier) long(v *ir.Value) *ir.Value { return s.Emit(ir.Convert, ir.Long, v) }
 
-func (s *simplifier) rangeTests(start, last *ir.Value, step int64, offsets []term, t fold.Test) []fold.Test {
+func (s *simplifier) rangeTests(start, last, step *ir.Value, offsets []term, t fold.Test) []fold.Test {
 	first, constant := s.long(start), func(c int64) *ir.Value { return s.F.Const(ir.Long, c) }
-	noWrap := fold.Is(last, ir.Le, constant(math.MaxInt32-step))
-	if step < 0 {
-		noWrap = fold.Is(last, ir.NotLt, constant(math.MinInt32-step))
-	} else if step&(step-1) == 0 {
-		last = s.Binary(ir.Add, first, s.WithConst(ir.And, s.Binary(ir.Sub, last, first), -step))
+	noWrap := fold.Is(last, ir.Le, s.Binary(ir.Sub, constant(math.MaxInt32), s.long(step)))
+	switch {
+	case step.Op != ir.Const:
+	case step.Aux < 0:
+		noWrap = fold.Is(last, ir.NotLt, constant(math.MinInt32-step.Aux))
+	case step.Aux&(step.Aux-1) == 0 && step.Aux != 0:
+		last = s.Binary(ir.Add, first, s.WithConst(ir.And, s.Binary(ir.Sub, last, first), -step.Aux))
 	}
 	for _, offset := range offsets {
 		first, last = s.Binary(offset.op, first, s.long(offset.value)), s.Binary(offset.op, last, s.long(offset.value))
 	}
-	if step < 0 {
+	if isFalling(step) {
 		first, last = last, first
 	}
 	tests := []fold.Test{noWrap, fold.Is(last, ir.Lt, s.long(t.Y))}
+	if !isFalling(step) {
+		tests = append(tests, fold.Is(step, ir.NotLt, s.F.Int(0)))
+	}
 	if t.Cond == ir.Lt {
 		return append(tests, fold.Is(first, ir.NotLt, constant(math.MinInt32)))
 	}

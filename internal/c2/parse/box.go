@@ -39,7 +39,7 @@ func (p *parser) box(callee *method, args []*ir.Value) *ir.Value {
 // checkpoint comes before an instruction that lets values escape. See opt.PostponeAllocations.
 func (p *parser) checkpoint(escaping ...*ir.Value) {
 	for _, v := range escaping {
-		if (v.Op == ir.New || v.Op == ir.NewArray) && p.Block != nil && p.Block.Freq < v.Block.Freq && p.PartialEscapeAnalysis {
+		if mayBeNew(v) && p.Block != nil && p.Block.Freq < v.Block.Freq && p.PartialEscapeAnalysis {
 			p.stop(ir.Checkpoint, p.before())
 			return
 		}
@@ -51,10 +51,17 @@ func (p *parser) checkpoint(escaping ...*ir.Value) {
 func (p *parser) checkpointAtFork() {
 	const rareShare = 0.5
 	for _, v := range p.slots {
-		if v != nil && v.Block != nil && p.Block != nil && p.PartialEscapeAtMerges &&
-			(v.Op == ir.New || v.Op == ir.NewArray) && p.Block.Freq < rareShare*v.Block.Freq {
+		if v != nil && v.Block != nil && p.Block != nil && p.PartialEscapeAtMerges && mayBeNew(v) && p.Block.Freq < rareShare*v.Block.Freq {
 			p.checkpoint(v)
 			return
 		}
 	}
+}
+
+// mayBeNew reports whether a value is an allocation, or a phi that starts with one.
+func mayBeNew(v *ir.Value) bool {
+	for v.Op == ir.Phi && v.Kind == ir.Ref {
+		v = v.Args[0]
+	}
+	return v.Op == ir.New || v.Op == ir.NewArray
 }

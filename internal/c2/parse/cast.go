@@ -60,7 +60,7 @@ func (e emitter) CheckCast(ref *ir.Value) *ir.Value {
 	if class == nil {
 		return e.F.Null()
 	}
-	e.check(fold.Is(ref, ir.Castable, class), code.TrapCastFailed)
+	e.checkOrThrow(fold.Is(ref, ir.Castable, class), &badCast)
 	return ref
 }
 

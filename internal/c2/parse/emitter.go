@@ -23,17 +23,21 @@ func (e emitter) Binary(op bytecode.Op, left, right *ir.Value) *ir.Value {
 	return e.Arithmetic(op, left, right)
 }
 
-// NullCheck is needed outside the emitter too.
+func (e emitter) NullCheck(ref *ir.Value) {
+	e.checkOrThrow(fold.Is(ref, ir.Ne, e.F.Null()), &nullPointer)
+}
+
+// NullCheck is for guesses and intrinsics, which do not throw at this instruction.
 func (p *parser) NullCheck(ref *ir.Value) {
 	p.check(fold.Is(ref, ir.Ne, p.F.Null()), code.TrapNullCheck)
 }
 
 func (e emitter) ZeroCheck(_ classfile.Kind, divisor *ir.Value) {
-	e.check(fold.Is(divisor, ir.Ne, e.F.Const(divisor.Kind, 0)), code.TrapDivideByZero)
+	e.checkOrThrow(fold.Is(divisor, ir.Ne, e.F.Const(divisor.Kind, 0)), &zeroDivisor)
 }
 
 func (e emitter) BoundsCheck(array, index *ir.Value) {
-	e.check(fold.Is(index, ir.Below, e.Length(array)), code.TrapRangeCheck)
+	e.checkOrThrow(fold.Is(index, ir.Below, e.Length(array)), &badIndex)
 }
 
 // StoreCheck guesses that an array has just the class that it is declared with, which mostly settles the matter.

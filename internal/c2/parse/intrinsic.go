@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"math"
 	"strings"
 	"unsafe"
 
@@ -41,6 +42,10 @@ func (p *parser) expand(callee *method, args []*ir.Value) (outcomes []outcome, e
 	case in.Op >= intrinsic.AddExact && in.Op <= intrinsic.CheckIndex:
 		result = p.checkedArithmetic(in.Op, args[0], args[1])
 		expanded = result != nil
+	case in.Op == intrinsic.Elementary:
+		if expanded = callee.Name == "pow" && args[1].IsConst(int64(math.Float64bits(2))); expanded {
+			result = p.Binary(ir.Mul, args[0], args[0]) // as the stub does
+		}
 	case in.Op == intrinsic.CallerClass:
 		result = p.callerClass()
 		expanded = result != nil

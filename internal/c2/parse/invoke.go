@@ -16,6 +16,9 @@ func (p *parser) invoke() {
 	if (link.Mode == meta.CallStatic || link.Mode == meta.CallDirect) && link.Extra != 0 {
 		args = append(args, p.Object(p.VM.InRoot(link.Extra)))
 	}
+	if link.Mode != meta.CallStatic {
+		emitter{p}.NullCheck(args[0])
+	}
 	p.complete(p.callLink(link, args))
 }
 

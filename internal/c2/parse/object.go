@@ -115,7 +115,7 @@ func (p *parser) utf16Access() ir.Access {
 // referent is read anew each time, since the collector clears it.
 func (p *parser) referent(reference *ir.Value) *ir.Value {
 	access := p.fieldAccess(p.VM.FieldNamed(p.VM.FindClass(0, "java/lang/ref/Reference"), "referent"))
-	access.Ordered = true
+	access.Ordered, access.Alone = true, true
 	return p.Load(access, ir.Type{}, reference, nil)
 }
 
@@ -136,55 +136,4 @@ func (p *parser) newArrayOf(mirror, length *ir.Value) *ir.Value {
 	class := p.Load(access, ir.Type{}, element, nil)
 	p.check(fold.Is(class, ir.Ne, p.F.Const(ir.Meta, 0)), code.TrapIntrinsic)
 	return p.newArray(class, length)
-}
-
-func (p *parser) clone(callee *method, original *ir.Value) *ir.Value {
-	t := p.TypeOf(original)
-	if t.Class == 0 || !t.Class.Get().IsArray() {
-		copied := p.callKnown(callee, []*ir.Value{original})
-		copied.Type = t
-		return copied
-	}
-	length, zero := p.Length(original), p.F.Int(0)
-	copied := p.newArray(p.ClassOf(original), length)
-	copied.Type = t
-	p.copyElements(t.Class, original, zero, copied, zero, length)
-	return copied
-}
-
-func (p *parser) copyElements(class meta.ClassID, args ...*ir.Value) {
-	v := p.F.NewValue(ir.CopyElements, ir.Void, args...)
-	v.Access = p.ElementAccess(classfile.Kind(class.Get().ElementKind))
-	p.Add(v)
-}
-
-// arrayCopy expands System.arraycopy if it knows the kind of the arrays, and guesses that no element needs a check.
-func (p *parser) arrayCopy(from, fromIndex, to, toIndex, count *ir.Value) (expanded bool) {
-	class := p.TypeOf(from).Class
-	if class == 0 || !class.Get().IsArray() {
-		class = p.TypeOf(to).Class
-	}
-	if class == 0 || !class.Get().IsArray() || p.hasTrapped(code.TrapIntrinsic) {
-		return false
-	}
-	p.NullCheck(from)
-	p.NullCheck(to)
-	if target := p.TypeOf(to); !target.Exact || !p.TypeOf(from).IsSubtypeOf(target.Class) {
-		same := fold.Is(p.ClassOf(from), ir.Eq, p.ClassOf(to))
-		if target.Class != 0 && target.Class.Get().Shape == meta.ObjectArray {
-			same.Cond = ir.Subtype
-		}
-		if !p.Holds(same) && !p.mayGuess(code.TrapArrayStore) {
-			return false
-		}
-		p.check(same, code.TrapArrayStore)
-	}
-	p.check(fold.Is(count, ir.NotLt, p.F.Int(0)), code.TrapIntrinsic)
-	for _, side := range [...][2]*ir.Value{{from, fromIndex}, {to, toIndex}} {
-		// Neither the difference nor the comparison can overflow, once the count and the index are not negative.
-		p.check(fold.Is(side[1], ir.NotLt, p.F.Int(0)), code.TrapIntrinsic)
-		p.check(fold.Is(count, ir.Le, p.Binary(ir.Sub, p.Length(side[0]), side[1])), code.TrapIntrinsic)
-	}
-	p.copyElements(class, from, fromIndex, to, toIndex, count)
-	return true
 }

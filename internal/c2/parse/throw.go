@@ -8,8 +8,10 @@ import (
 	"dewar/internal/bytecode/flow"
 	"dewar/internal/c2/fold"
 	"dewar/internal/c2/ir"
+	"dewar/internal/c2/query"
 	"dewar/internal/classfile"
 	"dewar/internal/code"
+	"dewar/internal/meta"
 )
 
 // throw is athrow. It jumps to a handler in this compilation where it can, and leaves the rest to the runtime.
@@ -44,14 +46,11 @@ func (p *parser) addCall(call *ir.Value) *ir.Value {
 	return resultOf(call)
 }
 
-const (
-	oftenCaught = 16
-	thrownShare = 0.02
-)
+const thrownShare = 0.02
 
 func (p *parser) catchesOften() bool {
 	for s := p.scope; s != nil && p.Block != nil; s = s.caller {
-		if s.plan.withHandlers && len(s.block.Handlers) > 0 && p.VM.Traps(s.Method, s.in.BCI, code.TrapCaught) >= oftenCaught {
+		if s.plan.withHandlers && len(s.block.Handlers) > 0 && p.VM.Traps(s.Method, s.in.BCI, code.TrapCaught) >= query.OftenCaught {
 			return true
 		}
 		if s.lock != nil {
@@ -97,11 +96,16 @@ func (p *parser) catchTest(s *scope, catch flow.Catch, exception *ir.Value) (tes
 	if catch.Type == 0 {
 		return fold.Is(exception, ir.Ne, p.F.Null()), true
 	}
-	class := p.VM.FindClass(s.Class, s.File.Class().Pool.ClassName(catch.Type))
+	class := p.caughtClass(s, catch)
 	if class == 0 || p.Block == nil {
 		return test, false
 	}
 	return fold.Is(p.ClassOf(exception), ir.Subtype, p.F.Class(class)), true
+}
+
+// caughtClass is zero if the class is not loaded.
+func (p *parser) caughtClass(s *scope, catch flow.Catch) meta.ClassID {
+	return p.VM.FindClass(s.Class, s.File.Class().Pool.ClassName(catch.Type))
 }
 
 // enterHandler ends the present path with an edge to a handler of a scope, and leaves that scope as it was.

@@ -48,6 +48,9 @@ type Methods interface {
 	UniqueTarget(bound meta.ClassID, link meta.Link) meta.MethodID
 }
 
+// OftenCaught is the count of code.TrapCaught from which an exception is worth compiling.
+const OftenCaught = 16
+
 // AnyBCI stands for every instruction of a method.
 const AnyBCI = -1
 
@@ -94,6 +97,8 @@ type Classes interface {
 	Field(m *Method, bci int) Field
 	// FieldAt finds the instance field, declared or inherited, that starts at a byte offset.
 	FieldAt(class meta.ClassID, offset uint32) (f Field, found bool)
+	// DeclaresAllFields reports whether the runtime adds no field to a class's instances.
+	DeclaresAllFields(class meta.ClassID) bool
 	// FieldNamed returns a field that a boot class is known to declare.
 	FieldNamed(class meta.ClassID, name string) Field
 }

@@ -6,6 +6,7 @@ import (
 	"dewar/internal/bytecode"
 	"dewar/internal/c2/query"
 	"dewar/internal/classfile"
+	"dewar/internal/jdk"
 	"dewar/internal/jit/facts"
 	"dewar/internal/meta"
 	"dewar/internal/vm"
@@ -57,6 +58,16 @@ func (v *Optimising) FieldAt(class meta.ClassID, offset uint32) (query.Field, bo
 		return v.describeField(f), true
 	}
 	return query.Field{}, false
+}
+
+// DeclaresAllFields implements query.Classes.
+func (v *Optimising) DeclaresAllFields(class meta.ClassID) bool {
+	for c := vm.ClassByID(class); c != nil; c = c.Super {
+		if c.Loader == vm.BootLoader && jdk.InjectedBytes(c.Name) != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // FieldNamed implements query.Classes.

@@ -80,6 +80,39 @@ func (a *Assembler) AllocateAnyArray(dst x.Reg, class, length x.Operand, tmp x.R
 	a.claimBytes(dst, class, length, tmp, slow)
 }
 
+// AllocateMatrix makes an array of rows that have elements of 1<<shift bytes, all in one piece of the buffer.
+func (a *Assembler) AllocateMatrix(dst x.Reg, class x.Operand, rows, columns x.Reg, shift uint8, tmp [4]x.Reg, slow x.Label) {
+	const largest, refShift = 1 << 20, 2
+	row, rowBytes, left, word := tmp[0], tmp[1], tmp[2], tmp[3]
+	sizeOf := func(bytes, length x.Reg, shift uint8) {
+		a.Mov(x.W32, bytes, length)
+		a.Cmp(x.W32, bytes, x.Imm(largest))
+		a.Jcc(x.Above, slow)
+		a.Lea(x.W64, bytes, x.Scaled(bytes, 1<<shift, int32(object.ElementsOffset(shift))+object.Alignment-1))
+		a.And(x.W64, bytes, x.Imm(-object.Alignment))
+	}
+	sizeOf(rowBytes, columns, shift)
+	sizeOf(row, rows, refShift)
+	a.Mov(x.W32, left, rows)
+	a.Mov(x.W64, word, left)
+	a.Imul(x.W64, word, rowBytes)
+	a.Add(x.W64, row, word)
+	a.claimBytes(dst, class, rows, row, slow)
+	done, next := a.NewLabel(), a.Here()
+	a.Sub(x.W32, left, x.Imm(1))
+	a.JccShort(x.Below, done)
+	a.Sub(x.W64, row, rowBytes)
+	a.Mov(x.W32, word, x.Deref(class, ClassElement))
+	a.Mov(x.W32, x.At(row, object.ClassOffset), word)
+	a.Mov(x.W32, x.At(row, object.LengthOffset), columns)
+	a.Shr(x.W64, row, object.RefShift)
+	a.Lea(x.W64, word, x.Indexed(left, dst, object.Alignment>>refShift, 0))
+	a.Mov(x.W32, x.Scaled(word, 1<<refShift, int32(object.ElementsOffset(refShift))), row)
+	a.Shl(x.W64, row, object.RefShift)
+	a.Jmp(next)
+	a.Bind(done)
+}
+
 func (a *Assembler) claimBytes(dst x.Reg, class, length x.Operand, bytes x.Reg, slow x.Label) {
 	a.Mov(x.W64, dst, ThreadField(ThreadTLABTop))
 	a.Add(x.W64, bytes, dst)

@@ -110,6 +110,8 @@ func (r *reader) definition(b *ir.Block, v *ir.Value, words []string) {
 			applySetting(b, v, key, strings.Split(setting, ","))
 		case word == "ordered":
 			v.Access.Ordered = true
+		case word == "alone":
+			v.Access.Alone = true
 		case word == "done" && r.blocks[word] == nil:
 			v.State.Kind = code.DoneSite
 		case word[0] == '@':

@@ -8,12 +8,12 @@ import (
 )
 
 // A reduction folds a term into a value on each trip. Each lane folds its own terms, and the lanes are folded at the
-// end. That changes the order, so of floating-point operations only min and max qualify. What a lane holds meanwhile is
+// end. That changes the order, so a floating-point sum is made otherwise. What a lane holds meanwhile is
 // no value of the program's, so nothing else may depend on it, and the types of the graph do not hold for it.
 
 // reduction returns the step that updates the partial results of a phi of the header.
 func (t *translator) reduction(phi *ir.Value) (carry *node) {
-	const mostReductions = 4
+
 	lane, next := laneOf(phi.Kind), t.Next(phi)
 	ops := []ir.Op{ir.Min, ir.Max, ir.Add, ir.Mul, ir.And, ir.Or, ir.Xor}
 	if lane.Float {
@@ -21,7 +21,12 @@ func (t *translator) reduction(phi *ir.Value) (carry *node) {
 	}
 	c := chain{t, phi, map[*ir.Value]bool{}, map[*ir.Value]*node{}}
 	at := slices.IndexFunc(ops, func(op ir.Op) bool { return c.folds(next, op, longestChain) })
-	if at < 0 || phi.Kind == ir.Ref || phi.Kind == ir.Meta || len(t.Combine) == mostReductions {
+	switch rest, term := c.link(next, ir.Add); {
+	case phi.Kind == ir.Ref || phi.Kind == ir.Meta || len(t.Combine) == ir.KernelResults:
+		return t.fail(lane.Bytes)
+	case lane.Float && rest == phi && next.Op == ir.Add:
+		return t.orderedSum(phi, term)
+	case at < 0:
 		return t.fail(lane.Bytes)
 	}
 	t.Combine = append(t.Combine, ops[at])
@@ -29,6 +34,19 @@ func (t *translator) reduction(phi *ir.Value) (carry *node) {
 	t.nodes, c.made[phi] = append(t.nodes, partial), partial
 	carry = t.add(ir.Step{Op: ir.LaneCarry, Lane: lane}, c.translate(next, ops[at]))
 	carry.target = partial
+	return carry
+}
+
+// orderedSum computes the terms of a floating-point sum together, and adds them one by one. The additions take as long as
+// before, so only terms that take longer still gain.
+func (t *translator) orderedSum(phi, term *ir.Value) (carry *node) {
+	terms := t.whole(term)
+	if !slices.ContainsFunc(t.nodes, func(n *node) bool { return n.varies && (n.Op == ir.LaneDiv || n.Op == ir.LaneSqrt) }) {
+		return t.fail(terms.Lane.Bytes)
+	}
+	t.Combine = append(t.Combine, ir.Invalid)
+	carry = t.add(ir.Step{Op: ir.LaneSum, Lane: terms.Lane}, terms)
+	carry.target = &node{Step: t.scalar(phi, terms.Lane.Bytes).Step, varies: true}
 	return carry
 }
 
@@ -56,7 +74,7 @@ func (t *translator) combine(op ir.Op, x, y *node) *node {
 // result folds the lanes of a reduction, half upon half.
 func (t *translator) result(number int, partial *node) *node {
 	n := partial
-	for half := t.Kernel.Lanes / 2; half > 0; half /= 2 {
+	for half := t.Kernel.Lanes / 2; half > 0 && t.Combine[number] != ir.Invalid; half /= 2 {
 		n = t.combine(t.Combine[number], n, t.add(ir.Step{Op: ir.LaneUpper, Lane: n.Lane, Aux: int64(half) * int64(n.Lane.Bytes)}, n))
 	}
 	return t.add(ir.Step{Op: ir.LaneResult, Lane: n.Lane, Aux: int64(number)}, n)

@@ -28,12 +28,13 @@ func (t *translator) add(s ir.Step, args ...*node) *node {
 	if len(t.nodes) > mostNodes {
 		return t.fail(s.Lane.Bytes)
 	}
-	n := &node{Step: s, args: args, varies: s.Op == ir.LanePosition || s.Op == ir.LaneLoad || s.Op == ir.LaneStore || s.Op == ir.LaneCarry}
+	isUnique := s.Op == ir.LaneLoad || s.Op == ir.LaneStore || s.Op == ir.LaneCarry || s.Op == ir.LaneSum
+	n := &node{Step: s, args: args, varies: s.Op == ir.LanePosition || isUnique}
 	if len(args) > 0 {
 		n.From = args[0].Lane
 	}
 	n.varies = n.varies || slices.ContainsFunc(args, func(arg *node) bool { return arg.varies })
-	if s.Op != ir.LaneLoad && s.Op != ir.LaneStore && s.Op != ir.LaneCarry {
+	if !isUnique {
 		for _, o := range t.nodes {
 			if o.Op == n.Op && o.Lane == n.Lane && o.Cond == n.Cond && o.Aux == n.Aux && o.varies == n.varies && slices.Equal(o.args, args) {
 				return o
@@ -80,7 +81,7 @@ func (t *translator) schedule(stores map[*ir.Value]*node, carries []*node) (fits
 		}
 		place(stores[v].args[0], &round)
 		for _, earlier := range t.accesses[:i] {
-			if load := t.loads[earlier]; load != nil && earlier.Access.Alias == v.Access.Alias {
+			if load := t.loads[earlier]; load != nil && earlier.Access.Alias.Overlaps(v.Access.Alias) {
 				place(load, &round)
 			}
 		}
@@ -93,7 +94,7 @@ func (t *translator) schedule(stores map[*ir.Value]*node, carries []*node) (fits
 	t.nodes = nil // what the last round computed from a reduction is out of date
 	for i, carry := range carries {
 		total := carry.target
-		if len(round) <= shortRound {
+		if len(round) <= shortRound && carry.Op == ir.LaneCarry {
 			twin := &node{Step: total.Step, varies: true}
 			place(twin, &before)
 			twins[total], total = twin, t.combine(t.Combine[i], total, twin)
@@ -129,7 +130,7 @@ func (r *registers) assign(nodes []*node) (steps []ir.Step) {
 	for _, n := range nodes {
 		switch n.Op {
 		case ir.LaneStore, ir.LaneResult:
-		case ir.LaneCarry:
+		case ir.LaneCarry, ir.LaneSum:
 			n.Dst = n.target.Dst
 		default:
 			n.Dst = uint8(bits.TrailingZeros64(^r.taken))

@@ -34,7 +34,7 @@ type Target struct {
 type Plan struct {
 	Kernel  *ir.Kernel
 	Scalars []*ir.Value // uniform values and counters, to be given as they are in the first trip
-	Combine []ir.Op     // how each result joins the value that its reduction had before
+	Combine []ir.Op     // how each result joins the value that its reduction had before; Invalid if it replaces it
 }
 
 type translator struct {
