@@ -35,7 +35,7 @@ public class Checkout {
     }
 
     public static void main(String[] args) throws Exception {
-        int days = args.length > 0 ? Integer.parseInt(args[0]) : 40_000;
+        int days = args.length > 0 ? Integer.parseInt(args[0]) : 150_000;
         Discount[] discounts = {new Percentage(), new Percentage()};
         long revenue = 0;
         for (int day = 0; day < days; day++) {

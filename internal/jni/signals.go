@@ -49,6 +49,7 @@ func (j *Interface) dispatchSignals(stack host.Stack) {
 			go j.onQuit()
 			continue
 		}
+		vm.Signals.Emit(signal)
 		t := vm.Attach(stack, "Signal Dispatcher", vm.SystemThreadGroup, true)
 		if t == nil { // the heap is full: the signal must still be able to end the process
 			host.SetDisposition(signal, host.Default)

@@ -4,10 +4,13 @@ package launcher
 import (
 	_ "embed"
 	"errors"
+	"flag"
 	"io"
 	"os"
+	"strings"
 
 	"dewar/internal/launcher/completion"
+	"dewar/internal/launcher/watch"
 	"dewar/internal/options"
 )
 
@@ -30,6 +33,14 @@ func Main(args []string) int {
 			return fail(err)
 		}
 		return 0
+	} else if len(args) > 0 && args[0] == "report" && !installed.standsInForJDK() {
+		var err error
+		if args, err = reportArguments(args[1:]); errors.Is(err, flag.ErrHelp) {
+			_, _ = io.WriteString(os.Stdout, reportUsage)
+			return 0
+		} else if err != nil {
+			return fail(err)
+		}
 	}
 	if value, ok := lookupEnv(launcherVariable); ok {
 		say(os.Stderr, "NOTE: Picked up "+launcherVariable+": "+value)
@@ -63,6 +74,12 @@ func subcommand(args []string) func([]string, io.Writer) error {
 	case len(args) == 0:
 	case args[0] == "cache":
 		return cacheCommand
+	case args[0] == "ps":
+		return psCommand
+	case args[0] == "stat":
+		return watch.Stat
+	case args[0] == "wait-warm":
+		return watch.WaitWarm
 	case args[0] == "home":
 		return homeCommand
 	case args[0] == "completion":
@@ -110,7 +127,10 @@ func streamFor(option string) io.Writer {
 func say(w io.Writer, line string) { _, _ = io.WriteString(w, line+"\n") }
 
 func fail(err error) int {
-	say(os.Stderr, "Error: "+err.Error())
+	say(os.Stderr, "Error: "+strings.TrimSuffix(err.Error(), "\n"))
+	if failure, hasCode := errors.AsType[watch.Failure](err); hasCode {
+		return failure.Code
+	}
 	return exitFailure
 }
 

@@ -48,14 +48,15 @@ func (t Types) Total() uint64 {
 // CountBytes is the size of a count. A switch's cell has one for the default and then one for each case.
 const CountBytes = 4
 
-func hasTypes(op bytecode.Op) bool {
+// HasTypes reports whether an instruction's cell is a Types.
+func HasTypes(op bytecode.Op) bool {
 	return op == bytecode.Invokevirtual || op == bytecode.Invokeinterface ||
 		op == bytecode.Checkcast || op == bytecode.Instanceof || op == bytecode.Aastore
 }
 
 func cellBytes(code []byte, bci int) int {
 	switch op := bytecode.Op(code[bci]); {
-	case hasTypes(op):
+	case HasTypes(op):
 		return int(unsafe.Sizeof(Types{}))
 	case op.Has(bytecode.Switches):
 		return mem.AlignUp((1+bytecode.DecodeSwitch(code, bci).Cases)*CountBytes, CellGrain)
@@ -137,7 +138,7 @@ func (p Profile) Case(bci, i int) uint32 {
 // Forget empties the rows of the classes that are gone. No code may be updating the profile.
 func (p Profile) Forget(code []byte, isGone func(meta.ClassID) bool) {
 	for bci, op := range code {
-		if !hasTypes(bytecode.Op(op)) || p.Cell(bci) == 0 { // an operand has no cell
+		if !HasTypes(bytecode.Op(op)) || p.Cell(bci) == 0 { // an operand has no cell
 			continue
 		}
 		cell := mem.At[Types](p.Cell(bci))

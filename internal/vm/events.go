@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"syscall"
 	"time"
 
 	"dewar/internal/bytecode"
@@ -17,6 +18,8 @@ var (
 	Safepoints stream.Topic[Safepoint]
 	// ThreadStarts and ThreadEnds come under the world's lock.
 	ThreadStarts, ThreadEnds stream.Topic[*Thread]
+	// Signals are those that Java code is about to handle.
+	Signals stream.Topic[syscall.Signal]
 	// Exits carry the status with which the process is about to end, also after a fatal error. Other threads still run.
 	Exits stream.Topic[int]
 )

@@ -21,13 +21,12 @@ func memberName(class, name string) string {
 	return printable.Name(classfile.ExternalName(class) + "::" + name)
 }
 
-// Source spells a position as in "String.java:42", with as much of that as the class file records.
+// Source spells a position as in "String.java:42", or as in "bytecode 7" if the class file has no lines.
 func Source(p vm.Position) string {
-	file := printable.Name(p.Method.Class.File.SourceFile())
-	if line := p.Line(); file != "" && line >= 0 {
-		return file + ":" + strconv.Itoa(line)
+	if file, line := p.Method.Class.File.SourceFile(), p.Line(); file != "" && line >= 0 {
+		return printable.Name(file) + ":" + strconv.Itoa(line)
 	}
-	return file
+	return "bytecode " + strconv.Itoa(p.BCI)
 }
 
 // Bytecode spells the instruction at a position.

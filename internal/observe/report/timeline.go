@@ -1,0 +1,66 @@
+package report
+
+import (
+	"time"
+
+	"dewar/internal/observe/sampler"
+)
+
+// slice is the time in each tier of the samples that were taken at about one moment.
+type slice struct {
+	At  milliseconds `json:"at"`
+	CPU byTier       `json:"cpu"`
+}
+
+type deoptimised struct {
+	At    milliseconds `json:"at"`
+	Name  int          `json:"name"`
+	Cause string       `json:"cause"`
+	Lost  milliseconds `json:"lost"`
+}
+
+// mostPoints bounds each line of the timeline. It leaves enough to zoom in on.
+const mostPoints = 10_000
+
+func (a *analysis) drawTimeline(losses []*loss) {
+	p, step := a.page, a.end/mostPoints
+	for _, s := range a.samples {
+		if len(p.Curve) == 0 || s.at-time.Duration(p.Curve[len(p.Curve)-1].At) > step {
+			p.Curve = append(p.Curve, slice{At: milliseconds(s.at)})
+		}
+		p.Curve[len(p.Curve)-1].CPU.add(s.tier, s.cpu)
+	}
+	p.Warm = warmAfter(p.Curve)
+	for _, l := range losses {
+		p.Deoptimisations = append(p.Deoptimisations, deoptimised{milliseconds(l.at), a.methodName(l.Method), l.describeCause(), milliseconds(l.lost)})
+	}
+	for _, c := range a.collections {
+		p.Collections = append(p.Collections, [4]float64{milliseconds(c.at).number(), milliseconds(c.took).number(), float64(c.count), float64(c.full)})
+	}
+	for i, r := range a.codeCache {
+		if i == len(a.codeCache)-1 || a.codeCache[i+1].at/max(step, 1) != r.at/max(step, 1) {
+			p.CodeCache = append(p.CodeCache, [2]float64{milliseconds(r.at).number(), float64(r.bytes)})
+		}
+	}
+}
+
+// warmAfter returns the start of the first stretch in which nine tenths of the time in Java code is in a method's last
+// tier, or -1. A stretch has a twentieth of all such time, so that a short hot loop in the boot does not count.
+func warmAfter(curve []slice) milliseconds {
+	settled := func(s *slice) milliseconds { return s.CPU[sampler.Plain] + s.CPU[sampler.Optimised] }
+	var all, fast, slow milliseconds
+	for i := range curve {
+		all += settled(&curve[i]) + curve[i].CPU.warmingUp()
+	}
+	stretch, end := max(all/20, milliseconds(50*time.Millisecond)), 0
+	for i := range curve {
+		for ; end < len(curve) && fast+slow < stretch; end++ {
+			fast, slow = fast+settled(&curve[end]), slow+curve[end].CPU.warmingUp()
+		}
+		if fast+slow >= stretch && fast >= 9*slow && settled(&curve[i]) > 0 {
+			return curve[i].At
+		}
+		fast, slow = fast-settled(&curve[i]), slow-curve[i].CPU.warmingUp()
+	}
+	return -1
+}
