@@ -32,7 +32,8 @@ var dimensions = []dimension{
 	{"classes", 3000, false, func(c *comparison, n int) ([]string, error) { return c.generated(1, n, 3, 1) }},
 	{"jars", 200, false, func(c *comparison, n int) ([]string, error) { return c.generated(n, 15, 3, 1) }},
 	{"threads", 500, false, inJava("threads")},
-	{"method size", 400, false, func(c *comparison, n int) ([]string, error) { return c.generated(1, 10, n, 30000) }},
+	{"branches", 50, false, func(c *comparison, n int) ([]string, error) { return c.generated(1, 50, n, 30000) }},
+	{"branches", 400, false, func(c *comparison, n int) ([]string, error) { return c.generated(1, 10, n, 30000) }},
 	{"live heap, MiB", 150, false, inJava("heap")},
 	{"cache entries", 1000, true, func(c *comparison, n int) ([]string, error) { return c.generated(1, n, 3, 20000) }},
 }

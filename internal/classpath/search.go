@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"unicode/utf8"
 )
@@ -24,6 +25,7 @@ type Search struct {
 	opened   []*Source
 	unopened []*Source
 	seen     map[string]bool
+	index    packageIndex
 }
 
 // Source is a directory or a jar.
@@ -42,11 +44,12 @@ type Source struct {
 	jar                    *jar
 	versions               []int
 	signed, unsure, absent bool
+	misses                 atomic.Int32
 }
 
 // NewSearch takes the paths of absolute file: URLs, and the Java release that chooses among versioned entries.
 func NewSearch(paths []string, release int) *Search {
-	s := &Search{release: release, seen: map[string]bool{}}
+	s := &Search{release: release, seen: map[string]bool{}, index: packageIndex{jars: map[string][]int{}}}
 	for i, p := range paths {
 		s.unopened = append(s.unopened, &Source{Path: p, Index: i})
 	}
@@ -54,8 +57,10 @@ func NewSearch(paths []string, release int) *Search {
 }
 
 // Sources yields the entries in the order of search.
-func (s *Search) Sources(yield func(*Source) bool) {
-	for done := 0; ; {
+func (s *Search) Sources(yield func(*Source) bool) { s.sourcesFrom(0, yield) }
+
+func (s *Search) sourcesFrom(done int, yield func(*Source) bool) {
+	for {
 		opened := s.openBeyond(done)
 		if len(opened) == done {
 			return
@@ -152,11 +157,12 @@ func (s *Search) Class(name string) (Found, error) {
 		return Found{}, ErrUnsure // its file's name depends on the locale
 	}
 	file := []byte(name + ".class")
-	for source := range s.Sources {
+	for source := range s.candidates(file) {
 		if found, err := source.read(file); err != fs.ErrNotExist {
 			found.Source = source
 			return found, err
 		}
+		source.misses.Add(1)
 	}
 	return Found{}, fs.ErrNotExist
 }

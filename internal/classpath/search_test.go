@@ -134,3 +134,30 @@ func TestTruncatedAndDamagedJars(t *testing.T) {
 		}
 	}
 }
+
+func TestLongPathKeepsItsOrderOnceIndexed(t *testing.T) {
+	root, entries := t.TempDir(), ""
+	files := map[string][]byte{"classes/p/Late.class": []byte("folder")}
+	for i := range 40 {
+		n := strconv.Itoa(i)
+		files[n+".jar"] = zipOf(t, "p/Both.class", n, "p"+n+"/A.class", n, "Top"+n+".class", n)
+		if entries += n + ".jar "; i == 20 {
+			entries += "classes/ "
+		}
+	}
+	files["30.jar"] = zipOf(t, "p/Late.class", "jar", "META-INF/MANIFEST.MF", "Multi-Release: true\n", "META-INF/versions/9/q/V.class", "versioned")
+	writeAll(t, root, files)
+	search := searchOf(root, entries)
+	for range 10 {
+		for name, want := range map[string]string{
+			"p/Both": "0", "p39/A": "39", "Top17": "17", "p/Late": "folder", "q/V": "versioned", "p/None": os.ErrNotExist.Error(),
+		} {
+			if got := outcome(search, name); got != want {
+				t.Fatalf("%s: got %q, want %q", name, got, want)
+			}
+		}
+	}
+	if search.index.covered != 41 {
+		t.Errorf("the index covers %d sources", search.index.covered)
+	}
+}
