@@ -1,8 +1,10 @@
 package options
 
 import (
+	"errors"
 	"hash/fnv"
 	"math"
+	"os"
 	"path"
 	"slices"
 	"strconv"
@@ -116,6 +118,24 @@ func (o *Options) compileCommand(argument, text string) error {
 		addAlternative(pattern, &o.PrintAssembly)
 	default:
 		return refuse(argument, "its commands are exclude, compileonly, inline, dontinline, print and quiet")
+	}
+	return nil
+}
+
+// compileCommandFile applies a command from each line, as JMH gives them. A # starts a comment.
+func (o *Options) compileCommandFile(_, path string) error {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return errors.New("Could not open the compile command file: " + err.Error())
+	}
+	for line := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
+		line, _, _ = strings.Cut(line, "#")
+		// The columns of a line may be apart by any white space.
+		if command := strings.Join(strings.Fields(strings.ReplaceAll(line, ",", " ")), ","); command != "" {
+			if err := o.compileCommand(strconv.Quote(command)+" in "+path, command); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

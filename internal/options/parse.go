@@ -119,6 +119,7 @@ var prefixOptions = []struct {
 	prefix string
 	apply  func(o *Options, argument, value string) error
 }{
+	{"-XX:CompileCommandFile=", (*Options).compileCommandFile},
 	{"-XX:CompileCommand=", (*Options).compileCommand},
 	{"-XX:", func(o *Options, _, value string) error { return o.setFlag(value) }},
 	{"-Xms", func(o *Options, argument, value string) error {

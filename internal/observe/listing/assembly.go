@@ -62,7 +62,7 @@ func (c *Code) decode(offset uint32) Instruction {
 	decoded := Instruction{Offset: offset, End: offset + uint32(in.Len), Text: x86asm.IntelSyntax(in, uint64(c.Start)+uint64(offset), nil)}
 	if distance, isJump := in.Args[0].(x86asm.Rel); isJump {
 		if target := code.At(c.Start + mem.Addr(decoded.End) + mem.Addr(distance)); target != nil && target.Kind == code.Stub {
-			decoded.Note = printable.Name(target.Name)
+			decoded.Note = "stub: " + printable.Name(target.Name)
 		}
 	}
 	return decoded

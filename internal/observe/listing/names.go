@@ -31,6 +31,9 @@ func Source(p vm.Position) string {
 
 // Bytecode spells the instruction at a position.
 func Bytecode(p vm.Position) string {
+	if Named(p).Name != "" { // without the descriptor, which is long
+		return bytecode.Op(p.Method.Code().Bytes[p.BCI]).String() + " " + NamedMethod(p)
+	}
 	return printable.Name(bytecode.Sprint(&p.Method.Edition().File.Pool, p.Method.Code().Bytes, p.BCI))
 }
 

@@ -22,7 +22,8 @@ type analysis struct {
 	methodNames map[*vm.Method]int
 }
 
-// methodRecord is what a run knows of a method. Its own time includes that of what was inlined into it.
+// methodRecord is what a run knows of a method. Its own time includes that of what was inlined into it, but not
+// the runtime's: a collection is not the work of the method that happens to set it off.
 type methodRecord struct {
 	*vm.Method
 	self            byTier
@@ -83,7 +84,7 @@ func (a *analysis) methodName(m *vm.Method) int {
 func (a *analysis) sumSamples() {
 	for i, s := range a.samples {
 		a.page.CPU.add(s.tier, s.cpu)
-		if running := s.leaf.running(); running != nil {
+		if running := s.leaf.running(); running != nil && (s.tier != sampler.Runtime || running == s.leaf) {
 			m := a.method(running.Method)
 			m.self.add(s.tier, s.cpu)
 			if m.samples++; running.code != nil && running.code.stored {

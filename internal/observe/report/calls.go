@@ -23,16 +23,8 @@ type hotCall struct {
 func (a *analysis) findCalls() (found []finding) {
 	calls := map[vm.Position]*hotCall{}
 	for _, s := range a.samples {
-		var callee *vm.Method
-		caller := s.leaf
-		if running := s.leaf.running(); running == nil || s.tier >= sampler.Native {
-			continue
-		} else if s.leaf.dispatches() { // the dispatch itself
-			caller = s.leaf
-		} else if callee, caller = running.Method, running.parent; loopsMuch(callee) {
-			continue
-		}
-		if caller.tier != sampler.Optimised || caller.BCI == sampler.NoBCI {
+		caller, callee := s.call()
+		if caller == nil || caller.tier != sampler.Optimised || caller.BCI == sampler.NoBCI {
 			continue
 		}
 		c := calls[caller.Position]
@@ -52,6 +44,18 @@ func (a *analysis) findCalls() (found []finding) {
 		}
 	}
 	return found
+}
+
+// call returns the call that a sample's time belongs to, if any. The callee is nil while it is still being looked up.
+func (s sample) call() (caller *node, callee *vm.Method) {
+	switch running := s.leaf.running(); {
+	case running == nil || s.tier >= sampler.Native:
+	case s.leaf.dispatches():
+		return s.leaf, nil
+	case !loopsMuch(running.Method):
+		return running.parent, running.Method
+	}
+	return nil, nil
 }
 
 // dispatches reports whether a frame of optimised code is at a call that goes through a table.

@@ -21,20 +21,23 @@ func (a *analysis) findDeoptimisations(losses []*loss) (found []finding) {
 		groups[key] = append(groups[key], l)
 	}
 	for _, group := range groups {
-		worst, methods := slices.MaxFunc(group, func(x, y *loss) int { return cmp.Compare(x.lost, y.lost) }), map[*vm.Method]bool{}
+		worst := slices.MaxFunc(group, func(x, y *loss) int { return cmp.Compare(x.lost, y.lost) })
+		methods := []*vm.Method{worst.Method}
 		for _, l := range group {
-			methods[l.Method] = true
+			if !slices.Contains(methods, l.Method) {
+				methods = append(methods, l.Method)
+			}
 		}
 		f := finding{Kind: deoptimisationFinding, Time: milliseconds(totalLost(group)), Measure: lost, At: milliseconds(worst.at), subject: worst.Method}
-		if f.Time < milliseconds(100*time.Microsecond) && (!worst.loaded || worst.Method.Class.Loader.IsPrivileged()) {
+		if f.Time < max(milliseconds(100*time.Microsecond), a.page.CPU.total()/1000) && (!worst.loaded || worst.Method.Class.Loader.IsPrivileged()) {
 			continue
 		}
-		switch others := andOthers(len(methods) - 1); {
+		switch {
 		case worst.loaded:
-			f.Title = say("Loading %v deoptimised %v%v", worst.culprit, worst.Method, others)
+			f.Title = say("Loading %v deoptimised %v", worst.culprit, methods)
 			f.Advice = "Load and use this class during warm-up, before the code that calls it is compiled."
 		case worst.culprit != nil:
-			f.Title = say("The first %v deoptimised %v%v", worst.culprit, worst.Method, others)
+			f.Title = say("The first %v deoptimised %v", worst.culprit, methods)
 			f.Advice = "Let the warm-up bring objects of this class to the same place."
 		case len(group) > 1:
 			f.Title, f.Advice = say("%v was deoptimised %v times", worst.Method, len(group)), "Let the warm-up take the paths that real work takes."
@@ -55,7 +58,11 @@ func (a *analysis) explain(l *loss) prose {
 	case l.trap.Method == nil:
 		p = p.and("the VM gave up the code: %v.", l.cause)
 	case l.class != nil:
-		p = p.and("the %v at %v met its first %v", describeTest(l.trap), l.trap, l.class)
+		if listing.Named(l.trap).Name != "" {
+			p = p.and("the call of %v at %v met its first %v", name(listing.NamedMethod(l.trap)), l.trap, l.class)
+		} else {
+			p = p.and("the type test at %v met its first %v", l.trap, l.class)
+		}
 		if l.loaded {
 			p = p.and(", a class that was loaded %v before", l.at-a.loadedAt[l.class])
 		}
@@ -70,13 +77,6 @@ func (a *analysis) explain(l *loss) prose {
 		return p.and(" The method did not get optimised code again.")
 	}
 	return p.and(" New optimised code was ready %v later.", l.until-l.at)
-}
-
-func describeTest(at vm.Position) string {
-	if listing.Named(at).Name != "" {
-		return "call of " + listing.NamedMethod(at)
-	}
-	return "type test"
 }
 
 func describeTrap(reason code.TrapReason) string {

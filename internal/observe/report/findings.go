@@ -57,7 +57,7 @@ func (f *finding) weight() milliseconds {
 // prose is plain text and names from the program in turn.
 type prose []string
 
-// say fills in each %v of a format. Methods, classes and values of type name become names.
+// say fills in each %v of a format. Methods, lists of them, classes and values of type name become names.
 func say(format string, args ...any) prose { return prose{""}.and(format, args...) }
 
 type name string
@@ -70,6 +70,14 @@ func (p prose) and(format string, args ...any) prose {
 		switch arg := args[i].(type) {
 		case *vm.Method:
 			p = append(p, listing.MethodName(arg), "")
+		case []*vm.Method:
+			switch p = p.and("%v", arg[0]); len(arg) {
+			case 1:
+			case 2:
+				p = p.and(" and %v", arg[1])
+			default:
+				p = p.and(" and %v other methods", len(arg)-1)
+			}
 		case *vm.Class:
 			p = append(p, listing.ClassName(arg), "")
 		case name:
@@ -144,42 +152,33 @@ func (m *methodRecord) whyNotOptimised() (why, advice string, certain bool) {
 
 // findRejections joins the methods whose stored code had one reason to be of no use.
 func (a *analysis) findRejections() (found []finding) {
-	groups := map[string][]*methodRecord{}
+	groups := map[string][]*vm.Method{}
 	for method, r := range a.rejections {
 		m := a.method(method)
 		recalled := slices.ContainsFunc(m.compilations, func(c *compilation) bool { return c.stored })
 		// Code that waits for a class is no loss unless the method turned out to be needed without it.
 		if !recalled && (r.permanent || slices.ContainsFunc(m.compilations, (*compilation).isOptimised)) {
-			groups[r.reason] = append(groups[r.reason], m)
+			groups[r.reason] = append(groups[r.reason], method)
 		}
 	}
 	for reason, methods := range groups {
-		hottest := slices.MaxFunc(methods, func(x, y *methodRecord) int { return cmp.Compare(x.total, y.total) })
+		slices.SortFunc(methods, func(x, y *vm.Method) int { return cmp.Compare(a.method(y).total, a.method(x).total) })
 		var slow, compiling milliseconds
-		for _, m := range methods {
+		for _, method := range methods {
+			m := a.method(method)
 			slow += m.self.warmingUp()
 			for _, c := range m.compilations {
 				compiling += milliseconds(c.ended - c.began)
 			}
 		}
 		found = append(found, finding{
-			Kind: rejectionFinding, Time: slow + compiling, Measure: lost, At: milliseconds(a.rejections[hottest.Method].at), subject: hottest.Method,
-			Title:  say("The stored code of %v%v was rejected", hottest.Method, andOthers(len(methods)-1)),
+			Kind: rejectionFinding, Time: slow + compiling, Measure: lost, At: milliseconds(a.rejections[methods[0]].at), subject: methods[0],
+			Title:  say("The stored code of %v was rejected", methods),
 			Detail: say("It %v. Compiling again took %v, and samples found %v in slower tiers.", reason, compiling, slow),
 			Advice: "The automatic cache learns this for the next run. An AOT file must be trained again.",
 		})
 	}
 	return found
-}
-
-func andOthers(methods int) string {
-	switch methods {
-	case 0:
-		return ""
-	case 1:
-		return " and 1 other method"
-	}
-	return fmt.Sprintf(" and %d other methods", methods)
 }
 
 func (a *analysis) findMemory() (found []finding) {

@@ -19,6 +19,8 @@ const (
 	shortWait = 20 * time.Millisecond
 	// surroundings is how far to each side of a short wait the samples count.
 	surroundings = 50 * time.Millisecond
+	// slowdown is about how much longer code that profiles takes, which makes its share of a short wait larger.
+	slowdown = 4
 	// aftermath is how soon after a trap a class must load to count as what the program left the code to do.
 	aftermath = 50 * time.Millisecond
 )
@@ -143,7 +145,8 @@ func (a *analysis) estimate(l *loss) time.Duration {
 			}
 		}
 	}
-	return time.Duration(float64(l.until-l.at) * float64(busy) / float64(to-from))
+	share := float64(busy) / float64(to-from) // above 1 if several threads ran it
+	return time.Duration(float64(l.until-l.at) * max(share, share*slowdown/(share*slowdown+max(1-share, 0))))
 }
 
 func (l *loss) describeCause() string {

@@ -51,11 +51,11 @@ type callRow struct {
 }
 
 type assemblyRow struct {
-	Offset uint32       `json:"offset"`
-	Text   string       `json:"text"`
-	Note   string       `json:"note,omitempty"`
-	Origin string       `json:"origin,omitempty"`
-	CPU    milliseconds `json:"cpu,omitempty"`
+	Address uint32       `json:"address"`
+	Text    string       `json:"text"`
+	Note    string       `json:"note,omitempty"`
+	Origin  string       `json:"origin,omitempty"`
+	CPU     milliseconds `json:"cpu,omitempty"`
 }
 
 const mostHotMethods = 30
@@ -77,7 +77,7 @@ func (a *analysis) describeHotMethods() {
 		}
 		if sampled := slices.DeleteFunc(slices.Clone(m.compilations), func(c *compilation) bool { return c.code == nil }); len(sampled) > 0 {
 			c := slices.MaxFunc(sampled, func(x, y *compilation) int { return cmp.Compare(x.cpu, y.cpu) })
-			described.Code = fmt.Sprintf("%s, installed at %v and %#x", c.describe(), milliseconds(c.ended), uint64(c.code.Start))
+			described.Code = fmt.Sprintf("%s, installed at %v", c.describe(), milliseconds(c.ended))
 			described.Calls, described.Assembly = a.callsOf(c), assemblyOf(c)
 		}
 		a.page.Methods = append(a.page.Methods, described)
@@ -135,7 +135,7 @@ func (a *analysis) callsOf(c *compilation) (rows []callRow) {
 
 func assemblyOf(c *compilation) (rows []assemblyRow) {
 	for in := range c.code.Instructions {
-		row := assemblyRow{Offset: in.Offset, Text: in.Text, Note: in.Note}
+		row := assemblyRow{Address: uint32(c.code.Start) + in.Offset, Text: in.Text, Note: in.Note}
 		for offset := in.Offset; offset < in.End; offset++ {
 			row.CPU += milliseconds(c.heat[offset])
 		}

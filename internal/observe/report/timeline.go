@@ -45,22 +45,27 @@ func (a *analysis) drawTimeline(losses []*loss) {
 }
 
 // warmAfter returns the start of the first stretch in which nine tenths of the time in Java code is in a method's last
-// tier, or -1. A stretch has a twentieth of all such time, so that a short hot loop in the boot does not count.
+// tier, or -1. So that a short hot loop early on does not count, four fifths of all later time must be so too.
 func warmAfter(curve []slice) milliseconds {
-	settled := func(s *slice) milliseconds { return s.CPU[sampler.Plain] + s.CPU[sampler.Optimised] }
-	var all, fast, slow milliseconds
-	for i := range curve {
-		all += settled(&curve[i]) + curve[i].CPU.warmingUp()
+	type times struct{ fast, slow milliseconds }
+	before := make([]times, len(curve)+1)
+	for i, s := range curve {
+		before[i+1] = times{before[i].fast + s.CPU[sampler.Plain] + s.CPU[sampler.Optimised], before[i].slow + s.CPU.warmingUp()}
 	}
-	stretch, end := max(all/20, milliseconds(50*time.Millisecond)), 0
+	between := func(from, to int) (fast, slow milliseconds) {
+		return before[to].fast - before[from].fast, before[to].slow - before[from].slow
+	}
+	const stretch = milliseconds(100 * time.Millisecond)
+	end := 0
 	for i := range curve {
-		for ; end < len(curve) && fast+slow < stretch; end++ {
-			fast, slow = fast+settled(&curve[end]), slow+curve[end].CPU.warmingUp()
+		fast, slow := between(i, end)
+		for ; end < len(curve) && fast+slow < stretch; fast, slow = between(i, end) {
+			end++
 		}
-		if fast+slow >= stretch && fast >= 9*slow && settled(&curve[i]) > 0 {
+		laterFast, laterSlow := between(i, len(curve))
+		if fast+slow >= stretch && fast >= 9*slow && laterFast >= 4*laterSlow && before[i+1].fast > before[i].fast {
 			return curve[i].At
 		}
-		fast, slow = fast-settled(&curve[i]), slow-curve[i].CPU.warmingUp()
 	}
 	return -1
 }

@@ -40,12 +40,14 @@ func (t Tier) IsWarmingUp() bool { return t <= Profiling }
 
 func tierOf(c *code.Installed) Tier {
 	switch {
-	case c == nil || c.Kind == code.Stub || c.Kind == code.Native:
+	case c == nil:
 		return Native
 	case c.Kind == code.Interpreter:
 		return Interpreted
 	case c.Kind == code.Optimised:
 		return Optimised
+	case c.Kind != code.Baseline:
+		return Native
 	case c.Tier == 1:
 		return Plain
 	}

@@ -53,7 +53,7 @@ func (w *walker) walk(s host.Sample) []Frame {
 		if at = (place{s.NativeSP, s.NativePC}); !w.leadsOn(at) {
 			at = w.search(s.SP)
 		}
-	case c.Kind == code.Stub:
+	case c.Kind == code.Stub || c.Kind == code.Mount:
 		w.label(Native, "[stub: "+c.Name+"]")
 		at = w.search(s.SP)
 	default:

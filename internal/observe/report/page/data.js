@@ -9,7 +9,7 @@
  * @typedef {string[]} Prose plain text and names in turn
  * @typedef {{kind: string, title: Prose, detail: Prose, advice: string, time: number, measure: string, at: number, method: number}} Finding
  * @typedef {{depth: number, name: number, cpu: ByTier, inlined?: boolean}} Bar
- * @typedef {{offset: number, text: string, note?: string, origin?: string, cpu?: number}} Instruction
+ * @typedef {{address: number, text: string, note?: string, origin?: string, cpu?: number}} Instruction
  * @typedef {object} Method
  * @property {number} name
  * @property {string} signature

@@ -11,8 +11,8 @@ const part = (title, rows, otherwise, draw) => [html("h4", {}, title), rows.leng
 function drawAssembly(assembly) {
   const times = assembly.map((row) => row.cpu ?? 0);
   const [whole, hottest] = [sum(times), times.reduce((a, b) => Math.max(a, b))];
-  const listing = table(["Time ", "Offset ", "Instruction", "Source, bytecode and notes"], assembly.map((row) => [
-    row.cpu ? percent(row.cpu, whole) : "", quiet(row.offset.toString(16)), row.text, quiet([row.origin, row.note].filter(Boolean).join("  ; ")),
+  const listing = table(["Time ", "Address ", "Instruction", "Source, bytecode and notes"], assembly.map((row) => [
+    row.cpu ? percent(row.cpu, whole) : "", quiet(row.address.toString(16)), row.text, quiet([row.origin, row.note].filter(Boolean).join("  ; ")),
   ]), "assembly");
   listing.querySelectorAll("tbody tr").forEach((row, i) => {
     if (times[i] > 0) fill(row, { style: `background: rgb(232 115 90 / ${0.08 + (0.4 * times[i]) / hottest})`, class: times[i] === hottest ? "hottest" : "" }, []);
@@ -39,7 +39,7 @@ function showMethod(index) {
       quiet(t.source), html("code", {}, t.instruction), count(t.count), t.seen,
     ]))),
     ...part("Assembly", m.assembly, uncompiled, () => drawAssembly(m.assembly)),
-    html("p", { class: "hint" }, m.code && `${m.code}. A sample tends to fall on the instruction after a slow one.`));
+    html("p", { class: "hint" }, m.code && `The inlining and the assembly are those of its hottest code: ${m.code}. A sample tends to fall on the instruction after a slow one.`));
   const hottest = find("#method .hottest");
   hottest?.closest(".scroll")?.scrollTo(0, hottest.offsetTop - 180);
 }

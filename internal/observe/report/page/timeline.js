@@ -28,11 +28,23 @@ function timeAt(event) {
 /** @param {number} at */
 const columnAt = (at) => timeline.columns[Math.floor((timeline.columns.length * (at - timeline.from)) / (timeline.to - timeline.from))];
 
+/** Spreads each sample over the columns near it: the fewer there are, the further, so that chance does not shape the curve. */
+function spreadSamples() {
+  const inSight = page.curve.filter((s) => s.at >= timeline.from && s.at <= timeline.to);
+  const step = (timeline.to - timeline.from) / timeline.columns.length;
+  const reach = Math.max(step, Math.min((8 * (timeline.to - timeline.from)) / inSight.length, 8 * step));
+  for (const s of inSight) {
+    for (let i = Math.floor((s.at - reach - timeline.from) / step); timeline.from + i * step < s.at + reach; i++) {
+      const weight = Math.max(0, 1 - Math.abs(timeline.from + (i + 0.5) * step - s.at) / reach);
+      timeline.columns[i]?.cpu.forEach((_, tier, cpu) => (cpu[tier] += weight * s.cpu[tier]));
+    }
+  }
+}
+
 function sumColumns() {
-  const samples = page.curve.filter((s) => s.at >= timeline.from && s.at <= timeline.to).length;
-  const length = Math.round(Math.max(20, Math.min(timeline.width / 8, samples / 3)));
+  const length = Math.round(timeline.width / 6);
   timeline.columns = Array.from({ length }, () => ({ cpu: page.tiers.map(() => 0), compiled: [0, 0], deoptimised: [], collections: 0, paused: 0, codeBytes: 0 }));
-  for (const s of page.curve) columnAt(s.at)?.cpu.forEach((_, tier, cpu) => (cpu[tier] += s.cpu[tier]));
+  spreadSamples();
   for (const d of page.deoptimisations) columnAt(d.at)?.deoptimised.push(d);
   page.compilations.at.forEach((at, i) => {
     const column = columnAt(at);
@@ -57,7 +69,7 @@ function sumColumns() {
  * @property {string[]} colours
  * @property {(column: Column) => number[]} stack the parts of a column's bar, from the bottom
  * @property {(highest: number) => string} scale
- * @property {number} gap between the bars
+ * @property {boolean} asBars or else as an area
  */
 
 /** @returns {Lane[]} */
@@ -67,12 +79,22 @@ function lanes() {
   /** @param {number} n */
   const most = (n) => (n ? `up to ${count(n)}` : "none");
   return [
-    { title: "Time by tier", height: 132, gap: 0, colours: order.map(colour), scale: () => "0 to 100%", stack: (c) => order.map((tier) => c.cpu[tier] / (sum(c.cpu) || 1)) },
-    { title: "Compilations", height: 34, gap: 1, colours: [colour(3), colour(1)], scale: most, stack: (c) => [c.compiled[1], c.compiled[0]] },
-    { title: "Deoptimisations", height: 28, gap: 1, colours: ["var(--bad)"], scale: most, stack: (c) => [c.deoptimised.length] },
-    { title: "Collections", height: 28, gap: 1, colours: [colour(5)], scale: (ms) => (ms ? `up to ${percent(Math.min(ms, step), step)} paused` : "none"), stack: (c) => [c.paused] },
-    { title: "Code cache", height: 28, gap: 0, colours: [colour(4)], scale: (bytes) => `up to ${size(bytes)}`, stack: (c) => [c.codeBytes] },
+    { title: "Time by tier", height: 132, asBars: false, colours: order.map(colour), scale: () => "0 to 100%", stack: (c) => order.map((tier) => c.cpu[tier] / (sum(c.cpu) || 1)) },
+    { title: "Compilations", height: 34, asBars: true, colours: [colour(3), colour(1)], scale: most, stack: (c) => [c.compiled[1], c.compiled[0]] },
+    { title: "Deoptimisations", height: 28, asBars: true, colours: ["var(--bad)"], scale: most, stack: (c) => [c.deoptimised.length] },
+    { title: "Collections", height: 28, asBars: true, colours: [colour(5)], scale: (ms) => (ms ? `up to ${percent(Math.min(ms, step), step)} paused` : "none"), stack: (c) => [c.paused] },
+    { title: "Code cache", height: 28, asBars: false, colours: [colour(4)], scale: (bytes) => `up to ${size(bytes)}`, stack: (c) => [c.codeBytes] },
   ];
+}
+
+/** The outline of a band between two heights in each column. @param {number[]} lower @param {number[]} upper @param {boolean} asBars */
+function outline(lower, upper, asBars) {
+  /** @param {number} column */
+  const x = (column) => timeline.left + (column * timeline.width) / lower.length;
+  if (asBars) return lower.map((y, i) => (y > upper[i] ? `M${x(i)},${y}V${Math.min(upper[i], y - 1.5)}H${x(i + 1) - 1}V${y}z` : "")).join("");
+  /** @param {number[]} heights */
+  const points = (heights) => [`${x(0)},${heights[0]}`, ...heights.map((y, i) => `${x(i + 0.5)},${y}`), `${x(heights.length)},${heights.at(-1)}`];
+  return `M${[...points(upper), ...points(lower).reverse()].join(" ")}z`;
 }
 
 /** @param {Lane} lane @param {number} top */
@@ -80,19 +102,13 @@ function drawLane(lane, top) {
   const stacks = timeline.columns.map(lane.stack);
   const highest = Math.max(...stacks.map(sum));
   const bottom = top + lane.height;
-  const paths = lane.colours.map(() => "");
-  stacks.forEach((stack, i) => {
-    const [left, right] = [i, i + 1].map((edge) => Math.round(timeline.left + (edge * timeline.width) / stacks.length));
-    let y = bottom;
-    stack.forEach((value, part) => {
-      if (value > 0) paths[part] += `M${left},${y}V${(y -= Math.max((lane.height * value) / highest, lane.gap * 2))}H${right - lane.gap}v${Math.max((lane.height * value) / highest, lane.gap * 2)}z`;
-    });
-  });
+  /** @param {number} parts */
+  const heights = (parts) => stacks.map((stack) => bottom - (lane.height * sum(stack.slice(0, parts))) / (highest || 1));
   return svg("g", {},
     svg("text", { x: 0, y: top + 11, class: "lane" }, lane.title),
     svg("text", { x: 0, y: top + 25 }, lane.scale(highest)),
     svg("line", { x1: timeline.left, x2: timeline.left + timeline.width, y1: bottom + 0.5, y2: bottom + 0.5, class: "rule" }),
-    ...paths.map((d, part) => svg("path", { d, fill: lane.colours[part], "shape-rendering": "crispEdges" })));
+    ...lane.colours.map((fill, part) => svg("path", { d: outline(heights(part), heights(part + 1), lane.asBars), fill })));
 }
 
 /** @param {number} y */
