@@ -52,7 +52,7 @@ func performInJava(t *vm.Thread, operation string, args [3]string) (string, erro
 	case "inspectheap":
 		return management.Execute(t, "GC.class_histogram"), nil
 	case "printflag":
-		settings := vm.Options.Settings(vm.Heap.Max())
+		settings := vm.Options.Settings()
 		if i := slices.IndexFunc(settings, func(s options.Setting) bool { return s.Name == args[0] }); i >= 0 {
 			return settings[i].Option() + "\n", nil
 		}

@@ -52,6 +52,8 @@ func New(o *options.Options, cache *store.Store) vm.Compiler {
 	}
 	c1Threads, c2Threads := compilerThreads(o.CICompilerCount, host.Processors())
 	j.sweeper.setUp(o)
+	o.Choose("CICompilerCount", c1Threads+c2Threads)
+	o.Choose("ReservedCodeCacheSize", uint64(j.sweeper.limit))
 	j.baseline.setUp(c1Threads, j.newBaselineCompiler)
 	j.optimising.setUp(c2Threads, j.newOptimisingCompiler)
 	return j

@@ -44,3 +44,6 @@ func (j *JIT) Status() Status {
 	}
 	return status
 }
+
+// CompileTime implements vm.Compiler.
+func (j *JIT) CompileTime() time.Duration { return j.Status().CompileTime }

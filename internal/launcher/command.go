@@ -191,7 +191,6 @@ func (c *command) takeSwitch(a *argument, queue *argumentQueue) error {
 		queue.filesIgnored = true
 	case "-Xdiag":
 		c.define("sun.java.launcher.diag", "true")
-	case "-server", "-client": // they choose a VM, so no VM sees them
 	default:
 		c.hasClassPath = c.hasClassPath || strings.HasPrefix(a.text, "-Djava.class.path=")
 		c.vmArgs = append(c.vmArgs, a.text)

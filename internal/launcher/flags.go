@@ -4,17 +4,16 @@ import (
 	"os"
 
 	"dewar/internal/options"
-	"dewar/internal/vm"
 )
 
 // printFlags serves the options that list flags.
 func printFlags(o *options.Options) {
 	if o.PrintCommandLineFlags {
-		say(os.Stdout, options.Chosen(o.Settings(vm.Heap.Max())))
+		say(os.Stdout, o.Unusual())
 	}
 	if o.PrintFlagsFinal {
 		say(os.Stdout, "[Global flags]")
-		for _, s := range o.Settings(vm.Heap.Max()) {
+		for _, s := range o.Settings() {
 			say(os.Stdout, s.Row())
 		}
 	}

@@ -46,16 +46,34 @@ func splitOptions(text, origin string) ([]string, error) {
 func expandOptionFiles(args []string) (expanded []string, err error) {
 	for _, arg := range args {
 		words := []string{arg}
-		if file, ok := strings.CutPrefix(arg, "-XX:VMOptionsFile="); ok {
-			content, err := readOptionFile(file, "Could not open options file '"+file+"'")
-			if err != nil {
-				return nil, err
-			}
-			if words, err = splitOptions(strings.TrimPrefix(content, byteOrderMark), file); err != nil {
+		if option, file, _ := strings.Cut(arg, "="); option == "-XX:VMOptionsFile" || option == "-XX:Flags" || option == "-XX:CompileCommandFile" {
+			if words, err = optionsIn(option, file); err != nil {
 				return nil, err
 			}
 		}
 		expanded = append(expanded, words...)
 	}
 	return expanded, nil
+}
+
+// optionsIn returns the VM options that an option's file stands for.
+func optionsIn(option, file string) (words []string, err error) {
+	text, err := readOptionFile(file, "Could not open options file '"+file+"'")
+	switch text = strings.TrimPrefix(text, byteOrderMark); {
+	case err != nil:
+		return nil, err
+	case option == "-XX:Flags":
+		for _, flag := range splitArgumentFile(text) {
+			words = append(words, "-XX:"+flag)
+		}
+	case option == "-XX:CompileCommandFile":
+		for line := range strings.Lines(text) {
+			if line, _, _ = strings.Cut(line, "#"); strings.TrimSpace(line) != "" {
+				words = append(words, "-XX:CompileCommand="+strings.Join(strings.Fields(line), " "))
+			}
+		}
+	default:
+		return splitOptions(text, file)
+	}
+	return words, nil
 }

@@ -21,6 +21,7 @@ var flags = []flag{
 	{"InitialHeapSize", func(o *Options) any { return &o.InitialHeapBytes }, "starting size of the heap (-Xms)"},
 	{"MaxHeapSize", func(o *Options) any { return &o.MaxHeapBytes }, "limit of the heap (-Xmx)"},
 	{"MaxRAMPercentage", func(o *Options) any { return &o.MaxRAMPercentage }, "limit of the heap as a share of memory, without -Xmx"},
+	{"MaxRAMFraction", func(o *Options) any { return &o.maxRAMFraction }, "the same, as one part in so many"},
 	{"MaxRAM", func(o *Options) any { return &o.maxRAMBytes }, "memory that MaxRAMPercentage is a share of"},
 	{"NewSize", func(o *Options) any { return &o.InitialYoungBytes }, "starting size of the young generation (-Xmn)"},
 	{"MaxNewSize", func(o *Options) any { return &o.YoungBytes }, "limit of the young generation (-Xmn)"},
@@ -48,6 +49,7 @@ var flags = []flag{
 	{"StartAttachListener", func(o *Options) any { return &o.StartAttachListener }, "listen for tools from the start, which -Xrs needs"},
 	{"EnableDynamicAgentLoading", func(o *Options) any { return &o.EnableDynamicAgentLoading }, "let a tool load an agent; given with +, without a warning"},
 	{"ShowCodeDetailsInExceptionMessages", func(o *Options) any { return &o.ShowCodeDetailsInExceptions }, "say what was null in a NullPointerException"},
+	{"AutoBoxCacheMax", func(o *Options) any { return &o.autoBoxCacheMax }, "largest int whose box is shared"},
 	{"ShowHiddenFrames", func(o *Options) any { return &o.ShowHiddenFrames }, "keep hidden frames in stack traces"},
 	{"MaxJavaStackTraceDepth", func(o *Options) any { return &o.MaxJavaStackTraceDepth }, "most frames in a stack trace; 0 keeps all"},
 	{"IgnoreUnrecognizedVMOptions", func(o *Options) any { return &o.ignoreUnrecognized }, "pass over unknown -X and -XX options"},
@@ -160,18 +162,29 @@ func findFlag(name string) *flag {
 	return nil
 }
 
+// anyNumber takes whatever a numeric flag may be given, and keeps none of it.
+type anyNumber struct{}
+
 // setFlag applies what follows "-XX:".
 func (o *Options) setFlag(text string) error {
-	setting, sign := text, byte(0)
+	_, setting := cutSign(text)
+	name, _, _ := strings.Cut(setting, "=")
+	if f := findFlag(name); f != nil {
+		return assign(f.field(o), text)
+	}
+	return o.setForeignFlag(text, name)
+}
+
+func cutSign(text string) (sign byte, setting string) {
 	if strings.HasPrefix(text, "+") || strings.HasPrefix(text, "-") {
-		setting, sign = text[1:], text[0]
+		return text[0], text[1:]
 	}
-	name, value, hasValue := strings.Cut(setting, "=")
-	f := findFlag(name)
-	if f == nil {
-		return o.setForeignFlag(text, name)
-	}
-	field := f.field(o)
+	return 0, text
+}
+
+func assign(field any, text string) error {
+	sign, setting := cutSign(text)
+	_, value, hasValue := strings.Cut(setting, "=")
 	_, isBool := field.(*bool)
 	switch {
 	case sign != 0 && !hasValue:
@@ -205,8 +218,13 @@ func switchField(field any, on bool) bool {
 func setField(field any, value string) (ok bool) {
 	switch field := field.(type) {
 	case *int:
-		n, err := strconv.ParseInt(value, 10, 32)
-		*field, ok = int(n), err == nil && n >= -1
+		n, valid := parseSize(value)
+		if *field, ok = int(n), valid && n <= math.MaxInt32; value == "-1" {
+			*field, ok = -1, true
+		}
+	case *anyNumber:
+		digits := strings.TrimPrefix(value, "-")
+		ok = setField(new(uint64), digits) || setField(new(float64), digits)
 	case *uint64:
 		*field, ok = parseSize(value)
 	case *kibibytes:

@@ -1,39 +1,17 @@
 package options
 
 import (
+	_ "embed"
 	"errors"
 	"slices"
 	"strings"
 )
 
-// hotSpotTuning names flags that only steer parts of HotSpot that dewar does not have. They are accepted and change nothing.
-const hotSpotTuning = ` UnlockDiagnosticVMOptions UnlockExperimentalVMOptions
-
- UseG1GC UseSerialGC UseParallelGC UseZGC UseShenandoahGC ZGenerational ZCollectionInterval ZUncommit ZUncommitDelay
- ShenandoahGCMode ShenandoahGCHeuristics UseStringDeduplication StringDeduplicationAgeThreshold MaxGCPauseMillis
- GCPauseIntervalMillis G1HeapRegionSize G1ReservePercent G1NewSizePercent G1MaxNewSizePercent G1PeriodicGCInterval
- G1HeapWastePercent G1MixedGCCountTarget G1MixedGCLiveThresholdPercent G1RSetUpdatingPauseTimePercent G1UseAdaptiveIHOP
- G1ConcRefinementThreads ConcGCThreads UseDynamicNumberOfGCThreads InitiatingHeapOccupancyPercent ParallelRefProcEnabled
- ExplicitGCInvokesConcurrent UseGCOverheadLimit GCTimeRatio GCTimeLimit GCHeapFreeLimit NewRatio SurvivorRatio
- TargetSurvivorRatio InitialTenuringThreshold MaxTenuringThreshold PretenureSizeThreshold MinHeapFreeRatio MaxHeapFreeRatio
- AdaptiveSizePolicyWeight UseAdaptiveSizePolicy ShrinkHeapInSteps SoftMaxHeapSize SoftRefLRUPolicyMSPerMB
- InitialRAMPercentage MinRAMPercentage MinHeapSize UseCondCardMark UseTLAB ResizeTLAB TLABSize ResizePLAB
- AlwaysActAsServerClassMachine NeverActAsServerClassMachine ClassUnloadingWithConcurrentMark
-
- AlwaysPreTouch AlwaysPreTouchStacks UseNUMA UseLargePages LargePageSizeInBytes UseTransparentHugePages UseContainerSupport
- TrimNativeHeapInterval MetaspaceSize MaxMetaspaceSize MinMetaspaceFreeRatio MaxMetaspaceFreeRatio CompressedClassSpaceSize
- UseCompressedOops UseCompressedClassPointers UseCompactObjectHeaders StringTableSize RestrictContended ContendedPaddingWidth
- VMThreadStackSize CompilerThreadStackSize StackShadowPages UseThreadPriorities ThreadPriorityPolicy MaxFDLimit
- GuaranteedSafepointInterval
-
- SegmentedCodeCache UseCodeCacheFlushing NonProfiledCodeHeapSize ProfiledCodeHeapSize NonNMethodCodeHeapSize
- Tier3CompileThreshold Tier3MinInvocationThreshold Tier3BackEdgeThreshold Tier4CompileThreshold Tier4MinInvocationThreshold
- OnStackReplacePercentage DontCompileHugeMethods PerMethodRecompilationCutoff PerBytecodeRecompilationCutoff
- MaxNodeLimit NodeLimitFudgeFactor TypeProfileWidth TypeProfileLevel OptimizeStringConcat UseCountedLoopSafepoints
- LoopUnrollLimit UseSSE UseFMA MaxVectorSize DebugNonSafepoints ReplayDataFile EliminateAllocations OmitStackTraceInFastThrow
-
- UsePerfData PerfDisableSharedMem
- AOTClassLinking SharedArchiveFile AutoCreateSharedArchive VerifySharedSpaces `
+// hotSpotTuning names the flags, of any supported release, that only steer parts of HotSpot that dewar does not have.
+// They are accepted and change nothing. Its three paragraphs hold the switches, the numbers and the texts.
+//
+//go:embed tuning.txt
+var hotSpotTuning string
 
 // hotSpotOnly lists the flags that ask for what dewar cannot do. One that is turned off asks for nothing.
 var hotSpotOnly = []struct{ names, reason string }{
@@ -42,14 +20,23 @@ var hotSpotOnly = []struct{ names, reason string }{
 	{"ArchiveClassesAtExit DumpLoadedClassList AOTConfiguration", "-XX:AOTCacheOutput=<file> writes its kind of cache"},
 	{"EnableJVMCI UseJVMCICompiler UseGraalJIT", "it has no JVMCI"},
 	{"UseEpsilonGC", "it always collects"},
+	{"AllocateHeapAt", "its heap is always ordinary memory"},
+	{"CompilerDirectivesFile", "it takes -XX:CompileCommand and -XX:CompileCommandFile"},
 	{"CheckJNICalls", "it has no checked JNI"},
 	{"PreserveFramePointer", "its frames have no frame pointer; -XX:+PerfMap names its code for perf"},
 	{"AllowRedefinitionToAddDeleteMethods", "redefinition changes only the bodies of methods"},
-	{"LogVMOutput PrintClassHistogram PrintConcurrentLocks PrintStringTableStatistics " +
+	{"LogVMOutput PrintClassHistogram PrintConcurrentLocks PrintStringTableStatistics PrintVMOptions PrintFlagsInitial " +
 		"HeapDumpBeforeFullGC HeapDumpAfterFullGC HeapDumpGzipLevel CreateCoredumpOnCrash", "it does not write that report"},
 }
 
-func listed(list, name string) bool { return slices.Contains(strings.Fields(list), name) }
+func listed(list, name string) bool {
+	for word := range strings.FieldsSeq(list) {
+		if word == name {
+			return true
+		}
+	}
+	return false
+}
 
 func refuse(option, reason string) error {
 	return errors.New("dewar does not support " + option + ": " + reason)
@@ -62,10 +49,15 @@ func (o *Options) setForeignFlag(text, name string) error {
 			return refuse("-XX:"+text, group.reason)
 		}
 	}
-	if !o.ignoreUnrecognized && !slices.Contains(foreignNames(), name) {
+	if !o.ignoreUnrecognized && !listed(hotSpotTuning, name) && !slices.Contains(foreignNames(), name) {
 		return errors.New("Unrecognized VM option '" + strings.TrimLeft(text, "+-") + "'" + suggestion(name))
 	}
 	o.Ignored = append(o.Ignored, "-XX:"+text)
+	for i, names := range strings.Split(hotSpotTuning, "\n\n") {
+		if listed(names, name) && !o.ignoreUnrecognized {
+			return assign([...]any{new(bool), new(anyNumber), new(string)}[i], text)
+		}
+	}
 	return nil
 }
 

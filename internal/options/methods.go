@@ -1,14 +1,13 @@
 package options
 
 import (
-	"errors"
 	"hash/fnv"
 	"math"
-	"os"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Names is a comma-separated list.
@@ -99,12 +98,8 @@ func (f *MethodFilter) Allows(class, method string) bool {
 // compileCommand applies the -XX:CompileCommand commands that choose methods.
 func (o *Options) compileCommand(argument, text string) error {
 	command, pattern, _ := strings.Cut(strings.Replace(text, " ", ",", 1), ",")
-	pattern, _, _ = strings.Cut(pattern, "(") // all overloads match
-	pattern = strings.Replace(strings.TrimSpace(pattern), ",", "::", 1)
-	if dot := strings.LastIndexByte(pattern, '.'); dot >= 0 && !strings.Contains(pattern, "::") {
-		pattern = pattern[:dot] + "::" + pattern[dot+1:]
-	}
-	switch command {
+	pattern = hotSpotPattern(pattern)
+	switch strings.ToLower(command) {
 	case "quiet":
 	case "dontinline":
 		addAlternative(pattern, &o.DontInline)
@@ -122,22 +117,14 @@ func (o *Options) compileCommand(argument, text string) error {
 	return nil
 }
 
-// compileCommandFile applies a command from each line, as JMH gives them. A # starts a comment.
-func (o *Options) compileCommandFile(_, path string) error {
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return errors.New("Could not open the compile command file: " + err.Error())
+// hotSpotPattern turns any of HotSpot's ways to name a method into Class::method.
+func hotSpotPattern(pattern string) string {
+	pattern, _, _ = strings.Cut(pattern, "(") // all overloads match
+	pattern = strings.Join(strings.FieldsFunc(pattern, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }), "::")
+	if dot := strings.LastIndexByte(pattern, '.'); dot >= 0 && !strings.Contains(pattern, "::") {
+		pattern = pattern[:dot] + "::" + pattern[dot+1:]
 	}
-	for line := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
-		line, _, _ = strings.Cut(line, "#")
-		// The columns of a line may be apart by any white space.
-		if command := strings.Join(strings.Fields(strings.ReplaceAll(line, ",", " ")), ","); command != "" {
-			if err := o.compileCommand(strconv.Quote(command)+" in "+path, command); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return pattern
 }
 
 func addAlternative(alternative string, patterns ...*MethodPattern) {

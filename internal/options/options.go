@@ -102,9 +102,12 @@ type Options struct {
 	VerifyHeap  bool
 	VerifyIR    bool
 
-	ignoreUnrecognized      bool
-	printGC, printGCDetails bool
-	maxRAMBytes             uint64
+	ignoreUnrecognized              bool
+	printGC, printGCDetails         bool
+	chosen                          []Setting
+	managed                         []string // the flags that the program has changed
+	maxRAMFraction, autoBoxCacheMax int
+	maxRAMBytes                     uint64
 }
 
 // Thresholds change when methods are compiled. A count of zero leaves the choice to the VM.

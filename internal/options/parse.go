@@ -37,7 +37,7 @@ func Parse(arguments []string) (*Options, error) {
 }
 
 func describesLaunch(argument string) bool {
-	return strings.HasPrefix(argument, "-Djava.class.path") ||
+	return argument == "-server" || argument == "-client" || strings.HasPrefix(argument, "-Djava.class.path") ||
 		strings.HasPrefix(argument, "-Dsun.java.command") ||
 		strings.HasPrefix(argument, "-Dsun.java.launcher")
 }
@@ -106,7 +106,7 @@ func (o *Options) applyWord(argument string) bool {
 		o.EnablePreview = true
 	case "--finalization=enabled", "--finalization=disabled":
 		o.NoFinalization = argument == "--finalization=disabled"
-	case "-server", "-client", "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xdebug":
+	case "-server", "-client", "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xdebug", "-Xnoagent":
 		o.Ignored = append(o.Ignored, argument) // they choose among parts of HotSpot
 	default:
 		return false
@@ -119,8 +119,13 @@ var prefixOptions = []struct {
 	prefix string
 	apply  func(o *Options, argument, value string) error
 }{
-	{"-XX:CompileCommandFile=", (*Options).compileCommandFile},
 	{"-XX:CompileCommand=", (*Options).compileCommand},
+	{"-XX:CompileOnly=", func(o *Options, _, list string) error {
+		for pattern := range strings.SplitSeq(list, ",") {
+			addAlternative(hotSpotPattern(pattern), &o.C1Filter.Only, &o.C2Filter.Only)
+		}
+		return nil
+	}},
 	{"-XX:", func(o *Options, _, value string) error { return o.setFlag(value) }},
 	{"-Xms", func(o *Options, argument, value string) error {
 		return setSize(&o.InitialHeapBytes, value, 0, "Invalid initial heap size: "+argument)
@@ -236,6 +241,12 @@ func (o *Options) finish() error {
 		return InconsistentError("Too small maximum heap")
 	case o.MaxHeapBytes != 0 && o.InitialHeapBytes > o.MaxHeapBytes:
 		return InconsistentError("Initial heap size set to a larger value than the maximum heap size")
+	}
+	if o.maxRAMFraction > 0 {
+		o.MaxRAMPercentage = 100 / float64(o.maxRAMFraction)
+	}
+	if o.autoBoxCacheMax > 0 {
+		o.SetProperty("java.lang.Integer.IntegerCache.high", strconv.Itoa(o.autoBoxCacheMax))
 	}
 	if o.MaxHeapBytes == 0 && o.maxRAMBytes != 0 {
 		o.MaxHeapBytes = max(uint64(float64(o.maxRAMBytes)*o.MaxRAMPercentage/100), o.InitialHeapBytes)

@@ -1,6 +1,8 @@
 package options
 
-import "testing"
+import (
+	"testing"
+)
 
 func TestWhatLaunchScriptsPassIsAccepted(t *testing.T) {
 	for program, line := range map[string]string{
@@ -9,6 +11,8 @@ func TestWhatLaunchScriptsPassIsAccepted(t *testing.T) {
 			"--add-opens=java.base/java.util=ALL-UNNAMED -XX:+UseParallelGC -XX:+EnableDynamicAgentLoading",
 		"Kafka": "-server -XX:+UseG1GC -XX:MaxGCPauseMillis=20 -XX:InitiatingHeapOccupancyPercent=35 -XX:+ExplicitGCInvokesConcurrent " +
 			"-XX:MaxInlineLevel=15 -Xlog:gc*:file=gc.log:time,tags:filecount=10,filesize=100M -Dcom.sun.management.jmxremote=true",
+		"Cassandra": "-XX:+UseThreadPriorities -XX:StringTableSize=1000003 -XX:-UseBiasedLocking -XX:+UseTLAB -XX:+UseNUMA " +
+			"-XX:+PerfDisableSharedMem -XX:G1RSetUpdatingPauseTimePercent=5 -XX:+UnlockDiagnosticVMOptions -XX:GCLockerRetryAllocationCount=32",
 		"Spark": "-XX:+IgnoreUnrecognizedVMOptions --add-modules=jdk.incubator.vector -XX:OnOutOfMemoryError=kill -XX:ReservedCodeCacheSize=128m",
 		"Elasticsearch": "-XX:+AlwaysPreTouch -Xss1m -XX:-OmitStackTraceInFastThrow -XX:+ExitOnOutOfMemoryError -XX:HeapDumpPath=data " +
 			"-XX:ErrorFile=hs_err_pid%p.log -XX:ReplayDataFile=replay.log -XX:G1HeapRegionSize=4m -XX:G1ReservePercent=15 " +
@@ -18,5 +22,37 @@ func TestWhatLaunchScriptsPassIsAccepted(t *testing.T) {
 		if o := parse(t, line); len(o.Warnings) > 0 {
 			t.Errorf("%s: %q", program, o.Warnings)
 		}
+	}
+}
+
+func TestMethodsAreNamedInEachOfHotSpotsWays(t *testing.T) {
+	o, err := Parse([]string{"-XX:CompileCommand=dontinline a/B::slow ()V", "-XX:CompileCommand=Exclude a/B odd", "-XX:CompileOnly=a/B.*,c.D::run"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if o.DontInline != "a/B::slow" || o.C2Filter.Exclude != "a/B::odd" || o.C1Filter.Only != "a/B::*,c.D::run" {
+		t.Errorf("%q %+v", o.DontInline, o.C2Filter)
+	}
+}
+
+func TestMaxRAMFractionIsAShare(t *testing.T) {
+	if o := parse(t, "-XX:MaxRAM=1g -XX:MaxRAMFraction=2"); o.MaxHeapBytes != 512<<20 {
+		t.Errorf("heap of %d bytes", o.MaxHeapBytes)
+	}
+}
+
+func TestFlagsWithoutEffectAreStillChecked(t *testing.T) {
+	for option, want := range map[string]string{
+		"-XX:MaxGCPauseMillis=soon": "Improperly specified VM option 'MaxGCPauseMillis=soon'",
+		"-XX:+MaxGCPauseMillis":     "Unexpected +/- setting in VM option 'MaxGCPauseMillis'",
+		"-XX:UseG1GC":               "Missing +/- setting for VM option 'UseG1GC'",
+	} {
+		if _, err := Parse([]string{option}); err == nil || err.Error() != want {
+			t.Errorf("%s: %v", option, err)
+		}
+	}
+	o := parse(t, "-server -XX:InitialRAMPercentage=12.5 -XX:MaxMetaspaceSize=1g -XX:Tier4InvocationThreshold=15k")
+	if len(o.Ignored) != 3 || len(o.Arguments) != 3 || o.Thresholds.Tier4Calls != 15<<10 {
+		t.Errorf("ignored %q, arguments %q, thresholds %+v", o.Ignored, o.Arguments, o.Thresholds)
 	}
 }

@@ -21,6 +21,7 @@ const (
 	ByDefault     Origin = "default"
 	ByCommandLine Origin = "command line"
 	ByErgonomics  Origin = "ergonomic"
+	ByManagement  Origin = "management"
 )
 
 // fixedSettings answer, under HotSpot's names, what scripts ask about the collector and libraries about the size of objects.
@@ -38,16 +39,23 @@ var fixedSettings = [...]Setting{
 	{"InitiatingHeapOccupancyPercent", 0, ByDefault},
 }
 
-// Settings lists every flag by name, given the limit that the heap has ended up with.
-func (o *Options) Settings(maxHeapBytes int) []Setting {
+// Choose records the value that the VM, while it starts, has given a flag that may be left to it.
+func (o *Options) Choose(name string, value any) {
+	o.chosen = append(o.chosen, Setting{name, value, ByErgonomics})
+}
+
+// Settings lists every flag by name.
+func (o *Options) Settings() []Setting {
 	settings, defaults := slices.Clone(fixedSettings[:]), Default()
 	for _, name := range flagNames() {
 		s := Setting{Name: name, Origin: ByDefault}
 		s.Value, _ = o.Flag(name)
-		if usual, _ := defaults.Flag(name); s.Value != usual {
+		if usual, _ := defaults.Flag(name); slices.Contains(o.managed, name) {
+			s.Origin = ByManagement
+		} else if s.Value != usual {
 			s.Origin = ByCommandLine
-		} else if name == "MaxHeapSize" {
-			s.Value, s.Origin = uint64(maxHeapBytes), ByErgonomics
+		} else if i := slices.IndexFunc(o.chosen, func(s Setting) bool { return s.Name == name }); i >= 0 {
+			s = o.chosen[i]
 		}
 		settings = append(settings, s)
 	}
@@ -55,10 +63,22 @@ func (o *Options) Settings(maxHeapBytes int) []Setting {
 	return settings
 }
 
-// Chosen spells the settings that differ from their defaults as a command line.
-func Chosen(settings []Setting) string {
+// IsManageable reports whether a running program may change a flag.
+func IsManageable(name string) bool {
+	return name == "HeapDumpOnOutOfMemoryError" || name == "HeapDumpPath" || name == "ShowCodeDetailsInExceptionMessages"
+}
+
+// Manage gives such a flag a value of its type.
+func (o *Options) Manage(s Setting) {
+	if o.apply(s.Option()) == nil && !slices.Contains(o.managed, s.Name) {
+		o.managed = append(o.managed, s.Name)
+	}
+}
+
+// Unusual spells the settings that differ from their defaults as a command line.
+func (o *Options) Unusual() string {
 	var chosen []string
-	for _, s := range settings {
+	for _, s := range o.Settings() {
 		if s.Origin != ByDefault {
 			chosen = append(chosen, s.Option())
 		}

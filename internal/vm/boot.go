@@ -60,6 +60,8 @@ func setUp() (err error) {
 	if Heap, err = gc.New(config, collectorView{}); err != nil {
 		return err
 	}
+	Options.Choose("MaxHeapSize", uint64(Heap.Max()))
+	Options.Choose("InitialHeapSize", uint64(Heap.Committed()))
 	installStubs()
 
 	BootLoader = newLoader("'bootstrap'", 1024)

@@ -37,3 +37,17 @@ func (t *Thread) AllocatedBytes() int64 {
 	buffer := t.ABI.TLAB
 	return int64(buffer.TakenBytes) - int64(buffer.End-buffer.Top)
 }
+
+// allocatedByEnded is guarded by the world's lock.
+var allocatedByEnded int64
+
+// AllocatedByAll is the sum of AllocatedBytes over all threads that there have been.
+func (t *Thread) AllocatedByAll() (bytes int64) {
+	t.Exclusive(func() {
+		bytes = allocatedByEnded
+		for _, other := range world.threads {
+			bytes += other.AllocatedBytes()
+		}
+	})
+	return bytes
+}

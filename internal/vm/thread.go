@@ -127,6 +127,7 @@ func (t *Thread) begin(stack host.Stack) {
 // retire needs the world lock.
 func (t *Thread) retire() {
 	ThreadEnds.Emit(t)
+	allocatedByEnded += t.AllocatedBytes()
 	world.threads = slices.DeleteFunc(world.threads, func(other *Thread) bool { return other == t })
 	world.spare = append(world.spare, t)
 	t.setState(abi.Safe)

@@ -122,12 +122,23 @@ type Compiler interface {
 	// Redefining gives up the code that may hold the work of these methods, and returns that of C1. The world is stopped.
 	Redefining(replaced map[meta.MethodID]bool) (abandoned []*code.Installed)
 
+	// CompileTime is how long all compilations have taken.
+	CompileTime() time.Duration
+
 	// VisitCode runs as a full collection begins. It reports the classes that running code needs,
 	// and the root slots of all other code, which are cleared if nothing else keeps their objects.
 	VisitCode(running map[*code.Installed]bool, needed func(*Class), weak func(object.Slot))
 	// ClassesUnloaded runs before the world restarts. It must drop what it holds of each class that IsUnloaded,
 	// and the code that needs such a class or a cleared slot.
 	ClassesUnloaded()
+}
+
+// CompileTime is the Compiler's, if there is one.
+func CompileTime() time.Duration {
+	if extensions.Compiler == nil {
+		return 0
+	}
+	return extensions.Compiler.CompileTime()
 }
 
 // CallSiteChanged must follow each change of a CallSite's target.

@@ -54,15 +54,18 @@ func collectorNative(name string) vm.Native {
 			return lastInfo(t, pausesOf(managerOf(t, args[1])), args[0])
 		}
 	case "setNotificationEnabled":
-		return func(t *vm.Thread, _ []vm.Value) vm.Value {
-			if !notifying.Swap(true) { // a bean without listeners drops what it is told
-				told := [...]int{pausesOf(youngCollector).Count, pausesOf(fullCollector).Count}
-				t.StartService("Notification Thread", func(t *vm.Thread) { announceCollections(t, told) })
-			}
-			return 0
-		}
+		return startNotifying
 	}
 	return nil
+}
+
+// startNotifying serves all listeners and thresholds. A bean without listeners drops what it is told.
+func startNotifying(t *vm.Thread, _ []vm.Value) vm.Value {
+	if !notifying.Swap(true) {
+		told := [...]int{pausesOf(youngCollector).Count, pausesOf(fullCollector).Count}
+		t.StartService("Notification Thread", func(t *vm.Thread) { announceCollections(t, told) })
+	}
+	return 0
 }
 
 // lastInfo makes the GcInfo of the latest pause, or null.
@@ -90,6 +93,7 @@ func announceCollections(t *vm.Thread, told [2]int) {
 			}
 			told[collector] = pauses.Count
 			scope := t.Scope()
+			t.Try(func() { checkThresholds(t, collector == fullCollector) })
 			t.Try(func() {
 				text := func(s string) vm.Value { return vm.Object(t.NewString(s)) }
 				bean := vm.Object(managerBean(t, collector))

@@ -12,7 +12,6 @@ import (
 	"dewar/internal/hprof"
 	"dewar/internal/meta"
 	"dewar/internal/object"
-	"dewar/internal/options"
 	"dewar/internal/vm"
 )
 
@@ -51,7 +50,7 @@ var commands = [...]command{
 		return dump
 	}},
 	{"VM.flags", "Prints the flags that differ from their defaults.", "-all", "", func(*vm.Thread, string) string {
-		return options.Chosen(settings()) + "\n"
+		return vm.Options.Unusual() + "\n"
 	}},
 	{"VM.system_properties", "Prints the system properties.", "", "", func(t *vm.Thread, _ string) string { return SystemProperties(t) }},
 	{"VM.uptime", "Prints the time since the VM started.", "-date", "", func(*vm.Thread, string) string {

@@ -16,10 +16,8 @@ const (
 
 var newFlag = vm.KnownMethod{Class: flagClass, Name: "<init>", Descriptor: "(Ljava/lang/String;Ljava/lang/Object;ZZL" + originClass + ";)V"}
 
-func settings() []options.Setting { return vm.Options.Settings(vm.Heap.Max()) }
-
 func flagNames() (names []string) {
-	for _, s := range settings() {
+	for _, s := range vm.Options.Settings() {
 		names = append(names, s.Name)
 	}
 	return names
@@ -35,8 +33,19 @@ func flagNative(name string) vm.Native {
 		return func(t *vm.Thread, _ []vm.Value) vm.Value { return newStrings(t, flagNames()) }
 	case "getFlags":
 		return getFlags
+	case "setBooleanValue":
+		return func(t *vm.Thread, args []vm.Value) vm.Value { return manage(t, args[0], args[1].Bool()) }
+	case "setStringValue":
+		return func(t *vm.Thread, args []vm.Value) vm.Value { return manage(t, args[0], goText(args[1].Handle())) }
 	}
 	return nil
+}
+
+// manage changes a flag that the class library has found to be writable, and of the value's type.
+func manage(t *vm.Thread, name vm.Value, value any) vm.Value {
+	s := options.Setting{Name: goText(name.Handle()), Value: value}
+	t.StopTheWorld("SetFlag", func() { vm.Options.Manage(s) })
+	return 0
 }
 
 // getFlags fills an array with the named flags, or with all for null, and counts those that exist.
@@ -45,14 +54,14 @@ func getFlags(t *vm.Thread, args []vm.Value) (count vm.Value) {
 	if names.IsNull() {
 		names = newStrings(t, flagNames()).Handle()
 	}
-	all := settings()
+	all := vm.Options.Settings()
 	for i := range min(names.Ref().Length(), flags.Ref().Length()) {
 		name := t.Element(names, i)
 		t.CheckNotNull(name)
 		if value, origin := flagValue(all, vm.GoString(name)); value != nil {
 			origins := t.LoadClass(vm.BootLoader, originClass)
 			t.Initialise(origins)
-			writable, public := vm.Bool(false), vm.Bool(true)
+			writable, public := vm.Bool(options.IsManageable(vm.GoString(name))), vm.Bool(true)
 			vm.SetElement(flags, i, newFlag.New(t, vm.Object(name), vm.Object(box(t, value)), writable, public, origins.DeclaredField(origin, "").Get(t, 0)))
 			count++
 		}

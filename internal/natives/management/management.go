@@ -81,7 +81,7 @@ func runtimeNative(name string) vm.Native {
 	case "getVerboseClass":
 		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(vm.Options.Log.Enabled(xlog.ClassLoad)) }
 	case "getVerboseGC":
-		return constant(vm.Bool(vm.Options.Log.Enabled(xlog.GC)))
+		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(vm.Options.Log.Enabled(xlog.GC)) }
 	case "getProcessId":
 		return constant(vm.Value(os.Getpid()))
 	case "getVmArguments0":
@@ -90,6 +90,8 @@ func runtimeNative(name string) vm.Native {
 		return long(vm.Started.UnixMilli)
 	case "getUptime0":
 		return long(func() int64 { return vm.Uptime().Milliseconds() })
+	case "getTotalCompileTime":
+		return long(func() int64 { return vm.CompileTime().Milliseconds() })
 	case "getTotalThreadCount":
 		return long(vm.ThreadsStarted.Load)
 	case "getPeakThreadCount":
@@ -104,7 +106,10 @@ func runtimeNative(name string) vm.Native {
 
 func declareSupport(t *vm.Thread, _ []vm.Value) vm.Value {
 	class := t.LoadClass(vm.BootLoader, runtimeClass)
-	for _, feature := range []string{"currentThreadCpuTime", "otherThreadCpuTime", "objectMonitorUsage", "synchronizerUsage", "threadAllocatedMemory", "remoteDiagnosticCommands"} {
+	for _, feature := range []string{
+		"compTimeMonitoring", "currentThreadCpuTime", "otherThreadCpuTime", "objectMonitorUsage", "synchronizerUsage", "threadAllocatedMemory",
+		"remoteDiagnosticCommands",
+	} {
 		class.DeclaredField(feature+"Support", "Z").Set(0, vm.Bool(true))
 	}
 	return 0

@@ -62,8 +62,8 @@ func bean(t *vm.Thread, name string, constructor *vm.KnownMethod, args ...vm.Val
 func poolBeans(t *vm.Thread, first, last gc.Pool) vm.Value {
 	var pools []object.Handle
 	for pool := first; pool <= last; pool++ {
-		noThreshold := vm.Long(undefined)
-		pools = append(pools, bean(t, poolNames[pool], &newPool, vm.Bool(pool < gc.Metadata), noThreshold, noThreshold))
+		usage, collection := thresholdsOf(pool)
+		pools = append(pools, bean(t, poolNames[pool], &newPool, vm.Bool(pool < gc.Metadata), usage, collection))
 	}
 	return newArray(t, poolInterface, pools)
 }
@@ -130,6 +130,8 @@ func poolNative(name string) vm.Native {
 		get = collectionUsage
 	case "getMemoryManagers0":
 		get = func(t *vm.Thread, pool gc.Pool) vm.Value { return managerBeans(t, pool, pool) }
+	case "setUsageThreshold0", "setCollectionThreshold0", "setPoolUsageSensor", "setPoolCollectionSensor":
+		return startNotifying // it reads them from the bean
 	case "resetPeakUsage0":
 		get = func(_ *vm.Thread, pool gc.Pool) vm.Value {
 			vm.Heap.ResetPeak(pool)
@@ -148,6 +150,10 @@ func collectionUsage(t *vm.Thread, pool gc.Pool) vm.Value {
 	if pool >= gc.Metadata {
 		return 0
 	}
+	return vm.Object(usageOf(t, afterCollection(pool)))
+}
+
+func afterCollection(pool gc.Pool) gc.Usage {
 	stats := vm.Heap.Stats()
 	last := stats.Full.Last
 	if pool != gc.Old && stats.Young.Last.Start.After(last.Start) {
@@ -155,5 +161,5 @@ func collectionUsage(t *vm.Thread, pool gc.Pool) vm.Value {
 	}
 	usage := last.After[pool]
 	usage.Max = stats.Now[pool].Max
-	return vm.Object(usageOf(t, usage))
+	return usage
 }

@@ -48,6 +48,8 @@ func threadNative(name string) vm.Native {
 		return measuring(name, func(thread *vm.Thread) int64 { return cpuTime(thread, userClock) })
 	case "getThreadAllocatedMemory0", "getThreadAllocatedMemory1":
 		return measuring(name, (*vm.Thread).AllocatedBytes)
+	case "getTotalThreadAllocatedMemory":
+		return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Long(t.AllocatedByAll()) }
 	case "setThreadCpuTimeEnabled0":
 		return enabling(&cpuTimeDisabled)
 	case "setThreadAllocatedMemoryEnabled0":

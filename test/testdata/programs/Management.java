@@ -1,5 +1,5 @@
 // releases: 17 21 25
-// vm: -Xmx64m -Dmarker=1
+// vm: -Xmx64m -XX:AutoBoxCacheMax=1000 -Dmarker=1
 import com.sun.management.*;
 import java.lang.management.*;
 import java.util.*;
@@ -28,6 +28,7 @@ public class Management {
         new Object() {};
         show("classes", classes.getTotalLoadedClassCount() > loaded);
         memory();
+        thresholds();
         threads();
 
         MBeanServer server = ManagementFactory.getPlatformMBeanServer();
@@ -42,6 +43,12 @@ public class Management {
                 show(flag, e.getMessage());
             }
         }
+        diagnostic.setVMOption("HeapDumpPath", "a folder");
+        show("changed", diagnostic.getVMOption("HeapDumpPath"));
+        show("boxes", List.of(Integer.valueOf(1000) == Integer.valueOf(1000), Integer.valueOf(1001) == Integer.valueOf(1001)));
+        Object dump = server.invoke(new ObjectName("com.sun.management:type=DiagnosticCommand"), "threadPrint",
+            new Object[] {new String[] {"-l"}}, new String[] {String[].class.getName()});
+        show("dump", dump.toString().contains("Found 1 deadlock."));
     }
 
     static long collections() {
@@ -72,11 +79,34 @@ public class Management {
         java.lang.ref.Reference.reachabilityFence(kept);
     }
 
+    static void thresholds() throws Exception {
+        MemoryPoolMXBean old = ManagementFactory.getMemoryPoolMXBeans().stream()
+            .filter(pool -> pool.getType() == MemoryType.HEAP && pool.isUsageThresholdSupported()).findFirst().orElseThrow();
+        BlockingQueue<String> told = new LinkedBlockingQueue<>();
+        ((NotificationEmitter) ManagementFactory.getMemoryMXBean()).addNotificationListener((n, handback) -> told.add(n.getType()), null, null);
+        System.gc();
+        long limit = old.getUsage().getUsed() + (6 << 20);
+        old.setUsageThreshold(limit);
+        old.setCollectionUsageThreshold(limit);
+        show("below", old.isUsageThresholdExceeded());
+        byte[] kept = new byte[16 << 20];
+        System.gc();
+        Set<String> kinds = new TreeSet<>();
+        while (kinds.size() < 2) kinds.add(told.take());
+        show("above", List.of(kinds, old.isUsageThresholdExceeded(), old.getUsageThresholdCount()));
+        java.lang.ref.Reference.reachabilityFence(kept);
+    }
+
     static void threads() throws Exception {
         var bean = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
         long allocated = bean.getCurrentThreadAllocatedBytes();
         List<byte[]> kept = List.of(new byte[1 << 20]);
         show("allocated", bean.getCurrentThreadAllocatedBytes() - allocated >= kept.get(0).length);
+        long byAll = bean.getTotalThreadAllocatedBytes();
+        Thread brief = new Thread(() -> kept.get(0)[0] = Arrays.copyOf(kept.get(0), 1 << 20)[5]);
+        brief.start();
+        brief.join();
+        show("allocated by all", bean.getTotalThreadAllocatedBytes() - byAll >= 1 << 20);
         show("time", bean.getThreadCpuTime(Thread.currentThread().getId()) > 0);
         show("unknown thread", bean.getThreadInfo(1L << 40) + " " + bean.getThreadCpuTime(1L << 40));
         show("no deadlock", bean.findDeadlockedThreads());

@@ -1,3 +1,4 @@
+// releases: 17 21 25
 // vm: -Djdk.attach.allowAttachSelf -XX:+EnableDynamicAgentLoading
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
