@@ -155,6 +155,16 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestIdleThreadsKeepNoUnloadedClasses(t *testing.T) {
+	classes := t.TempDir()
+	compileJava(t, classes, []string{"testdata/limits/IdleLoaders.java"})
+	o := run(t, dewar(t), "", "-cp", classes, "IdleLoaders")
+	o.expect(t, "ran\n", 0)
+	if o.peakMiB > limitMiB {
+		t.Errorf("it took %d MiB", o.peakMiB)
+	}
+}
+
 func writeJar(t *testing.T, path string, classes []*classtest.Builder) {
 	file, err := os.Create(path)
 	must(t, err)

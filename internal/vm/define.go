@@ -134,7 +134,8 @@ func (t *Thread) loadSupertypes(c *Class, hidden bool) {
 			t.Throwf(StackOverflowError, "loading %s needs a chain of more than %d supertypes", t.defining[0].name, maxLoadingDepth)
 		}
 		t.defining = append(t.defining, key)
-		defer func() { t.defining = t.defining[:len(t.defining)-1] }()
+		// Delete clears the place, which would otherwise keep an unloaded loader in memory for as long as the thread.
+		defer func() { t.defining = slices.Delete(t.defining, len(t.defining)-1, len(t.defining)) }()
 	}
 	c.Interfaces = make([]*Class, len(c.File.Interfaces))
 	for i, interfaceName := range c.File.Interfaces {
