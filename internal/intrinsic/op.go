@@ -170,11 +170,18 @@ const (
 	CounterMode
 	AESEncrypt
 	AESDecrypt
+	ChainEncrypt
+	ChainDecrypt
+	ChaCha20
+	Poly1305
 	GHASH
 	BigMultiply
 	BigSquare
 	MontgomeryMultiply
 	MontgomerySquare
+	SortFew
+	PartitionInThree // by two pivots
+	PartitionAround  // one pivot
 
 	// Elementary is a function of Math, such as sin or pow, that may be off by an ulp. It has no effects,
 	// but every tier must call it, so that all give the same result.

@@ -233,7 +233,7 @@ func (o *Options) PatchPaths(module string) []string {
 // CompilesAsUsual reports whether no flag changes what the compilers produce, so that code may pass between runs.
 func (o *Options) CompilesAsUsual() bool {
 	usual := Default()
-	return o.Mode == usual.Mode && o.Loops == usual.Loops && o.Optimiser == usual.Optimiser &&
+	return o.Mode == usual.Mode && o.Loops == usual.Loops && o.Optimiser == usual.Optimiser && o.Intrinsics == usual.Intrinsics &&
 		o.Thresholds == usual.Thresholds && o.DontInline == "" && o.ForceInline == "" &&
 		o.TieredCompilation && o.TieredStopAtLevel == usual.TieredStopAtLevel &&
 		o.Inline && o.ImplicitNullChecks && o.UseOnStackReplacement && !o.StressDeopt && o.C2Filter == usual.C2Filter && len(o.DisablePasses) == 0

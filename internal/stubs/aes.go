@@ -6,7 +6,10 @@ import (
 	"dewar/internal/intrinsic"
 )
 
-const cipherBlock = int32(x.W128)
+const (
+	cipherBlock = int32(x.W128)
+	aesClass    = "com/sun/crypto/provider/AESCrypt"
+)
 
 // aes is (cipher, input, offset, output, offset), for one block whose ranges the caller has checked (FIPS 197).
 // The cipher's round keys are ints. For decryption the last of them comes first.
@@ -44,7 +47,7 @@ func (s *stub) aes() {
 	s.Ret()
 }
 
-// The registers of counter mode.
+// The registers of the modes of operation.
 const (
 	ctrMode, ctrIn, ctrLeft, ctrOut  = arg0, arg1, arg3, arg4
 	ctrKeys, ctrLastKey              = x.R10, x.R11
@@ -54,8 +57,7 @@ const (
 // counterMode is (mode, input, offset, length, output, offset), with ranges that the caller has checked. The mode keeps
 // the last block of key stream, and how much of it is used. AES is the library's only cipher with blocks of 16 bytes.
 func (s *stub) counterMode() bool {
-	const cipher = "com/sun/crypto/provider/AESCrypt"
-	if !s.IsLoaded(cipher) {
+	if !s.IsLoaded(aesClass) {
 		return false
 	}
 	const counter, stream, used, length = x.R12, x.R13, x.R14, x.RBP
@@ -68,11 +70,7 @@ func (s *stub) counterMode() bool {
 	s.Add(x.W64, x.RAX, x.R10)
 	s.Jcc(x.Carry, s.slow) // the counter might carry into its upper half
 
-	s.Mov(x.W32, length, ctrLeft)
-	s.Mov(x.W32, arg2, arg2)
-	s.Mov(x.W32, arg5, arg5)
-	s.elementAddress(ctrIn, arg1, arg2, x.W8)
-	s.elementAddress(ctrOut, arg4, arg5, x.W8)
+	s.findModeRanges(length)
 	s.Mov(x.W32, stream, field("encryptedCounter"))
 	s.Lea(x.W64, stream, bytesOf(stream))
 	s.Mov(x.W32, used, field("used"))
@@ -90,11 +88,8 @@ func (s *stub) counterMode() bool {
 	s.Jmp(drain)
 
 	s.Bind(blocks)
-	s.Mov(x.W32, ctrKeys, field("embeddedCipher"))
-	s.Mov(x.W32, ctrKeys, macro.Field(ctrKeys, int32(s.FieldOffset(cipher, "K"))))
-	s.findKeys(ctrKeys, ctrLastKey)
 	w := s.widestCipher()
-	s.spread(w, ctrKeyOrder, s.bigEndianInts())
+	s.findModeKeys(w)
 	s.spread(w, ctrReverse, s.reversedBytes())
 	s.spread(w, ctrNext, bytesOf(counter))
 	s.V(x.VPSHUFB, w, ctrNext, ctrNext, ctrReverse)
@@ -126,15 +121,32 @@ func (s *stub) encipher(w x.Width, vectors int32) {
 		for i := range vectors {
 			s.xor(w, x.X0+x.Reg(i), x.At(ctrIn, i*int32(w)))
 		}
-		s.store(w, x.At(ctrOut, 0), x.X0, vectors)
-		s.Add(x.W64, ctrIn, x.Imm(vectors*int32(w)))
-		s.Add(x.W64, ctrOut, x.Imm(vectors*int32(w)))
+		s.writeBlocks(w, vectors)
 	})
 }
 
 // keyStream encrypts the next counters into the vectors from xmm0 on.
 func (s *stub) keyStream(w x.Width, vectors int32) {
-	const at, roundKey, step = x.RAX, x.X11, x.X12
+	const step = x.X12
+	s.spread(w, step, s.longs(uint64(w)/uint64(cipherBlock), 0))
+	for i := range x.Reg(vectors) {
+		s.V(x.VPSHUFB, w, x.X0+i, ctrNext, ctrReverse)
+		s.V(x.VPADDQ, w, ctrNext, ctrNext, step)
+	}
+	s.rounds(w, vectors, false)
+}
+
+// findModeKeys readies the registers for rounds, given a mode of operation.
+func (s *stub) findModeKeys(w x.Width) {
+	s.Mov(x.W32, ctrKeys, macro.Field(ctrMode, int32(s.FieldOffset(s.Class, "embeddedCipher"))))
+	s.Mov(x.W32, ctrKeys, macro.Field(ctrKeys, int32(s.FieldOffset(aesClass, "K"))))
+	s.findKeys(ctrKeys, ctrLastKey)
+	s.spread(w, ctrKeyOrder, s.bigEndianInts())
+}
+
+// rounds encrypts or decrypts the vectors from xmm0 on. For decryption the last round key comes first.
+func (s *stub) rounds(w x.Width, vectors int32, decrypts bool) {
+	const at, roundKey = x.RAX, x.X11
 	round := func(op x.VectorOp) {
 		s.spread(w, roundKey, x.At(at, 0))
 		s.V(x.VPSHUFB, w, roundKey, roundKey, ctrKeyOrder)
@@ -143,17 +155,71 @@ func (s *stub) keyStream(w x.Width, vectors int32) {
 		}
 		s.Add(x.W64, at, x.Imm(cipherBlock))
 	}
-	s.spread(w, step, s.longs(uint64(w)/uint64(cipherBlock), 0))
-	for i := range x.Reg(vectors) {
-		s.V(x.VPSHUFB, w, x.X0+i, ctrNext, ctrReverse)
-		s.V(x.VPADDQ, w, ctrNext, ctrNext, step)
+	middle, last, goesOn, first := x.VAESENC, x.VAESENCLAST, x.Below, int32(0)
+	if decrypts {
+		middle, last, goesOn, first = x.VAESDEC, x.VAESDECLAST, x.BelowEqual, cipherBlock
 	}
-	s.Mov(x.W64, at, ctrKeys)
+	s.Lea(x.W64, at, x.At(ctrKeys, first))
 	round(x.VPXOR)
 	next := s.Here()
-	round(x.VAESENC)
-	s.branch(x.W64, at, x.Below, ctrLastKey, next)
-	round(x.VAESENCLAST)
+	round(middle)
+	if s.branch(x.W64, at, goesOn, ctrLastKey, next); decrypts {
+		s.Mov(x.W64, at, ctrKeys)
+	}
+	round(last)
+}
+
+// chainBlocks is (mode, input, offset, length, output, offset), for whole blocks in ranges that the caller has checked.
+// The mode keeps the last block of cipher text.
+func (s *stub) chainBlocks(decrypts bool) bool {
+	if !s.IsLoaded(aesClass) {
+		return false
+	}
+	const kept, length, previous = x.R12, x.RBP, x.X8
+	s.Mov(x.W32, kept, macro.Field(ctrMode, int32(s.FieldOffset(s.Class, "r"))))
+	s.branch(x.W32, macro.LengthOf(kept), x.NotEqual, x.Imm(cipherBlock), s.slow)
+	s.findModeRanges(length)
+	s.findModeKeys(x.W128)
+	keptBytes := s.Element(kept, x.Imm(0), 0, x.NoReg)
+	s.Vmovdqu(x.W128, previous, keptBytes)
+	run := func(blocks int32) {
+		s.whileLeft(ctrLeft, blocks*cipherBlock, func() {
+			if s.load(x.W128, x.X0, x.At(ctrIn, 0), blocks); !decrypts {
+				s.xor(x.W128, x.X0, previous)
+				s.rounds(x.W128, blocks, false)
+				s.Vmovdqu(x.W128, previous, x.X0)
+			} else {
+				s.rounds(x.W128, blocks, true)
+				s.xor(x.W128, x.X0, previous)
+				for i := range blocks - 1 {
+					s.xor(x.W128, x.X1+x.Reg(i), x.At(ctrIn, i*cipherBlock))
+				}
+				s.Vmovdqu(x.W128, previous, x.At(ctrIn, (blocks-1)*cipherBlock))
+			}
+			s.writeBlocks(x.W128, blocks)
+		})
+	}
+	if decrypts {
+		run(8)
+	}
+	run(1)
+	s.Vmovdqu(x.W128, keptBytes, previous)
+	s.returnInt(length)
+	return true
+}
+
+func (s *stub) findModeRanges(length x.Reg) {
+	s.Mov(x.W32, length, ctrLeft)
+	s.Mov(x.W32, arg2, arg2)
+	s.Mov(x.W32, arg5, arg5)
+	s.elementAddress(ctrIn, arg1, arg2, x.W8)
+	s.elementAddress(ctrOut, arg4, arg5, x.W8)
+}
+
+func (s *stub) writeBlocks(w x.Width, vectors int32) {
+	s.store(w, x.At(ctrOut, 0), x.X0, vectors)
+	s.Add(x.W64, ctrIn, x.Imm(vectors*int32(w)))
+	s.Add(x.W64, ctrOut, x.Imm(vectors*int32(w)))
 }
 
 // findKeys turns the array of round keys in first into the addresses of the first and the last of them.

@@ -51,7 +51,7 @@ func processorCanRun(op intrinsic.Op) bool {
 	switch op {
 	case intrinsic.SHA1, intrinsic.SHA256:
 		return laterFeatures()&sha != 0
-	case intrinsic.AESEncrypt, intrinsic.AESDecrypt, intrinsic.CounterMode:
+	case intrinsic.AESEncrypt, intrinsic.AESDecrypt, intrinsic.CounterMode, intrinsic.ChainEncrypt, intrinsic.ChainDecrypt:
 		return basicFeatures()&aes != 0
 	case intrinsic.CRC32, intrinsic.CRC32C, intrinsic.GHASH:
 		return basicFeatures()&carrylessMultiply != 0

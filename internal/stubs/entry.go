@@ -26,9 +26,10 @@ type Request struct {
 	Options                 *options.Options
 	FieldOffset             FieldOffsets
 	IsLoaded                func(class string) bool
-	// Fallback returns the entry that runs the method without its stub: its Go implementation or its bytecode.
-	// Entry calls it only for a stub that has a rare case.
-	Fallback func() mem.Addr
+	IntArray                meta.ClassID
+	// Fallback returns a place that holds the entry for running the method without its stub: its Go implementation or
+	// the code for its bytecode. Entry calls it only for a stub that has a rare case.
+	Fallback func() *mem.Addr
 }
 
 // FieldOffsets returns the offset of an instance field of a boot class.
@@ -37,7 +38,7 @@ type FieldOffsets func(class, field string) uint32
 // Entry generates the stub of a method and returns its address, or zero if the method has none.
 func Entry(r Request) mem.Addr {
 	in := intrinsic.Lookup(r.Class, r.Name, r.Descriptor)
-	if in.Op == intrinsic.None || !isWanted(in.Op, &r.Options.Intrinsics) || !processorCanRun(in.Op) {
+	if in.Op == intrinsic.None || !r.Options.Intrinsics.Allow(in.Op) || !processorCanRun(in.Op) {
 		return 0
 	}
 	s := &stub{Request: r, Intrinsic: in}
@@ -48,7 +49,7 @@ func Entry(r Request) mem.Addr {
 	s.Flush()
 	if s.Awaited(s.slow) {
 		s.Bind(s.slow)
-		s.JmpAddr(uint32(r.Fallback()))
+		s.JmpIndirect(x.Abs(int32(mem.Of(r.Fallback()))))
 	}
 	return s.Install(code.Stub, r.Class+"::"+r.Name).Start
 }
@@ -155,6 +156,16 @@ func (s *stub) generate() bool {
 		return s.counterMode()
 	case intrinsic.AESEncrypt, intrinsic.AESDecrypt:
 		s.aes()
+	case intrinsic.ChainEncrypt, intrinsic.ChainDecrypt:
+		return s.chainBlocks(s.Op == intrinsic.ChainDecrypt)
+	case intrinsic.ChaCha20:
+		s.chaCha20()
+	case intrinsic.Poly1305:
+		s.poly1305()
+	case intrinsic.SortFew:
+		s.sortFew()
+	case intrinsic.PartitionInThree, intrinsic.PartitionAround:
+		s.partition(s.Op == intrinsic.PartitionInThree)
 	case intrinsic.GHASH:
 		s.ghash()
 	case intrinsic.BigMultiply, intrinsic.BigSquare:

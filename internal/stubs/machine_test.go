@@ -148,7 +148,12 @@ func (m *machine) method(class, name, descriptor string, flags meta.MethodFlags)
 		Class: class, Name: name, Descriptor: descriptor, Method: method,
 		Options: m.options, IsLoaded: func(string) bool { return true },
 		FieldOffset: func(_, field string) uint32 { return cmp.Or(m.fields[field], anyField) },
-		Fallback:    func() mem.Addr { return returning(fellBack) },
+		Fallback: func() *mem.Addr {
+			entry := allocate[mem.Addr]()
+			*entry = returning(fellBack)
+			return entry
+		},
+		IntArray: array(m, []int32{}).ClassID(),
 	})
 	if entry == 0 {
 		m.Fatalf("no stub for %s.%s%s", class, name, descriptor)

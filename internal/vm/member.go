@@ -40,6 +40,7 @@ type Method struct {
 	catches      bool           // it has handlers; set when it is prepared
 	hasHandlers  bool           // set when prepared
 	hasStub      bool
+	behindStub   *mem.Addr     // the entry of its bytecode, if the stub has a rare case
 	largestFrame atomic.Uint32 // of any code that has been its entry
 	hidden       atomic.Uint32 // see IsHidden
 	frames       atomic.Pointer[flow.Frames]

@@ -122,14 +122,16 @@ func (m *Method) bindBuiltIn(plain mem.Addr) mem.Addr {
 	stub := stubs.Entry(stubs.Request{
 		Class: m.Class.Name, Name: m.Name, Descriptor: m.Descriptor, Method: m.Meta, FieldOffset: BootFieldOffset,
 		Options: Options, IsLoaded: func(class string) bool { return BootLoader.Find(class) != nil },
-		Fallback: func() mem.Addr {
+		IntArray: PrimitiveArrayClass(classfile.Int).ID(),
+		Fallback: func() *mem.Addr {
 			if m.native == nil {
 				m.native = extensions.Natives(m)
 			}
-			if m.native != nil || m.Flags.IsNative() {
-				return goMethodStub
+			entry := &allocateMeta[mem.Addr](m.Class, 1)[0]
+			if *entry = goMethodStub; m.native == nil && !m.Flags.IsNative() {
+				*entry, m.behindStub = plain, entry
 			}
-			return plain
+			return entry
 		},
 	})
 	if m.hasStub = stub != 0; m.hasStub {
@@ -144,8 +146,10 @@ func BootFieldOffset(class, field string) uint32 { return bootField(class, field
 // IsPrepared reports whether the method has been called, or Prepare has.
 func (m *Method) IsPrepared() bool { return m.baseEntry.Load() != 0 }
 
-// IsBuiltIn reports whether a prepared method runs as an intrinsic's stub or as Go code. Its entry never changes.
-func (m *Method) IsBuiltIn() bool { return m.hasStub || m.native != nil || m.prelude != nil }
+// IsBuiltIn reports whether a prepared method runs only as an intrinsic's stub or as Go code. Its entry never changes.
+func (m *Method) IsBuiltIn() bool {
+	return m.hasStub && m.behindStub == nil || m.native != nil || m.prelude != nil
+}
 
 // SetCode makes compiled code, or for nil the interpreter, the entry of a prepared method.
 // For a native method, nil makes the next call bind it again.
@@ -154,7 +158,13 @@ func (m *Method) SetCode(c *code.Installed) {
 	case m.IsBuiltIn() || m.IsSuperseded():
 	case c != nil:
 		m.largestFrame.Store(max(m.largestFrame.Load(), c.FrameBytes))
-		code.SetEntry(m.Meta, c.Start)
+		if m.behindStub != nil {
+			*m.behindStub = c.Start
+		} else {
+			code.SetEntry(m.Meta, c.Start)
+		}
+	case m.behindStub != nil:
+		*m.behindStub = interp.Entry(m.Meta)
 	case m.IsPrepared():
 		code.SetEntry(m.Meta, mem.Addr(m.baseEntry.Load()))
 	}

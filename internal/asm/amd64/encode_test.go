@@ -128,6 +128,8 @@ func TestIntegerInstructions(t *testing.T) {
 		{"cmovl eax,r8d", func() { l.Cmov(Greater.Swapped(), W32, RAX, R8) }},
 		{"setb sil", func() { l.Setcc(BelowEqual.Not().Swapped(), RSI) }},
 		{"lock cmpxchg WORD [r12+0x8],cx", func() { l.Lock().Cmpxchg(W16, m, RCX) }},
+		{"shld r9,rcx,0x1a", func() { l.Shld(R9, RCX, 26) }},
+		{"shrd rax,r14,0x1a", func() { l.Shrd(RAX, R14, 26) }},
 		{"lock xadd BYTE [r12+0x8],cl", func() { l.Lock().Xadd(W8, m, RCX) }},
 		{"xchg QWORD [r12+0x8],rcx", func() { l.Xchg(W64, m, RCX) }},
 		{"push r12", func() { l.Push(R12) }},

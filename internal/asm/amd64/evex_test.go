@@ -22,5 +22,7 @@ func TestWidestVectors(t *testing.T) {
 	l.is("vpternlogd zmm0,zmm1,zmm2,0x96")
 	l.Vpclmulqdq(W512, X0, X1, X2, 0x11)
 	l.is("vpclmulhqhqdq zmm0,zmm1,zmm2")
+	l.Vprold(X9, X2, 7)
+	l.is("vprold zmm9,zmm2,0x7")
 	l.check(t)
 }

@@ -291,6 +291,17 @@ func (a *Assembler) Cmov(c Cond, w Width, dst Reg, src Operand) {
 	a.encode((map0F | 0x40 | opcode(c)).sized(w), dst, src)
 }
 
+// Shld shifts 64 bits left, and fills them up from the top of another register.
+func (a *Assembler) Shld(dst, from Reg, n byte) { a.doubleShift(0xa4, dst, from, n) }
+
+// Shrd shifts 64 bits right, and fills them up from the bottom of another register.
+func (a *Assembler) Shrd(dst, from Reg, n byte) { a.doubleShift(0xac, dst, from, n) }
+
+func (a *Assembler) doubleShift(op opcode, dst, from Reg, n byte) {
+	a.encode((map0F | op | imm8).sized(W64), from, dst)
+	a.byte(n)
+}
+
 // Setcc writes a condition to a byte.
 func (a *Assembler) Setcc(c Cond, rm Operand) { a.encode(map0F|0x90|opcode(c)|byteRM, 0, rm) }
 

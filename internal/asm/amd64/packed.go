@@ -153,11 +153,16 @@ func (a *Assembler) compareLanes(t LaneTest, p Packed, form opcode, dst, x, y Re
 	}
 }
 
+// CompareLanes sets all the bits of each lane where x and y pass the test, at W128 or W256.
+func (a *Assembler) CompareLanes(t LaneTest, p Packed, dst, x, y Reg) {
+	a.compareLanes(t, p, 0, dst, x, y)
+}
+
 // SelectLanes takes each lane from yes where x and y pass the test, and otherwise from no. It works in the mask register
 // if it is given one, and otherwise in dst, which must then be none of the operands.
 func (a *Assembler) SelectLanes(t LaneTest, p Packed, scratch Mask, dst, x, y, yes, no Reg) {
 	if scratch == 0 {
-		a.compareLanes(t, p, 0, dst, x, y)
+		a.CompareLanes(t, p, dst, x, y)
 		a.vexImm((pre66 | map0F3A | 0x4c).wide(p.Width), dst, no, yes, byte(dst&15)<<4)
 		return
 	}

@@ -50,7 +50,7 @@ const (
 // UnaryVectorOp is an AVX2 operation with one source.
 type UnaryVectorOp opcode
 
-// The operations of VUnary. VPMOVMSKB writes a general register and VPTEST only the flags.
+// The operations of VUnary. VPMOVMSKB and VMOVMSKPS write a general register, and VPTEST only the flags.
 const (
 	VPBROADCASTB   = UnaryVectorOp(pre66 | map0F38 | 0x78)
 	VPBROADCASTW   = UnaryVectorOp(pre66 | map0F38 | 0x79)
@@ -64,6 +64,7 @@ const (
 	VPMOVSXBD      = UnaryVectorOp(pre66 | map0F38 | 0x21)
 	VPMOVSXWD      = UnaryVectorOp(pre66 | map0F38 | 0x23)
 	VPMOVMSKB      = UnaryVectorOp(pre66 | map0F | 0xd7)
+	VMOVMSKPS      = UnaryVectorOp(map0F | 0x50)
 	VPTEST         = UnaryVectorOp(pre66 | map0F38 | 0x17)
 	VCVTPH2PS      = UnaryVectorOp(pre66 | map0F38 | 0x13)
 )

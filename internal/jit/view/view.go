@@ -107,7 +107,10 @@ func intrinsicOf(m *vm.Method) intrinsic.Intrinsic {
 	if m.Class.Loader != vm.BootLoader || m.Class.IsHidden() || m.IsSuperseded() || m.IsSuccessor() {
 		return intrinsic.Intrinsic{}
 	}
-	return intrinsic.Lookup(m.Class.Name, m.Name, m.Descriptor)
+	if in := intrinsic.Lookup(m.Class.Name, m.Name, m.Descriptor); vm.Options.Intrinsics.Allow(in.Op) {
+		return in
+	}
+	return intrinsic.Intrinsic{}
 }
 
 // Flow implements query.Methods.

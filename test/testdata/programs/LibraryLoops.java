@@ -70,7 +70,7 @@ public class LibraryLoops {
         byte[] key = new byte[16 + 8 * RANDOM.nextInt(3)], plain = new byte[length];
         RANDOM.nextBytes(key);
         RANDOM.nextBytes(plain);
-        for (String mode : List.of("AES/GCM/NoPadding", "AES/CBC/PKCS5Padding", "AES/CTR/NoPadding", "RC2/CTR/NoPadding")) {
+        for (String mode : List.of("AES/GCM/NoPadding", "AES/CBC/PKCS5Padding", "AES/CTR/NoPadding", "RC2/CTR/NoPadding", "RC2/CBC/PKCS5Padding")) {
             var secretKey = new SecretKeySpec(key, mode.substring(0, 3));
             var start = mode.contains("GCM") ? new GCMParameterSpec(128, key, 0, 12) : new IvParameterSpec(key, 0, mode.startsWith("AES") ? 16 : 8);
             Cipher cipher = Cipher.getInstance(mode);
@@ -80,6 +80,34 @@ public class LibraryLoops {
             note(mode, secret);
             note(mode, cipher.doFinal(secret));
         }
+    }
+
+    static void chaCha(int length) throws Exception {
+        byte[] key = new byte[32], plain = new byte[length];
+        RANDOM.nextBytes(key);
+        RANDOM.nextBytes(plain);
+        if (length % 3 == 0) Arrays.fill(plain, (byte) -1);
+        Cipher cipher = Cipher.getInstance("ChaCha20-Poly1305");
+        cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "ChaCha20"), new IvParameterSpec(key, 0, 12));
+        cipher.updateAAD(plain, 0, length / 3);
+        cipher.updateAAD(plain);
+        note("ChaCha20-Poly1305", cipher.doFinal(plain));
+        cipher = Cipher.getInstance("ChaCha20");
+        cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "ChaCha20"), new ChaCha20ParameterSpec(new byte[12], length % 2 - 3));
+        note("ChaCha20", cipher.doFinal(plain));
+    }
+
+    static void sorting(int length, int spread) {
+        int[] ints = RANDOM.ints(length).map(n -> n % spread).toArray();
+        long[] longs = Arrays.stream(ints).mapToLong(n -> n * 0x1_0000_0001L ^ 1L << 31).toArray();
+        double[] doubles = Arrays.stream(ints).mapToDouble(n -> n % 11 == 3 ? Double.NaN : n % 11 == 4 ? -0.0 : n / 3.0).toArray();
+        float[] floats = new float[length];
+        for (int i = 0; i < length; i++) floats[i] = (float) doubles[i];
+        Arrays.sort(ints, length / 9, length - length / 7);
+        Arrays.sort(longs);
+        Arrays.sort(floats);
+        Arrays.sort(doubles, length / 5, length);
+        note("sort", Arrays.deepHashCode(new Object[] {ints, longs, floats, doubles}));
     }
 
     /** Math may differ from StrictMath in the last bit, but not in a special case. */
@@ -113,7 +141,9 @@ public class LibraryLoops {
             for (String alphabet : List.of("abc", "ab\u00e9", "ab\u00e9\u6100", "\u6100\u0061\u6161")) strings(alphabet, length);
             bytes(length * 3);
             numbers(1 + length * 23);
-            if (length % 4 == 0) cipher(length);
+            if (length % 4 == 0) cipher(length * 3);
+            if (length % 4 == 1) chaCha(length * 23 + length / 4 % 2);
+            sorting(length * length / 4, length % 2 == 0 ? 7 : Integer.MAX_VALUE);
         }
         elementary();
         SUMS.forEach((what, sum) -> System.out.println(what + " " + sum));
