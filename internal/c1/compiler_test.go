@@ -24,8 +24,7 @@ func (vm toyVM) Method(id meta.MethodID) (*classfile.Method, intrinsic.Intrinsic
 func (vm toyVM) Link(id meta.MethodID, bci int) meta.Link { return linkOf(vm, id, bci) }
 
 func linkOf(vm c1.VM, id meta.MethodID, bci int) meta.Link {
-	file, _ := vm.Method(id)
-	return id.Get().LinkAt(bci, bytecode.Op(file.Code().Bytes[bci]) == bytecode.Ldc).Snapshot()
+	return id.Get().LinkAt(bci).Snapshot()
 }
 
 func (toyVM) ArrayClass(k classfile.Kind) meta.ClassID { return enginetest.ArrayClass(k) }

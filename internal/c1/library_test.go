@@ -63,7 +63,7 @@ func (vm *libraryVM) add(file *classfile.Method) {
 	interp.Prepare(m, body.Bytes, nil)
 	for in := range bytecode.All(body.Bytes) {
 		if in.Op >= bytecode.Getstatic && in.Op.Has(bytecode.Links) {
-			m.LinkAt(in.BCI, false).Publish(madeUpLink(in, &file.Class().Pool))
+			m.LinkAt(in.BCI).Publish(madeUpLink(in, &file.Class().Pool))
 		}
 	}
 	vm.ids, vm.files = append(vm.ids, m.ID()), append(vm.files, file)

@@ -25,7 +25,7 @@ func (c *Compiler) findLink(in bytecode.Instruction) {
 	if c.link.Link = c.vm.Link(c.id, in.BCI); c.link.ready() {
 		return
 	}
-	at := c.method.LinkAt(in.BCI, bytecode.Op(c.code.Bytes[in.BCI]) == bytecode.Ldc)
+	at := c.method.LinkAt(in.BCI)
 	c.spillAll()
 	c.forget()
 	c.link.address = c.a.Address(code.RelocLink, uint32(mem.Of(at)))

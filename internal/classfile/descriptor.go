@@ -124,11 +124,17 @@ func ArgCount(descriptor string) int {
 
 // ArgSlots returns the slots that the parameters take, without any receiver.
 func ArgSlots(descriptor string) int {
-	slots := 0
-	for arg := range Args(descriptor) {
-		slots += Kind(arg[0]).Slots()
-	}
+	slots, _ := SlotsAndResult(descriptor)
 	return slots
+}
+
+// SlotsAndResult is ArgSlots and ReturnKind in one pass.
+func SlotsAndResult(descriptor string) (slots int, result Kind) {
+	at := 1
+	for ; descriptor[at] != ')'; at = typeEnd(descriptor, at) {
+		slots += Kind(descriptor[at]).Slots()
+	}
+	return slots, KindOf(descriptor[at+1:])
 }
 
 // ReturnType returns the descriptor of a method's result.

@@ -5,8 +5,6 @@ package interp
 // The numbers for pairs come from opcodes that Prepare replaces by another that moves the same bits.
 
 import (
-	"bytes"
-
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/bytecode"
 	"dewar/internal/classfile"
@@ -41,36 +39,39 @@ func standIn(op bytecode.Op) bytecode.Op {
 
 // rewriting is what Prepare knows about an opcode.
 type rewriting struct {
-	standIn bytecode.Op
-	// The instructions that fuse with this one, and the opcode for each pair.
-	seconds, pairs []byte
+	standIn  bytecode.Op
+	length   uint8 // zero if it varies
+	operands operandChange
+	// The instruction's row and column in pairs. Zero is for those that never come first, or second.
+	first, second uint8
 }
 
-var rewritings [bytecode.OpCount]rewriting
+var (
+	rewritings [256]rewriting
+	pairs      [32][32]bytecode.Op // zero where two instructions do not fuse
+)
 
 // opcodeFor returns the opcode for an instruction, given the original one that follows it.
 func opcodeFor(op, following bytecode.Op) bytecode.Op {
-	first := &rewritings[rewritings[op].standIn]
-	if i := bytes.IndexByte(first.seconds, byte(rewritings[following].standIn)); i >= 0 {
-		return bytecode.Op(first.pairs[i])
+	opcode := rewritings[op].standIn
+	if pair := pairs[rewritings[op].first][rewritings[following].second]; pair != 0 {
+		opcode = pair
 	}
-	return first.standIn
+	return opcode
 }
 
 func (g *generator) fusedTemplates() {
 	var free []bytecode.Op
 	for op := range opcodeCount {
-		if op < bytecode.OpCount {
-			rewritings[op] = rewriting{standIn: standIn(bytecode.Op(op))}
-		}
 		if op >= int(firstUnused) || op < bytecode.OpCount && !isKept(bytecode.Op(op)) {
 			free = append(free, bytecode.Op(op))
 		}
 	}
-	fuse := func(first bytecode.Op, seconds ...bytecode.Op) {
-		for _, second := range seconds {
-			pair, r, t := free[0], &rewritings[first], g.bodies[first]
-			free, r.seconds, r.pairs = free[1:], append(r.seconds, byte(second)), append(r.pairs, byte(pair))
+	var firsts, seconds places
+	fuse := func(first bytecode.Op, followers ...bytecode.Op) {
+		for _, second := range followers {
+			pair, t := free[0], g.bodies[first]
+			free, pairs[firsts.add(first)][seconds.add(second)] = free[1:], pair
 			body := func() { g.following = g.bodies[second]; t.body() }
 			if t.state == inFrame {
 				g.defineThrice(pair, body)
@@ -94,6 +95,25 @@ func (g *generator) fusedTemplates() {
 	fuse(bytecode.Iconst1, bytecode.Iadd, bytecode.Isub)
 	fuse(bytecode.Lload, bytecode.Lload, bytecode.Dmul)
 	fuse(bytecode.Lstore, bytecode.Lload)
+
+	for op := range bytecode.Op(bytecode.OpCount) {
+		like := standIn(op)
+		rewritings[op] = rewriting{like, uint8(op.Info().Length), operandChangeOf(op), firsts.of[like], seconds.of[like]}
+	}
+}
+
+// places numbers opcodes from 1.
+type places struct {
+	of    [bytecode.OpCount]uint8
+	count uint8
+}
+
+func (p *places) add(op bytecode.Op) uint8 {
+	if p.of[op] == 0 {
+		p.count++
+		p.of[op] = p.count
+	}
+	return p.of[op]
 }
 
 // isKept reports whether an opcode of the class file can appear in prepared bytecode.

@@ -64,5 +64,5 @@ func ReturnPoint(m *meta.Method, bci int) mem.Addr {
 	if op == bytecode.Invokeinterface || op == bytecode.Invokedynamic || op >= callInterface && op < callInterface+bytecode.Op(stateCount) {
 		length = longInvoke
 	}
-	return generated.returns[length][stateOf(classfile.Kind(m.LinkAt(bci, false).Kind))]
+	return generated.returns[length][stateOf(classfile.Kind(m.LinkAt(bci).Kind))]
 }

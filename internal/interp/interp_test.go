@@ -25,7 +25,7 @@ func BenchmarkGenerate(b *testing.B) {
 func TestGuardedLinkBecomesReadyOnceItsClassIsInitialised(t *testing.T) {
 	m := enginetest.Load(t, enginetest.Source{Flags: classfile.AccStatic, Name: "f", Descriptor: "()V", Code: "iconst_1 | putstatic T i I | return"})
 	m.LinkAll()
-	link := m.Methods[0].LinkAt(1, false)
+	link := m.Methods[0].LinkAt(1)
 	for _, step := range []struct {
 		class meta.InitState
 		link  meta.LinkState

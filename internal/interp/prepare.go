@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"bytes"
 	"encoding/binary"
 
 	"dewar/internal/baseline"
@@ -17,38 +18,74 @@ func Prepare(m *meta.Method, original []byte, metadata *mem.Ledger) {
 	private := mem.Slice[byte](m.Bytecode.Addr(), len(original))
 	copy(private, original)
 
-	// ldc has room only for a small index, so its links take the first numbers.
-	var ldcLinks [256]uint16 // by pool index, counted from 1
-	links := uint16(0)
-	for bci := 0; bci < len(original); bci += bytecode.Length(original, bci) {
-		if bytecode.Op(original[bci]) == bytecode.Ldc {
-			link := &ldcLinks[original[bci+1]]
-			if *link == 0 {
-				links++
-				*link = links
-			}
-			private[bci+1] = byte(*link - 1)
-		}
-	}
+	links := numberLdcLinks(original, private)
+	// Instructions that do the same with the same constant share a link, so only the first of them asks the runtime.
+	var recent [128]struct{ use, link uint32 }
 	for bci, following := 0, 0; bci < len(original); bci = following {
 		op := bytecode.Op(original[bci])
-		following = bci + bytecode.Length(original, bci)
+		r := &rewritings[op]
+		if following = bci + int(r.length); r.length == 0 {
+			following += bytecode.Length(original, bci)
+		}
 		second := bytecode.Nop
 		if following < len(original) {
 			second = bytecode.Op(original[following])
 		}
 		private[bci] = byte(opcodeFor(op, second))
-		switch {
-		case op.Has(bytecode.Links) && op != bytecode.Ldc:
-			binary.LittleEndian.PutUint16(private[bci+1:], links)
-			links++
-		case op.Info().Format == bytecode.FormatOffset, op == bytecode.Sipush:
+		switch r.operands {
+		case linked:
+			use := uint32(op)<<16 | uint32(binary.BigEndian.Uint16(original[bci+1:]))
+			seen := &recent[(use+use>>11)%uint32(len(recent))]
+			if seen.use != use || op == bytecode.Invokedynamic {
+				seen.use, seen.link = use, links
+				links++
+			}
+			binary.LittleEndian.PutUint16(private[bci+1:], uint16(seen.link))
+		case swapped:
 			private[bci+1], private[bci+2] = original[bci+2], original[bci+1]
-		case op.Has(bytecode.Returns):
-			private[bci] = byte(returnFor(m, standIn(op)))
+		case returned:
+			private[bci] = byte(returnFor(m, r.standIn))
 		}
 	}
 	m.Links = metadata.Allocate(int(links) * int(baseline.LinkBytes))
+}
+
+// numberLdcLinks gives out the first numbers, since ldc has room only for a small one. It returns their count.
+func numberLdcLinks(original, private []byte) (links uint32) {
+	var byIndex [256]uint16 // counted from 1
+	for bci, end := 0, bytes.LastIndexByte(original, byte(bytecode.Ldc)); bci <= end; bci += bytecode.Length(original, bci) {
+		if bytecode.Op(original[bci]) == bytecode.Ldc {
+			link := &byIndex[original[bci+1]]
+			if *link == 0 {
+				links++
+				*link = uint16(links)
+			}
+			private[bci+1] = byte(*link - 1)
+		}
+	}
+	return links
+}
+
+// operandChange is what Prepare does to an instruction besides giving it a stand-in.
+type operandChange uint8
+
+const (
+	unchanged operandChange = iota
+	linked                  // the pool index becomes a link's number
+	swapped                 // two bytes become little-endian
+	returned                // the method's result picks the opcode
+)
+
+func operandChangeOf(op bytecode.Op) operandChange {
+	switch {
+	case op.Has(bytecode.Links) && op != bytecode.Ldc:
+		return linked
+	case op.Info().Format == bytecode.FormatOffset, op == bytecode.Sipush:
+		return swapped
+	case op.Has(bytecode.Returns):
+		return returned
+	}
+	return unchanged
 }
 
 // PrepareObjectInit is Prepare for Object.<init>, whose return registers a finalizable receiver.

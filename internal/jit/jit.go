@@ -59,13 +59,6 @@ func New(o *options.Options, cache *store.Store) vm.Compiler {
 	return j
 }
 
-// FirstCall implements vm.Compiler.
-func (j *JIT) FirstCall(t *vm.Thread, m *vm.Method) {
-	if j.options.Mode == options.Compiled || j.memory.store != nil && m.Meta.InvocationLimit == 1 {
-		j.InvocationLimit(t, m)
-	}
-}
-
 // Prepared implements vm.Compiler. A method has no record here until it reaches a limit.
 func (j *JIT) Prepared(m *vm.Method) {
 	switch {

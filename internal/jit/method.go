@@ -57,13 +57,14 @@ func (j *JIT) recordOf(m *vm.Method) *method {
 	record := existingRecord(m)
 	if record == nil {
 		record = &method{
-			Method: m, trivial: c1.IsTrivial(view.Baseline{}, m.ID()),
-			noC1: m.IsBuiltIn() || !j.options.C1Filter.Allows(m.Class.Name, m.Name),
-			noC2: m.IsBuiltIn() || !j.options.C2Filter.Allows(m.Class.Name, m.Name),
+			Method: m,
+			noC1:   m.IsBuiltIn() || !j.options.C1Filter.Allows(m.Class.Name, m.Name),
+			noC2:   m.IsBuiltIn() || !j.options.C2Filter.Allows(m.Class.Name, m.Name),
 			// A frame reaches a loop's code through Thread.Args.
 			noLoopC2: int(m.Meta.MaxLocals)+int(m.Meta.MaxStack) >= abi.MaxArgs,
 		}
 		j.loadPast(record)
+		record.trivial = record.past.counts == policy.Counts{} && c1.IsTrivial(view.Baseline{}, m.ID()) // tier 1 does not count
 		m.Tiers.Store(record)
 		if !record.isUnloaded() { // a compiler may still be looking at such a method
 			j.sweeper.records = append(j.sweeper.records, record)

@@ -31,6 +31,7 @@ type past struct {
 	restored bool // history is in the profile and the traps
 
 	variants []*variant     // the newest first
+	hadCode  bool           // when the record was made; it never changes
 	trying   bool           // a thread is binding them
 	recalled bool           // one of them has been installed
 	obstacle facts.Obstacle // the last that one of them met
@@ -99,7 +100,7 @@ func (j *JIT) loadPast(m *method) {
 	for rest := j.memory.store.Get(store.Code, j.codeKey(m.Method)); len(rest) != 0; {
 		v := &variant{Binding: stored.Binding{Method: m.Method}}
 		v.Code, rest = stored.Read(rest)
-		m.past.variants = append(m.past.variants, v)
+		m.past.variants, m.past.hadCode = append(m.past.variants, v), true
 	}
 }
 
@@ -138,9 +139,14 @@ func (j *JIT) recall(t *vm.Thread, m *vm.Method, loop int) {
 	if j.memory.store == nil {
 		return
 	}
-	var record *method
 	var wanted []*variant
-	j.locked(func() { record = j.recordOf(m); wanted = record.claimVariants(loop) })
+	record := existingRecord(m)
+	if record == nil {
+		j.locked(func() { record = j.recordOf(m) })
+	}
+	if record.past.hadCode {
+		j.locked(func() { wanted = record.claimVariants(loop) })
+	}
 	if len(wanted) == 0 {
 		return
 	}

@@ -53,7 +53,7 @@ func (s inliningSearch) reaches(m *vm.Method) bool {
 		if !in.Op.Has(bytecode.Invokes) {
 			continue
 		}
-		if link := m.LinkAt(in.BCI).Snapshot(); link.State == meta.Ready && (link.Mode == meta.CallStatic || link.Mode == meta.CallDirect) {
+		if link := m.Meta.LinkAt(in.BCI).Snapshot(); link.State == meta.Ready && (link.Mode == meta.CallStatic || link.Mode == meta.CallDirect) {
 			callee := vm.MethodByID(meta.MethodID(link.Target))
 			if callee.HasCode() && callee.IsPrepared() && !callee.IsSuperseded() && c1.MayInline(view.Baseline{}, callee.ID()) &&
 				(s.replaced[callee.ID()] || s.reaches(callee)) {

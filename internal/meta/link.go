@@ -5,8 +5,8 @@ import (
 	"unsafe"
 )
 
-// Link is what one instruction's constant-pool operand resolved to. Each instruction has its own,
-// except that a method's ldc instructions share one for each constant.
+// Link is what an instruction's constant-pool operand resolved to. A method's instructions that have the same opcode
+// and operand may share one, except for invokedynamic.
 //
 //	instruction             Kind              Target                Extra
 //	getfield, putfield      field's letter    offset

@@ -3,6 +3,7 @@ package meta
 import (
 	"unsafe"
 
+	"dewar/internal/bytecode"
 	"dewar/internal/mem"
 )
 
@@ -48,11 +49,11 @@ const (
 func (m *Method) ID() MethodID { return MethodID(mem.Of(m)) }
 
 // LinkAt returns the Link of the instruction at bci, which must have a constant-pool operand.
-// ldc has room for one byte only.
-func (m *Method) LinkAt(bci int, isLdc bool) *Link {
+// ldc has room for one byte only, and the interpreter never replaces its opcode.
+func (m *Method) LinkAt(bci int) *Link {
 	operand := m.Bytecode.Addr() + mem.Addr(bci) + 1
 	index := mem.Addr(*mem.At[uint8](operand))
-	if !isLdc {
+	if *mem.At[bytecode.Op](operand - 1) != bytecode.Ldc {
 		index = mem.Addr(*mem.At[uint16](operand))
 	}
 	return mem.At[Link](m.Links.Addr() + index*mem.Addr(unsafe.Sizeof(Link{})))

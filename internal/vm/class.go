@@ -33,11 +33,13 @@ type Class struct {
 
 	secondaries []*Class  // every supertype that is not in the display, this one included
 	virtuals    []*Method // as in Meta
-	depth       int       // the number of superclasses, or the like for arrays
-	fieldsEnd   uint32    // first free offset in an instance
-	fieldGap    uint32    // a free aligned 4 bytes below fieldsEnd, or zero
-	twins       uint32    // later classes that would have had the same Key
-	selectors   []meta.MethodID
+	// The signatureKey of each of those, and the like for fields. A search reads little else.
+	methodKeys, virtualKeys, fieldKeys []uint32
+	depth                              int    // the number of superclasses, or the like for arrays
+	fieldsEnd                          uint32 // first free offset in an instance
+	fieldGap                           uint32 // a free aligned 4 bytes below fieldsEnd, or zero
+	twins                              uint32 // later classes that would have had the same Key
+	selectors                          []meta.MethodID
 
 	cohort  *cohort
 	counted atomic.Bool // in LoadedClassCount
@@ -46,6 +48,7 @@ type Class struct {
 	layout  atomic.Uint64 // see Layout
 	trusted bool          // needs no verification
 
+	named    constant // the resolved entry that names the class
 	pool     []atomic.Pointer[constant]
 	nestHost atomic.Pointer[Class]
 	subtypes []*Class // guarded by hierarchy
@@ -136,7 +139,11 @@ func (c *Class) kindWord() string {
 
 // DeclaredField returns a field that c itself declares, or nil. An empty descriptor matches any.
 func (c *Class) DeclaredField(name, descriptor string) *Field {
-	for i := range c.Fields {
+	key := signatureKey(name, "")
+	for i, other := range c.fieldKeys {
+		if other != key {
+			continue
+		}
 		if f := &c.Fields[i]; f.Name == name && (f.Descriptor == descriptor || descriptor == "") {
 			return f
 		}
@@ -159,8 +166,11 @@ func (c *Class) FieldAt(offset uint32) *Field {
 // DeclaredMethod returns a method that c itself declares, or nil.
 func (c *Class) DeclaredMethod(name, descriptor string) *Method {
 	key := signatureKey(name, descriptor)
-	for i := range c.Methods {
-		if m := &c.Methods[i]; m.key == key && m.Name == name && m.Descriptor == descriptor {
+	for i, other := range c.methodKeys {
+		if other != key {
+			continue
+		}
+		if m := &c.Methods[i]; m.Name == name && m.Descriptor == descriptor {
 			return m
 		}
 	}

@@ -14,16 +14,20 @@ import (
 // a call that resolves to one always goes through the interface's table.
 func (t *Thread) buildMethods(c *Class) {
 	metas := c.newMetaMethods(len(c.File.Methods))
-	c.Methods = make([]Method, len(metas))
+	c.Methods, c.methodKeys = make([]Method, len(metas)), make([]uint32, len(metas))
 	if c.Super != nil {
-		c.virtuals = slices.Clone(c.Super.virtuals)
+		c.virtuals, c.virtualKeys = c.Super.virtuals, c.Super.virtualKeys
+	}
+	if dispatched := countDispatched(c.File); dispatched > 0 { // or else the superclass's tables will do
+		c.virtuals = append(make([]*Method, 0, len(c.virtuals)+dispatched), c.virtuals...)
+		c.virtualKeys = append(make([]uint32, 0, cap(c.virtuals)), c.virtualKeys...)
 	}
 	for i := range c.Methods {
 		m, declared := &c.Methods[i], &c.File.Methods[i]
 		m.Method, m.Class, m.Meta = declared, c, &metas[i]
-		m.key, m.virtualIndex = signatureKey(declared.Name, declared.Descriptor), -1
+		c.methodKeys[i], m.virtualIndex = signatureKey(declared.Name, declared.Descriptor), -1
 		if m.isDispatched() && !c.IsInterface() {
-			t.placeVirtual(m)
+			t.placeVirtual(m, c.methodKeys[i])
 		}
 	}
 	c.allocateMetaClass()
@@ -32,10 +36,23 @@ func (t *Thread) buildMethods(c *Class) {
 	}
 }
 
-func (t *Thread) placeVirtual(m *Method) {
+func countDispatched(file *classfile.Class) (count int) {
+	for i := range file.Methods {
+		if !file.Flags.IsInterface() && isDispatched(&file.Methods[i]) {
+			count++
+		}
+	}
+	return count
+}
+
+func (t *Thread) placeVirtual(m *Method, key uint32) {
 	c := m.Class
 	if c.Super != nil {
-		for i, inherited := range c.Super.virtuals {
+		for i, other := range c.Super.virtualKeys {
+			if other != key {
+				continue
+			}
+			inherited := c.Super.virtuals[i]
 			if !m.sameSignature(inherited) || !m.overridesEntry(i) {
 				continue
 			}
@@ -48,7 +65,7 @@ func (t *Thread) placeVirtual(m *Method) {
 	// What overrides an inherited entry need not override a package-private method, which so needs its own.
 	if (m.virtualIndex < 0 || m.isPackagePrivate()) && !c.Flags.IsFinal() {
 		m.virtualIndex = int32(len(c.virtuals))
-		c.virtuals = append(c.virtuals, m)
+		c.virtuals, c.virtualKeys = append(c.virtuals, m), append(c.virtualKeys, key)
 	}
 }
 

@@ -38,9 +38,10 @@ func (c *Class) layOutFields() {
 			c.fieldsEnd += count * object.RefBytes
 		}
 	}
-	c.Fields = make([]Field, len(c.File.Fields))
+	c.Fields, c.fieldKeys = make([]Field, len(c.File.Fields)), make([]uint32, len(c.File.Fields))
 	for i := range c.Fields {
 		c.Fields[i] = Field{Field: &c.File.Fields[i], Class: c, Index: int32(i)}
+		c.fieldKeys[i] = signatureKey(c.File.Fields[i].Name, "")
 	}
 	c.placeStatics()
 

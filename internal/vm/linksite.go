@@ -10,14 +10,9 @@ import (
 	"dewar/internal/object"
 )
 
-// LinkAt returns the link of an instruction of a prepared method.
-func (m *Method) LinkAt(bci int) *meta.Link {
-	return m.Meta.LinkAt(bci, bytecode.Op(m.Code().Bytes[bci]) == bytecode.Ldc)
-}
-
 // linkInstruction answers a Link request.
 func (t *Thread) linkInstruction(m *Method, bci int) {
-	in, place := bytecode.Decode(m.Code().Bytes, bci), m.LinkAt(bci)
+	in, place := bytecode.Decode(m.Code().Bytes, bci), m.Meta.LinkAt(bci)
 	var link meta.Link
 	var guard *Class
 	switch c := m.Edition(); in.Op {
@@ -141,7 +136,7 @@ type linkFailure struct {
 }
 
 func (t *Thread) linkCallSite(site CallSite, index int) {
-	c, place := site.Method.Edition(), site.Method.LinkAt(site.BCI)
+	c, place := site.Method.Edition(), site.Method.Meta.LinkAt(site.BCI)
 	callSites.Lock()
 	earlier := callSites.failures[place].exception
 	callSites.Unlock()

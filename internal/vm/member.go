@@ -32,12 +32,10 @@ type Method struct {
 	// HasCaught is set when one of the method's exception handlers first runs.
 	HasCaught atomic.Bool
 
-	key          uint32 // see signatureKey
-	virtualIndex int32  // or -1
+	virtualIndex int32 // or -1
 	native       Native
 	prelude      prelude
 	baseEntry    atomic.Uintptr // zero until prepared
-	catches      bool           // it has handlers; set when it is prepared
 	hasHandlers  bool           // set when prepared
 	hasStub      bool
 	behindStub   *mem.Addr     // the entry of its bytecode, if the stub has a rare case
@@ -80,7 +78,7 @@ func signatureKey(name, descriptor string) uint32 {
 }
 
 func (m *Method) sameSignature(other *Method) bool {
-	return m.key == other.key && m.Name == other.Name && m.Descriptor == other.Descriptor
+	return m.Name == other.Name && m.Descriptor == other.Descriptor
 }
 
 // ID is how generated code knows the method.
@@ -120,7 +118,9 @@ func (m *Method) Frames() *flow.Frames {
 	return frames
 }
 
-func (m *Method) isDispatched() bool {
+func (m *Method) isDispatched() bool { return isDispatched(m.Method) }
+
+func isDispatched(m *classfile.Method) bool {
 	return !m.Flags.Has(classfile.AccStatic|classfile.AccPrivate) && m.Name[0] != '<'
 }
 
@@ -140,11 +140,13 @@ func (c *Class) newMetaMethods(count int) []meta.Method {
 // describe fills in what callers need before the method is prepared.
 func (m *Method) describe(to *meta.Method, index uint32) {
 	to.Class, to.Index = m.Class.ID(), index
-	to.ArgSlots = uint16(m.ArgSlots())
-	to.Result = uint8(classfile.ReturnKind(m.Descriptor))
+	slots, result := classfile.SlotsAndResult(m.Descriptor)
 	if m.Flags.IsStatic() {
 		to.Flags |= meta.Static
+	} else {
+		slots++
 	}
+	to.ArgSlots, to.Result = uint16(slots), uint8(result)
 	if m.Flags.IsSynchronized() && m.Name != classfile.InitializerName {
 		to.Flags |= meta.Synchronized
 	}

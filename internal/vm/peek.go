@@ -16,7 +16,7 @@ func (t *Thread) LinkAhead(m *Method, bci int) (meta.Link, *Class) {
 	switch pool.Tag(in.Index) {
 	case classfile.TagString:
 		if m.Edition().hasString(in.Index) {
-			m.LinkAt(bci).Publish(guarded(t.linkConstant(m.Edition(), in.Index), nil))
+			m.Meta.LinkAt(bci).Publish(guarded(t.linkConstant(m.Edition(), in.Index), nil))
 		}
 	case classfile.TagInvokeDynamic:
 		t.linkCallSiteQuietly(CallSite{m, bci}, in.Index)
@@ -34,7 +34,7 @@ func (t *Thread) LinkAhead(m *Method, bci int) (meta.Link, *Class) {
 // PeekLink is for compilers: it returns the link of an instruction of a prepared method. If the instruction has not run,
 // it links it where that is sure to succeed and needs no Java code. Any goroutine may call it.
 func (m *Method) PeekLink(bci int) meta.Link {
-	place := m.LinkAt(bci)
+	place := m.Meta.LinkAt(bci)
 	link := place.Snapshot()
 	if link.State == meta.Guarded && ClassByID(link.Guard).IsInitialised() {
 		link.State = meta.Ready

@@ -38,6 +38,20 @@ func generateInterpreter() {
 	interpreterStart, interpreterBytes = installed.Start, mem.Addr(installed.Size())
 }
 
+// prepareSimply is prepare for the usual method, which needs nothing that could move the call's arguments.
+func (m *Method) prepareSimply() (done bool) {
+	if !m.HasCode() || m.Class.State() == meta.Loaded || m.IsMounting() {
+		return false
+	}
+	m.Prepare()
+	return !m.isDueAtFirstCall()
+}
+
+// isDueAtFirstCall reports whether the Compiler may have code for the very first call.
+func (m *Method) isDueAtFirstCall() bool {
+	return m.HasCode() && !m.IsBuiltIn() && m.Meta.Invocations == 0 && m.Meta.InvocationLimit <= 1
+}
+
 // prepare gives a method its entry, at its first call.
 func (t *Thread) prepare(m *Method, args []Value) {
 	if m.Flags.IsAbstract() {
@@ -45,8 +59,8 @@ func (t *Thread) prepare(m *Method, args []Value) {
 		t.Throwf(AbstractMethodError, "'%s'", m)
 	}
 	t.Link(m.Class)
-	if m.Prepare() && m.HasCode() && !m.IsBuiltIn() && extensions.Compiler != nil {
-		extensions.Compiler.FirstCall(t, m)
+	if m.Prepare(); m.isDueAtFirstCall() {
+		extensions.Compiler.InvocationLimit(t, m)
 	}
 	if m.IsMounting() {
 		code.SetEntry(m.Meta, t.bindMounting(m))
@@ -58,16 +72,19 @@ func (t *Thread) prepare(m *Method, args []Value) {
 	}
 }
 
-// Prepare readies a method of a linked class for the interpreter, and reports whether this call did so.
+// Prepare readies a method of a linked class for the interpreter.
 // It runs no Java code, and any goroutine may call it.
-func (m *Method) Prepare() bool {
-	if m.IsPrepared() {
-		return false
+func (m *Method) Prepare() {
+	if !m.IsPrepared() {
+		m.prepareOnce()
 	}
+}
+
+func (m *Method) prepareOnce() {
 	preparing.Lock()
 	defer preparing.Unlock()
 	if m.IsPrepared() {
-		return false
+		return
 	}
 	entry := firstCallStub // stays for a native method that the native interface must bind
 	if m.HasCode() {
@@ -81,12 +98,10 @@ func (m *Method) Prepare() bool {
 	}
 	code.SetEntry(m.Meta, entry)
 	m.baseEntry.Store(uintptr(entry))
-	return true
 }
 
 func (m *Method) prepareBytecode() mem.Addr {
 	body := m.Code()
-	m.catches = body.HandlerCount() > 0
 	m.Meta.MaxLocals, m.Meta.MaxStack = uint16(body.MaxLocals), uint16(body.MaxStack)
 	m.Meta.FrameBytes = abi.FrameBytes(body.MaxLocals, body.MaxStack)
 	m.Meta.InvocationLimit, m.Meta.BackEdgeLimit = NoLimit, NoLimit

@@ -139,7 +139,7 @@ func (c *Class) newSuccessors() (successors []*Method) {
 	for i := range c.File.Methods {
 		file := &c.File.Methods[i]
 		if declared := class.DeclaredMethod(file.Name, file.Descriptor); file.HasCode() && !revision.SameBody(declared.latest().Method, file) {
-			m := &Method{Method: file, Class: class, edition: c, Meta: &class.newMetaMethods(1)[0], key: declared.key, virtualIndex: -1}
+			m := &Method{Method: file, Class: class, edition: c, Meta: &class.newMetaMethods(1)[0], virtualIndex: -1}
 			m.describe(m.Meta, class.ownHistory().successors.add(m)|successorIndex)
 			successors = append(successors, m)
 		}

@@ -78,7 +78,7 @@ func (c *Class) ResolvedClass(index int) *Class {
 			return nil
 		}
 	}
-	c.pool[index].CompareAndSwap(nil, &constant{class: named})
+	c.pool[index].CompareAndSwap(nil, &named.named)
 	return c.pool[index].Load().class
 }
 

@@ -174,6 +174,12 @@ func (t *Thread) answer(ctx *abi.Context) *abi.Context {
 func (t *Thread) answerCall(ctx *abi.Context) *abi.Context {
 	id := meta.MethodID(ctx.Regs[abi.MethodReg])
 	m, sp := MethodByID(id), ctx.SP()-abi.SlotBytes
+	if ctx.Request == abi.FirstCall && id == m.ID() && !t.faulted && m.prepareSimply() {
+		registers := ctx.Regs
+		ctx = t.contextAt(sp, m.Meta.Entry)
+		ctx.Regs = registers
+		return ctx
+	}
 	args := t.takeArgs(ctx, m)
 	t.Keep(m.Class) // it has no frame yet, and a method handle may have been all that led to it
 	if t.faulted {

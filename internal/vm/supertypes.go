@@ -18,9 +18,16 @@ func (c *Class) allocateMetaClass() {
 	c.Meta.Index = classTable.add(c)
 	c.cohort.admit(c)
 	c.Meta.VirtualCount = uint32(len(c.virtuals))
-	for i, m := range c.virtuals {
-		c.Meta.Virtuals()[i] = m.ID()
+	ids, inherited := c.Meta.Virtuals(), 0
+	if c.Super != nil {
+		inherited = copy(ids, c.Super.Meta.Virtuals())
 	}
+	for i, m := range c.virtuals {
+		if i >= inherited || m != c.Super.virtuals[i] {
+			ids[i] = m.ID()
+		}
+	}
+	c.named.class = c
 	hash := uint32(2166136261) // FNV-1a of the name, which is the same in every run
 	for i := range len(c.Name) {
 		hash = (hash ^ uint32(c.Name[i])) * 16777619

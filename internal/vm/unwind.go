@@ -82,9 +82,6 @@ func (t *Thread) unwindOptimised(f frame, exception *object.Handle) *abi.Context
 
 // findHandler returns the bci of the handler, or -1. An error in resolving a catch type replaces the exception.
 func (t *Thread) findHandler(m *Method, bci int, exception *object.Handle) int {
-	if m.IsPrepared() && !m.catches {
-		return -1
-	}
 	if m.IsPrepared() && !m.hasHandlers {
 		return -1
 	}

@@ -104,9 +104,8 @@ type Compiler interface {
 	Start()
 	// Prepared sets the first limits of a method with bytecode. It may be called on any goroutine, and must not wait.
 	Prepared(m *Method)
-	// FirstCall announces the call that has made the runtime prepare such a method.
-	FirstCall(t *Thread, m *Method)
 	// InvocationLimit answers that request. The frame goes on in the code it has.
+	// For a limit of 1 or less it may come before the first call, which then takes the entry that it leaves.
 	InvocationLimit(t *Thread, m *Method)
 	// BackEdgeLimit answers that request for a frame of a tier. It may return code to move the frame to:
 	// baseline code with an Entry for bci, or optimised code whose OSRBCI is bci.

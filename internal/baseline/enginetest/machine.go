@@ -196,7 +196,7 @@ func (m *Machine) link(method Method, bci int) {
 	case bytecode.Getstatic: // as a thread sees a link that another one is making Ready: the old state, and no guard
 		l.State = meta.Guarded
 	}
-	method.LinkAt(bci, bytecode.Op(code[bci]) == bytecode.Ldc).Publish(l)
+	method.LinkAt(bci).Publish(l)
 }
 
 // callLink gives T's mirror as an appendix to a callee that takes more than the call passes.

@@ -4,6 +4,7 @@ package classwriter
 import (
 	"encoding/binary"
 	"slices"
+	"unsafe"
 
 	"dewar/internal/classfile"
 )
@@ -24,11 +25,12 @@ type Builder struct {
 // New starts a public class that extends Object.
 func New(major int, name string) *Builder {
 	return &Builder{Major: major, Flags: classfile.AccPublic, Name: name, Super: classfile.ObjectName,
-		poolCount: 1, indices: map[string]int{}}
+		poolCount: 1, pool: make([]byte, 0, 768), indices: make(map[string]int, 48)}
 }
 
 // U2 encodes each value in two bytes.
-func U2(values ...int) (b []byte) {
+func U2(values ...int) []byte {
+	b := make([]byte, 0, 2*len(values))
 	for _, v := range values {
 		b = binary.BigEndian.AppendUint16(b, uint16(v))
 	}
@@ -43,21 +45,30 @@ func Table(rows [][]byte) []byte { return append(U2(len(rows)), slices.Concat(ro
 
 // Entry returns the index of a constant pool entry, adding it if it is new.
 func (b *Builder) Entry(tag classfile.Tag, body []byte) int {
-	entry := append([]byte{byte(tag)}, body...)
-	if b.indices[string(entry)] == 0 {
-		b.indices[string(entry)] = b.poolCount
-		b.pool = append(b.pool, entry...)
-		b.poolCount++
-		if tag == classfile.TagLong || tag == classfile.TagDouble {
-			b.poolCount++
-		}
+	start := len(b.pool)
+	b.pool = append(append(b.pool, byte(tag)), body...)
+	return b.keepIfNew(start)
+}
+
+// keepIfNew returns the index of the entry at the end of the pool, and takes that off if there is one like it.
+func (b *Builder) keepIfNew(start int) int {
+	entry, index := b.pool[start:], b.poolCount
+	if earlier := b.indices[string(entry)]; earlier != 0 {
+		b.pool = b.pool[:start]
+		return earlier
 	}
-	return b.indices[string(entry)]
+	b.indices[unsafe.String(&entry[0], len(entry))] = index // those bytes never change again
+	if b.poolCount++; classfile.Tag(entry[0]) == classfile.TagLong || classfile.Tag(entry[0]) == classfile.TagDouble {
+		b.poolCount++
+	}
+	return index
 }
 
 // UTF8 returns a Utf8 entry that holds exactly these bytes.
 func (b *Builder) UTF8(text string) int {
-	return b.Entry(classfile.TagUTF8, append(U2(len(text)), text...))
+	start := len(b.pool)
+	b.pool = append(binary.BigEndian.AppendUint16(append(b.pool, byte(classfile.TagUTF8)), uint16(len(text))), text...)
+	return b.keepIfNew(start)
 }
 
 // Class returns a Class entry.

@@ -142,6 +142,9 @@ func LinkAhead(t *vm.Thread, m *vm.Method, bci int) (meta.Link, Obstacle) {
 }
 
 func (l *Link) check(t *vm.Thread) Obstacle {
+	if m := l.Method.Get(); m.Links != 0 && m.LinkAt(int(l.BCI)).Snapshot() == l.Link {
+		return Obstacle{}
+	}
 	m := vm.MethodByID(l.Method)
 	now, obstacle := LinkAhead(t, m, int(l.BCI))
 	switch {
