@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"dewar/internal/baseline/enginetest"
-	"dewar/internal/bytecode"
 	"dewar/internal/c1"
 	"dewar/internal/classfile"
 	"dewar/internal/code"
