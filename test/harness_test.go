@@ -130,8 +130,8 @@ func runTool(name string, args ...string) error {
 func compileJava(t *testing.T, classes string, sources []string) {
 	t.Helper()
 	options := []string{"-J-XX:TieredStopAtLevel=1", "-g", "-nowarn", "-d", classes}
-	if installed.Feature != jdk.Newest { // what they use may have been a preview then
-		options = append(options, "--enable-preview", "-source", strconv.Itoa(installed.Feature))
+	if installed.Feature != jdk.Newest { // what they use may have been a preview or incubating then
+		options = append(options, "--enable-preview", "-source", strconv.Itoa(installed.Feature), "--add-modules", "ALL-SYSTEM")
 	}
 	must(t, runTool(installed.Tool("javac"), append(options, sources...)...))
 }

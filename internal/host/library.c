@@ -33,6 +33,14 @@ static void *new_mutex(void) {
 	return mutex;
 }
 
+// A library that was built with -ffast-math turns subnormal numbers off as it loads, which Java's arithmetic needs.
+static void *load_library(const char *path, int flags) {
+	unsigned control = __builtin_ia32_stmxcsr();
+	void *library = dlopen(path, flags);
+	__builtin_ia32_ldmxcsr(control);
+	return library;
+}
+
 static char *native_path(char *path) { return path; }
 
 static int64_t nano_time(void) {
@@ -54,6 +62,11 @@ static int is_supported_version(int version) {
 		if (versions[i] == version) return 1;
 	}
 	return 0;
+}
+
+static int default_init_args(const int *version) {
+	enum { ok = 0, error = -1, jni_1_1 = 0x10001 };
+	return *version != jni_1_1 && is_supported_version(*version) ? ok : error;
 }
 
 static int get_env(void *vm, uintptr_t *env, int version) {
@@ -84,9 +97,10 @@ uintptr_t dewar_builtin(const char *name) {
 		{"JVM_CurrentTimeMillis", current_time_millis},
 		{"JVM_FindLibraryEntry", dlsym},
 		{"JVM_IsSupportedJNIVersion", is_supported_version},
+		{"JNI_GetDefaultJavaVMInitArgs", default_init_args},
 		{"GetEnv", get_env},
 		{"current thread", dewar_current_thread},
-		{"dlopen", dlopen},
+		{"dlopen", load_library},
 		{"dlclose", dlclose},
 		{"errno", __errno_location},
 		{"memmove", memmove},

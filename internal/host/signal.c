@@ -21,6 +21,17 @@ int sigaction(int signal, const struct sigaction *action, struct sigaction *old)
 	return __sigaction(signal, &on_stack, old);
 }
 
+// The C library's own signal functions would not come through that.
+static sighandler_t install(int number, sighandler_t handler, int flags) {
+	struct sigaction action = {.sa_handler = handler, .sa_flags = flags}, old;
+	return sigaction(number, &action, &old) == 0 ? old.sa_handler : SIG_ERR;
+}
+
+sighandler_t signal(int number, sighandler_t handler) { return install(number, handler, SA_RESTART); }
+
+// This is what signal means to a library that was compiled as strict ISO C.
+sighandler_t __sysv_signal(int number, sighandler_t handler) { return install(number, handler, SA_RESETHAND | SA_NODEFER); }
+
 static uintptr_t code_start, code_end;
 static struct sigaction go_actions[NSIG];
 static THREAD_LOCAL uintptr_t fault[2];

@@ -113,7 +113,7 @@ func (c call) valueFunction(f function) vm.Value {
 	case isInstanceOf:
 		return vm.Bool(c.handle(1).IsNull() || c.class(2).IsInstance(c.handle(1)))
 	case isVirtualThread:
-		return vm.Bool(baseVirtualThread.IsInstance(c.handle(1)))
+		return vm.Bool(!c.handle(1).IsNull() && baseVirtualThread.IsSupertypeOf(vm.ClassOf(c.handle(1))))
 	case getMethodID, getStaticMethodID:
 		return c.methodID(c.findMethod(f == getStaticMethodID))
 	case getFieldID, getStaticFieldID:

@@ -10,9 +10,15 @@ import (
 
 // attachArgs is C's JavaVMAttachArgs.
 type attachArgs struct {
-	_     int32 // version
-	name  mem.Addr
-	group object.Handle
+	version int32
+	name    mem.Addr
+	group   object.Handle
+}
+
+// isValid is false of the other structure that JNI 1.1 had, and of one that was never filled in.
+func (a *attachArgs) isValid() bool {
+	const jni12 = 0x10002
+	return a.version >= jni12 && a.version <= vm.Release.JNIVersion
 }
 
 // adopt serves a call from a thread that is no Java thread. If the call attaches it, adopt lasts until it detaches.
@@ -26,7 +32,7 @@ func (j *Interface) adopt(ctx *abi.Context, stack host.Stack) *abi.Context {
 		return ctx
 	}
 	var args attachArgs
-	if c.addr(2) != 0 {
+	if c.addr(2) != 0 && mem.At[attachArgs](c.addr(2)).isValid() {
 		args = *mem.At[attachArgs](c.addr(2))
 	}
 	if c.t = vm.Attach(stack, textAt(args.name), args.group, f == attachCurrentThreadAsDaemon); c.t == nil {

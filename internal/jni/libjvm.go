@@ -29,7 +29,7 @@ var _ [getManagement + 1 - getCreatedJavaVMs]string = served
 var builtIn = [...]string{
 	"jio_vsnprintf", "jio_snprintf", "jio_vfprintf", "jio_fprintf", "jio_printf",
 	"JVM_RawMonitorCreate", "JVM_RawMonitorDestroy", "JVM_RawMonitorEnter", "JVM_RawMonitorExit",
-	"JVM_NativePath", "JVM_NanoTime", "JVM_FindLibraryEntry", "JVM_IsSupportedJNIVersion",
+	"JVM_NativePath", "JVM_NanoTime", "JVM_FindLibraryEntry", "JVM_IsSupportedJNIVersion", "JNI_GetDefaultJavaVMInitArgs",
 }
 
 // Exports names the functions of our libjvm.so: those that work, and those that only let a library load.

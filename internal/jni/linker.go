@@ -31,6 +31,8 @@ var (
 func (j *Interface) Native(m *vm.Method) vm.Native {
 	switch m.Class.Name {
 	case entryPointClass, linkerPackage + "UpcallLinker", linkerPackage + "UpcallStubs", "jdk/internal/vm/ForeignLinkerSupport":
+	case linkerPackage + "ProgrammableInvoker", upcallHandlerClass, "jdk/internal/invoke/NativeEntryPoint":
+		return j.incubatorNative(m.Name)
 	default:
 		return nil
 	}

@@ -28,6 +28,7 @@ type upcall struct {
 	invoker            *vm.Method
 	arguments, results []glue.Storage
 	buffered           bool // the first argument is a buffer for the results
+	takesFile          bool // the invoker takes the handle and a glue.RegisterFile
 }
 
 // upcalls numbers them. An entry's code is used again, as it holds only the number and the place of its target.
@@ -125,6 +126,10 @@ func (c call) serveUpcall() {
 	if up.handle == 0 {
 		c.t.Abort("FATAL ERROR: C called an upcall stub whose arena is closed")
 	}
+	if up.takesFile {
+		c.serveFileUpcall(up)
+		return
+	}
 	var buffer mem.Addr
 	var room [16]vm.Value
 	args := append(room[:0], vm.Object(up.handle))
@@ -138,13 +143,7 @@ func (c call) serveUpcall() {
 			args = append(args, vm.Value(*place(c.ctx, from)))
 		}
 	}
-	var result vm.Value
-	scope, pending := c.t.Scope(), c.t.TakePending()
-	if exception := c.t.Try(func() { result = c.t.Call(up.invoker, args...) }); exception != 0 {
-		c.abortUpcall(exception)
-	}
-	c.t.ABI.Pending = pending.Ref()
-	c.t.Release(scope)
+	result := c.runUpcall(up, args...)
 	for _, to := range up.results {
 		if up.buffered {
 			result = *mem.At[vm.Value](buffer)
@@ -152,6 +151,16 @@ func (c call) serveUpcall() {
 		}
 		*place(c.ctx, to) = uint64(result)
 	}
+}
+
+func (c call) runUpcall(up upcall, args ...vm.Value) (result vm.Value) {
+	scope, pending := c.t.Scope(), c.t.TakePending()
+	if exception := c.t.Try(func() { result = c.t.Call(up.invoker, args...) }); exception != 0 {
+		c.abortUpcall(exception)
+	}
+	c.t.ABI.Pending = pending.Ref()
+	c.t.Release(scope)
+	return result
 }
 
 func (c call) abortUpcall(exception object.Handle) {

@@ -5,6 +5,7 @@ import (
 
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
+	"dewar/internal/classfile"
 	"dewar/internal/intrinsic"
 	"dewar/internal/meta"
 	"dewar/internal/object"
@@ -47,7 +48,12 @@ func (s *stub) linkTo() {
 }
 
 // linkToNative passes its arguments on to the code of the entry point that is the last of them.
+// JDK 17 has no such code, and puts a handle that makes the call first.
 func (s *stub) linkToNative() {
+	if classfile.KindOf(s.Descriptor[1:]) == classfile.Reference {
+		s.invokeBasic()
+		return
+	}
 	s.Mov(x.W32, x.RAX, macro.Arg(int(s.Method.ArgSlots)-1))
 	s.JmpIndirect(macro.Field(x.RAX, object.EntryPointStubOffset))
 }

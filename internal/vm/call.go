@@ -103,6 +103,6 @@ func (m *Method) ArgKinds() []byte {
 }
 
 func (t *Thread) throwStackOverflow() {
-	t.ABI.Scoped = 0 // the call that fails may be the one that takes an ended binding out of this cache
+	t.forgetScopedValues()
 	t.Rethrow(t.newBareThrowable(StackOverflowError, ""))
 }

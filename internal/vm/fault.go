@@ -11,8 +11,8 @@ import (
 	"dewar/internal/mem"
 )
 
-// unsafeFault is what touching a mapped file beyond its end throws.
-const unsafeFault = "a fault occurred in an unsafe memory access operation"
+// UnsafeFault is what touching a mapped file beyond its end throws.
+const UnsafeFault = "a fault occurred in an unsafe memory access operation"
 
 func (t *Thread) answerFault(ctx *abi.Context, signal syscall.Signal, address mem.Addr) *abi.Context {
 	c := code.At(ctx.PC)
@@ -23,7 +23,7 @@ func (t *Thread) answerFault(ctx *abi.Context, signal syscall.Signal, address me
 	}
 	if c != nil && c.Kind == code.Stub && signal == syscall.SIGBUS && code.At(callerOfStub(ctx).pc) != nil {
 		t.exits[len(t.exits)-1] = callerOfStub(ctx)
-		t.Throw(InternalError, unsafeFault)
+		t.Throw(InternalError, UnsafeFault)
 	}
 	if c != nil && c.Kind != code.Stub && signal == syscall.SIGBUS && address >= mem.HeapEnd && t.deferFault(ctx) {
 		return ctx
@@ -49,5 +49,5 @@ const maxInstructionBytes = 15
 func (t *Thread) throwDeferredFault() {
 	t.faulted = false
 	t.Exclusive(func() { t.ABI.StackLimit = t.stackLimit() })
-	t.Throw(InternalError, unsafeFault)
+	t.Throw(InternalError, UnsafeFault)
 }

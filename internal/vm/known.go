@@ -27,10 +27,16 @@ func (k *KnownClass) Get(t *Thread) *Class {
 	return c
 }
 
-// IsInstance is false also if the release has no such class.
-func (k *KnownClass) IsInstance(h object.Handle) bool {
-	c := BootLoader.Find(k.Name)
-	return c != nil && c.IsInstance(h)
+// IsSupertypeOf loads nothing, and so serves for a class that a release may lack.
+func (k *KnownClass) IsSupertypeOf(sub *Class) bool {
+	c := k.class.Load()
+	if c == nil {
+		if c = BootLoader.Find(k.Name); c == nil {
+			return false
+		}
+		k.class.Store(c)
+	}
+	return sub.IsSubtypeOf(c)
 }
 
 // New initialises the class and allocates an instance, without running a constructor.

@@ -106,7 +106,11 @@ func (t *Thread) adopt(thread object.Handle, daemon bool) {
 
 // Start is Thread.start0.
 func (t *Thread) Start(thread object.Handle) {
-	t.startWith(thread, func(child *Thread) { threadRun.Call(child, Object(child.Object())) })
+	t.startWith(thread, func(child *Thread) {
+		if !isStillborn(child.Object()) {
+			threadRun.Call(child, Object(child.Object()))
+		}
+	})
 }
 
 // StartService runs a function on a new daemon thread of the system group.

@@ -90,6 +90,7 @@ func (t *Thread) isInterrupted() bool { return *t.interruptFlag() != 0 }
 func (t *Thread) throwIfInterrupted(message string) {
 	if t.isInterrupted() {
 		*t.interruptFlag() = 0
+		t.obey()
 		t.Throw(InterruptedException, message)
 	}
 }

@@ -133,6 +133,7 @@ func (t *Thread) answer(ctx *abi.Context) *abi.Context {
 	case abi.Safepoint:
 		t.stressCollector()
 		t.Poll()
+		t.obey()
 	case abi.Link:
 		f := t.topFrame()
 		t.linkInstruction(f.method(), f.bci())
@@ -201,6 +202,7 @@ func (t *Thread) answerCall(ctx *abi.Context) *abi.Context {
 		if t.Poll(); sp < t.stackLimit()+mem.Addr(m.largestFrame.Load())+stackCheckMargin {
 			t.throwStackOverflow()
 		}
+		t.obey()
 	}
 	return t.callContext(sp, m, args)
 }
@@ -226,5 +228,7 @@ func (t *Thread) callGo(m *Method, args []Value) Value {
 		t.Lock(locked)
 		defer func() { t.release(locked.Ref()) }()
 	}
-	return m.native(t, args)
+	result := m.native(t, args)
+	t.obey()
+	return result
 }

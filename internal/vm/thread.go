@@ -48,6 +48,7 @@ type Thread struct {
 
 	permit, wakeUp event // for LockSupport.park; for sleep and monitors
 	contender      contender
+	orders         orders
 
 	yielding bool // the present request has frozen the top mount
 	freezer  *freezer
@@ -130,6 +131,7 @@ func (t *Thread) retire() {
 	allocatedByEnded += t.AllocatedBytes()
 	world.threads = slices.DeleteFunc(world.threads, func(other *Thread) bool { return other == t })
 	world.spare = append(world.spare, t)
+	t.forgetOrders()
 	t.setState(abi.Safe)
 	if !t.daemon {
 		t.daemon = true

@@ -67,6 +67,14 @@ func threadNative(name string) vm.Native {
 				target.Interrupt()
 			}
 		})
+	case "stop0":
+		return action(func(t *vm.Thread, args []vm.Value) { t.Stop(args[0].Handle(), args[1].Handle()) })
+	case "suspend0":
+		return action(func(t *vm.Thread, args []vm.Value) { t.Suspend(args[0].Handle()) })
+	case "resume0":
+		return action(func(t *vm.Thread, args []vm.Value) { t.Resume(args[0].Handle()) })
+	case "findScopedValueBindings":
+		return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Object(t.FindScopedValues()) }
 	case "holdsLock":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
 			t.CheckNotNull(args[0].Handle())

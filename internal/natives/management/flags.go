@@ -28,7 +28,7 @@ func flagNative(name string) vm.Native {
 	case "initialize":
 		return constant(0)
 	case "getInternalFlagCount":
-		return constant(vm.Value(len(flagNames())))
+		return long(func() int64 { return int64(len(flagNames())) })
 	case "getAllFlagNames":
 		return func(t *vm.Thread, _ []vm.Value) vm.Value { return newStrings(t, flagNames()) }
 	case "getFlags":

@@ -27,6 +27,12 @@ func Lookup(m *vm.Method) vm.Native {
 	case "sun/management/ThreadImpl":
 		return threadNative(m.Name)
 	case "sun/management/MemoryImpl":
+		if m.Name == "setVerboseGC" {
+			return func(_ *vm.Thread, args []vm.Value) vm.Value {
+				vm.Options.Log.SetVerbose(xlog.GC, args[1].Bool())
+				return 0
+			}
+		}
 		return memoryNative(m.Name)
 	case poolClass:
 		return poolNative(m.Name)

@@ -2,11 +2,10 @@
 // and the rare cases of the copying stubs.
 package misc
 
-import (
-	"os"
+import "dewar/internal/vm"
 
-	"dewar/internal/vm"
-)
+// temporaryDirectory is where VMs find each other, whatever their environments say.
+const temporaryDirectory = "/tmp"
 
 // Lookup returns the implementation of a native method, or nil.
 func Lookup(m *vm.Method) vm.Native {
@@ -42,7 +41,7 @@ func Lookup(m *vm.Method) vm.Native {
 		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(vm.Options.EnablePreview) }
 	case "jdk/internal/vm/VMSupport":
 		if m.Name == "getVMTemporaryDirectory" {
-			return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Object(t.NewString(os.TempDir())) }
+			return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Object(t.NewString(temporaryDirectory)) }
 		}
 	case "jdk/internal/vm/vector/VectorSupport":
 		return vectorNative(m.Name)

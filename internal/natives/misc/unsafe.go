@@ -150,19 +150,6 @@ func unpark(_ *vm.Thread, args []vm.Value) vm.Value {
 	return 0
 }
 
-// copySwapped is (unsafe, base, offset, base, offset, bytes, element size).
-func copySwapped(_ *vm.Thread, args []vm.Value) vm.Value {
-	view := func(base, offset vm.Value) []byte {
-		return mem.Slice[byte](base.Handle().Ref().Addr()+mem.Addr(offset), int(args[5]))
-	}
-	target := view(args[3], args[4])
-	copy(target, view(args[1], args[2]))
-	for element := range slices.Chunk(target, int(args[6])) {
-		slices.Reverse(element)
-	}
-	return 0
-}
-
 func loadAverages(_ *vm.Thread, args []vm.Value) vm.Value {
 	var info unix.Sysinfo_t
 	if unix.Sysinfo(&info) != nil {

@@ -30,7 +30,7 @@ func callerClass(t *vm.Thread, _ []vm.Value) vm.Value {
 	return 0
 }
 
-const methodAccessorImpl = "jdk/internal/reflect/MethodAccessorImpl"
+var methodAccessor = vm.KnownClass{Name: "jdk/internal/reflect/MethodAccessorImpl"}
 
 // isPlumbing reports whether a method only carries a reflective or method-handle call to its target.
 func isPlumbing(m *vm.Method) bool {
@@ -40,7 +40,7 @@ func isPlumbing(m *vm.Method) bool {
 		return false
 	case c.Name == "java/lang/reflect/Method":
 		return m.Name == "invoke"
-	case c.Super != nil && c.Super.Name == methodAccessorImpl:
+	case methodAccessor.IsSupertypeOf(c):
 		return true
 	}
 	return m.HasVMAnnotation(classfile.LambdaFormCompiled)

@@ -66,7 +66,7 @@ func classQuery(name string) query {
 	case "getNestHost0":
 		return func(t *vm.Thread, c *vm.Class) object.Handle { return t.NestHost(c).Mirror() }
 	case "getProtectionDomain0":
-		return func(t *vm.Thread, c *vm.Class) object.Handle { return t.DomainOf(c.Innermost()) }
+		return (*vm.Thread).DomainOf
 	case "getSigners":
 		return signers
 	case "getNestMembers0":

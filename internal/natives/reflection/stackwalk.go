@@ -65,7 +65,10 @@ type walk struct {
 	frameClasses bool          // see hasFrameClasses
 	frames       []vm.Position // from the top
 	whole        bool          // frames reaches the bottom
-	next         int
+	// For live frames: the objects locked at each depth among the visible frames, and the depth of each of frames.
+	monitors map[int][]object.Handle
+	depths   []int
+	next     int
 }
 
 // walks maps the anchor of each open walk to it.
@@ -84,9 +87,17 @@ func (w *walk) take(count int) []vm.Position {
 func (w *walk) read(limit int) {
 	w.frames = make([]vm.Position, 0, limit)
 	showHidden, inWalker := w.mode&showHiddenFrames != 0 || vm.Options.ShowHiddenFrames, true
+	w.depths = w.depths[:0]
+	depth := -1
 	for p := range w.stack {
+		if w.monitors != nil && !p.Method.IsHidden() {
+			depth++
+		}
 		if inWalker = inWalker && isWalker(p.Method.Class); inWalker || !showHidden && p.Method.IsHidden() {
 			continue
+		}
+		if w.monitors != nil {
+			w.depths = append(w.depths, depth)
 		}
 		if w.frames = append(w.frames, p); len(w.frames) == limit {
 			return
@@ -125,6 +136,9 @@ func (w *walk) fill(t *vm.Thread, size, start int32, buffer object.Handle) int32
 			t.Throwf("java/lang/UnsupportedOperationException", "StackWalker::getCallerClass called from @CallerSensitive '%s' method", p.Method)
 		default:
 			vm.SetElement(buffer, index, p.Method.Class.Mirror())
+		}
+		if w.monitors != nil && !p.Method.IsHidden() {
+			showMonitors(t, t.Element(buffer, index), w.monitors[w.depths[w.next-len(batch)+i]])
 		}
 		t.Release(scope)
 	}
@@ -169,8 +183,8 @@ func walkStack(t *vm.Thread, args []vm.Value) vm.Value {
 	if continuation := args[4].Handle(); !continuation.IsNull() {
 		w.stack = slices.Values(vm.FrozenStack(continuation, args[3].Handle()))
 	}
-	if w.mode&fillLiveFrames != 0 {
-		t.Throw("java/lang/UnsupportedOperationException", "dewar does not show the locals and operands of live frames")
+	if w.mode&fillLiveFrames != 0 && args[4].Handle().IsNull() {
+		w.monitors = monitorsByDepth(t)
 	}
 	skipped, start := args[2], args[6]
 	w.take(int(skipped.Int()))

@@ -32,12 +32,12 @@ func startXlog(log *xlog.Log) {
 			log.Printf(xlog.ClassUnload, "unloading class %s 0x%016x", printable.Name(c.String()), c.ID())
 		}
 	})
-	if log.Enabled(xlog.GC) {
-		gc.Collected.Listen(func(e gc.Collection) {
+	gc.Collected.Listen(func(e gc.Collection) {
+		if log.Enabled(xlog.GC) {
 			log.Printf(xlog.GC, "GC(%d) %s (%s) %dM->%dM(%dM) %.3fms",
 				e.Number, e.Name(), e.Cause, e.BytesBefore>>20, e.BytesAfter>>20, e.CommittedBytes>>20, e.Took.Seconds()*1000)
-		})
-	}
+		}
+	})
 	if log.Enabled(xlog.Safepoint) {
 		logSafepoints(log)
 	}

@@ -98,6 +98,11 @@ public class Management {
     }
 
     static void threads() throws Exception {
+        MemoryMXBean heapBean = ManagementFactory.getMemoryMXBean();
+        heapBean.setVerbose(true);
+        boolean verbose = heapBean.isVerbose();
+        heapBean.setVerbose(false);
+        show("verbose", verbose + " " + heapBean.isVerbose());
         var bean = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
         long allocated = bean.getCurrentThreadAllocatedBytes();
         List<byte[]> kept = List.of(new byte[1 << 20]);

@@ -18,7 +18,8 @@ public class TruncatedMapping {
             case 1 -> buffer.getDouble(9000);
             case 2 -> buffer.putLong(9000, 1).position();
             case 3 -> buffer.putDouble(9000, 1).position();
-            default -> incrementAll(buffer);
+            case 4 -> incrementAll(buffer);
+            default -> buffer.asIntBuffer().get(2000, new int[100]).position();
         };
     }
 
@@ -27,7 +28,7 @@ public class TruncatedMapping {
             ByteBuffer buffer = file.map(FileChannel.MapMode.READ_WRITE, 0, 1 << 14);
             for (int i = 0; i < 20_000; i++) touch(buffer, i % 5);
             file.truncate(0);
-            for (int kind = 0; kind < 5; kind++) {
+            for (int kind = 0; kind < 6; kind++) {
                 try {
                     touch(buffer, kind);
                     Thread.sleep(1);

@@ -1,0 +1,44 @@
+package misc
+
+import (
+	"math/bits"
+	"runtime/debug"
+
+	"dewar/internal/mem"
+	"dewar/internal/vm"
+)
+
+// copySwapped is (unsafe, base, offset, base, offset, bytes, element size).
+func copySwapped(t *vm.Thread, args []vm.Value) vm.Value {
+	from, to := args[1].Handle().Ref().Addr()+mem.Addr(args[2]), args[3].Handle().Ref().Addr()+mem.Addr(args[4])
+	bytes := int(args[5])
+	faulted := faults(func() {
+		switch args[6].Long() {
+		case 2:
+			swap(mem.Slice[uint16](to, bytes/2), mem.Slice[uint16](from, bytes/2), bits.ReverseBytes16)
+		case 4:
+			swap(mem.Slice[uint32](to, bytes/4), mem.Slice[uint32](from, bytes/4), bits.ReverseBytes32)
+		default:
+			swap(mem.Slice[uint64](to, bytes/8), mem.Slice[uint64](from, bytes/8), bits.ReverseBytes64)
+		}
+	})
+	if faulted {
+		t.Throw(vm.InternalError, vm.UnsafeFault)
+	}
+	return 0
+}
+
+func swap[T any](to, from []T, reverse func(T) T) {
+	copy(to, from) // they may overlap
+	for i, element := range to {
+		to[i] = reverse(element)
+	}
+}
+
+// faults reports whether an access has touched a mapped file beyond its end.
+func faults(access func()) (faulted bool) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() { faulted = recover() != nil }()
+	access()
+	return false
+}
