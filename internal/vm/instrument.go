@@ -27,11 +27,8 @@ func hasAgent() bool { return len(Options.Agents) > 0 || transformer.Load() != n
 var transformedByAgent = KnownMethod{Class: "jdk/internal/module/Modules", Name: "transformedByAgent", Descriptor: "(Ljava/lang/Module;)V"}
 
 func (t *Thread) transform(d *Definition) {
-	if d.Hidden || !hasAgent() {
-		return
-	}
 	f := transformer.Load()
-	if f == nil || t.transforming && d.Redefined == nil {
+	if f == nil || d.Hidden || t.transforming && d.Redefined == nil {
 		return
 	}
 	defer func(was bool) { t.transforming = was }(t.transforming)

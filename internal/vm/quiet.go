@@ -24,9 +24,6 @@ func (t *Thread) FindQuietly(l *Loader, name string) *Class {
 
 // quietly runs a function until it needs more than quiet work, which includes making an exception.
 func (t *Thread) quietly(f func()) {
-	if spareOutOfMemory == 0 && hasAgent() { // so early, a class could not be refused
-		return
-	}
 	defer t.Release(t.Scope())
 	was := t.quiet
 	t.quiet = true

@@ -7,6 +7,7 @@ import (
 	"dewar/internal/gc"
 	"dewar/internal/object"
 	"dewar/internal/vm"
+	"dewar/internal/xlog"
 )
 
 const (
@@ -106,6 +107,11 @@ func memoryNative(name string) vm.Native {
 		return func(t *vm.Thread, _ []vm.Value) vm.Value { return poolBeans(t, gc.Eden, gc.Code) }
 	case "getMemoryManagers0":
 		return func(t *vm.Thread, _ []vm.Value) vm.Value { return managerBeans(t, gc.Eden, gc.Code) }
+	case "setVerboseGC":
+		return func(_ *vm.Thread, args []vm.Value) vm.Value {
+			vm.Options.Log.SetVerbose(xlog.GC, args[len(args)-1].Bool())
+			return 0
+		}
 	case "getMemoryUsage0":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
 			if inHeap := args[1].Bool(); inHeap {
