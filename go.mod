@@ -3,6 +3,7 @@ module dewar
 go 1.26.0
 
 require (
+	github.com/google/pprof v0.0.0-20261207092506-5fc685c84086
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/zeebo/xxh3 v1.1.0
 	golang.org/x/arch v0.33.0

@@ -22,7 +22,7 @@ func (t *Thread) Abort(problem string) { t.crash(problem, false) }
 func (t *Thread) crash(problem string, inGo bool) {
 	crashing.Lock()
 	defer os.Exit(crashStatus) // also when the stack is too damaged to walk
-	defer Exits.Emit(crashStatus)
+	defer announceCrash()
 	defer runCommands(Options.OnError)
 	openErrorFile()
 	printError("#\n# A fatal error has been detected by dewar: %s\n#\n", problem)

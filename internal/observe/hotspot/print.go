@@ -33,7 +33,7 @@ func startPrinting(o *options.Options, compiler *jit.JIT) {
 
 func describeCompilation(o *options.Options, e jit.Compilation) string {
 	var b strings.Builder
-	withCalls := e.Code != nil && !e.Stored && (o.PrintInlining || o.DumpIR.Matches(e.Method.Class.Name, e.Method.Name))
+	withCalls := e.Code != nil && e.Trace != nil && (o.PrintInlining || o.DumpIR.Matches(e.Method.Class.Name, e.Method.Name))
 	if o.PrintCompilation || withCalls && len(e.Trace.Calls) > 1 {
 		b.WriteString(compilationLine(e.Request, remarkOn(e)))
 	}

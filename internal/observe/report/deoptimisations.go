@@ -28,7 +28,7 @@ func (a *analysis) findDeoptimisations(losses []*loss) (found []finding) {
 				methods = append(methods, l.Method)
 			}
 		}
-		f := finding{Kind: deoptimisationFinding, Time: milliseconds(totalLost(group)), Measure: lost, At: milliseconds(worst.at), subject: worst.Method}
+		f := finding{Kind: deoptimisationFinding, Time: milliseconds(totalLost(group)), Measure: lost, At: milliseconds(worst.at), subject: worst.Method, ofClassLoad: worst.loaded}
 		if f.Time < max(milliseconds(100*time.Microsecond), a.page.CPU.total()/1000) && (!worst.loaded || worst.Method.Class.Loader.IsPrivileged()) {
 			continue
 		}

@@ -27,7 +27,8 @@ type finding struct {
 	At     milliseconds `json:"at"`
 	Method int          `json:"method"`
 
-	subject *vm.Method
+	subject     *vm.Method
+	ofClassLoad bool
 }
 
 // The kinds of finding.
@@ -99,9 +100,23 @@ func (a *analysis) find(losses []*loss) {
 	worstFirst := func(x, y finding) int { return cmp.Compare(y.weight(), x.weight()) }
 	for _, found := range [][]finding{a.findDeoptimisations(losses), a.findCalls(), a.findSlowTiers(), a.findRejections(), a.findMemory()} {
 		slices.SortStableFunc(found, worstFirst)
-		a.page.Findings = append(a.page.Findings, found[:min(len(found), mostOfAKind)]...)
+		for i, f := range found {
+			if i < mostOfAKind || f.ofClassLoad && i == headline(found) {
+				a.page.Findings = append(a.page.Findings, f)
+			}
+		}
 	}
 	slices.SortStableFunc(a.page.Findings, worstFirst)
+	a.page.Headline = headline(a.page.Findings)
+}
+
+// headline picks the worst deoptimisation that a class's loading caused, since a warm-up can prevent those, or else
+// the worst of all. It returns -1 if there is none.
+func headline(found []finding) int {
+	if i := slices.IndexFunc(found, func(f finding) bool { return f.ofClassLoad }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(found, func(f finding) bool { return f.Kind == deoptimisationFinding })
 }
 
 // isHot reports whether some samples are too many to be chance, and enough of the run to matter.

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"time"
 
@@ -39,7 +38,9 @@ type page struct {
 	Flame           []flameNode      `json:"flame"`
 	Methods         []hotMethod      `json:"methods"`
 	Findings        []finding        `json:"findings"`
-	Profile         []byte           `json:"profile"`
+	// Headline is the index of the deoptimisation that the first screen shows whatever its rank, or -1.
+	Headline int    `json:"headline"`
+	Profile  []byte `json:"profile"`
 }
 
 // milliseconds is a time that is a number of them in JSON.
@@ -124,9 +125,8 @@ func (p *page) summary(pagePath, profilePath string) string {
 	if len(hottest) > 0 {
 		fmt.Fprintf(&b, "  Time:    %s\n  Hottest: %s\n", strings.Join(shares, ", "), strings.Join(hottest, ", "))
 	}
-	worstDeoptimisation := slices.IndexFunc(p.Findings, func(f finding) bool { return f.Kind == deoptimisationFinding })
 	for i, f := range p.Findings {
-		if i < mostFindings || i == worstDeoptimisation {
+		if i < mostFindings || i == p.Headline {
 			fmt.Fprintf(&b, "  * %s (%v %s)\n", strings.Join(f.Title, ""), f.Time, f.Measure)
 		}
 	}

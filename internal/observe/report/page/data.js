@@ -41,6 +41,7 @@
  * @property {Bar[]} flame
  * @property {Method[]} methods
  * @property {Finding[]} findings
+ * @property {number} headline
  * @property {string} profile in base 64
  */
 

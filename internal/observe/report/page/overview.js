@@ -31,10 +31,9 @@ function drawFinding(f) {
       html("p", {}, ...drawProse(f.detail), " ", html("span", { class: "advice" }, f.advice), " ", f.method < 0 ? "" : link)));
 }
 
-/** The worst two findings are in sight, and so is the costliest deoptimisation. */
+/** The worst two findings are in sight, and so is the headline. */
 function drawFindings() {
-  const deoptimisation = page.findings.find((f) => f.kind === "deoptimisation");
-  const first = page.findings.filter((f, i) => i < 2 || f === deoptimisation);
+  const first = page.findings.filter((f, i) => i < 2 || i === page.headline);
   const others = page.findings.filter((f) => !first.includes(f));
   find("#findings").append(...first.map(drawFinding));
   if (first.length === 0) {

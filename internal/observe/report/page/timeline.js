@@ -123,9 +123,9 @@ function drawAxis(y) {
   return axis;
 }
 
-/** Marks the costliest deoptimisation. @param {number} bottom */
+/** Marks the deoptimisation of the headline. @param {number} bottom */
 function drawFlag(bottom) {
-  const worst = page.findings.find((f) => f.kind === "deoptimisation");
+  const worst = page.findings[page.headline];
   if (!worst || !columnAt(worst.at)) return "";
   const x = xOf(worst.at);
   const text = `${worst.title.map((part, i) => (i % 2 ? short(part) : part)).join("")}: ${time(worst.time)} lost`;
