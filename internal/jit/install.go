@@ -45,7 +45,7 @@ func (j *JIT) finish(t *task, compiled *code.Compiled, record *facts.Record, err
 		*t.busy() = false
 		if t.method.lookAgain(); errors.Is(err, ErrCacheFull) {
 			t.method.profileStart, t.method.loopStart = t.method.counts(), t.method.counts()
-			setLimits(t.method.Method, fullWait)
+			j.setLimits(t.method.Method, fullWait)
 		}
 	}
 	if len(record.CallSites) != 0 {

@@ -63,11 +63,11 @@ func New(o *options.Options, cache *store.Store) vm.Compiler {
 func (j *JIT) Prepared(m *vm.Method) {
 	switch wait, known := j.firstWait(m); {
 	case known:
-		setLimits(m, wait)
+		j.setLimits(m, wait)
 	case m.Class.Loader == vm.BootLoader && j.policy.Warm == policy.Default.Warm && vm.LoadedClassCount.Load() < policy.InfantClasses:
-		setLimits(m, policy.InfantWarm)
+		j.setLimits(m, policy.InfantWarm)
 	default:
-		setLimits(m, j.policy.Warm)
+		j.setLimits(m, j.policy.Warm)
 	}
 }
 

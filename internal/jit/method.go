@@ -129,7 +129,7 @@ func (m *method) startProfile() {
 
 // setLimits has the method ask again when it may have done so much more work. Loops always ask from time to time,
 // since a frame can be in older code than the method's entry.
-func setLimits(m *vm.Method, wait uint64) {
+func (j *JIT) setLimits(m *vm.Method, wait uint64) {
 	meta := m.Meta
 	// A count that reached NoLimit would ask at every step.
 	const tooHigh = 1 << 31
@@ -139,9 +139,9 @@ func setLimits(m *vm.Method, wait uint64) {
 	if meta.BackEdges >= tooHigh {
 		meta.BackEdges = tooHigh / 2
 	}
-	meta.InvocationLimit, meta.BackEdgeLimit = vm.NoLimit, meta.BackEdges+policy.LoopPeriod
+	meta.InvocationLimit, meta.BackEdgeLimit = vm.NoLimit, meta.BackEdges+j.policy.LoopPeriod()
 	if wait != policy.Never {
 		meta.InvocationLimit = meta.Invocations + uint32(wait)
-		meta.BackEdgeLimit = meta.BackEdges + uint32(min(wait*policy.LoopsPerCall, policy.LoopPeriod))
+		meta.BackEdgeLimit = meta.BackEdges + uint32(min(wait*policy.LoopsPerCall, uint64(j.policy.LoopPeriod())))
 	}
 }

@@ -28,7 +28,7 @@ func (j *JIT) review(m *method) *task {
 		next, wait = now, fullWait
 	}
 	if next == now {
-		setLimits(m.Method, wait)
+		j.setLimits(m.Method, wait)
 		return nil
 	}
 	m.latest = j.newTask(m, next, code.NoOSR)
@@ -36,7 +36,7 @@ func (j *JIT) review(m *method) *task {
 		wait = policy.Patience(len(m.Code().Bytes))
 		m.latest.patience = counts.Work() + wait
 	}
-	setLimits(m.Method, wait)
+	j.setLimits(m.Method, wait)
 	return m.latest
 }
 
@@ -44,10 +44,10 @@ func (j *JIT) review(m *method) *task {
 func (j *JIT) reviewWaiting(m *method) *task {
 	t, work := m.latest, m.counts().Work()
 	if work < t.patience {
-		setLimits(m.Method, t.patience-work)
+		j.setLimits(m.Method, t.patience-work)
 		return nil
 	}
-	setLimits(m.Method, policy.Never)
+	j.setLimits(m.Method, policy.Never)
 	if !j.baseline.remove(t) {
 		return nil
 	}

@@ -58,9 +58,8 @@ type Thresholds struct {
 const (
 	LoopsPerCall = 8
 
-	// LoopPeriod is the number of back edges between two looks at a frame that may have better code to move to.
-	// It is prime so that the looks do not keep falling on the same loop of several.
-	LoopPeriod = 1021
+	// loopPeriod is prime so that the looks at a frame do not keep falling on the same loop of several.
+	loopPeriod = 1021
 	// CallPeriod is the like for calls, while a decision has been put off.
 	CallPeriod = 512
 
@@ -74,6 +73,9 @@ const (
 	// MostRecompilations is how often a method may lose its C2 code before it stays at tier 1.
 	MostRecompilations = 100
 )
+
+// LoopPeriod is the number of back edges between two looks at a frame that may have better code to move to.
+func (t Thresholds) LoopPeriod() uint32 { return min(loopPeriod, t.LongLoop) }
 
 // Patience is the Work for which a method of a size waits for C1's thread: about what compiling it costs.
 func Patience(bytecodeBytes int) uint64 { return 60 + uint64(bytecodeBytes)/4 }

@@ -43,3 +43,9 @@ func TestCountsThatGoBackReadAsZero(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestFramesAreLookedAtBeforeTheirLoopsAreLong(t *testing.T) {
+	if usual, short := Default.LoopPeriod(), (Thresholds{LongLoop: 29}).LoopPeriod(); usual != 1021 || short != 29 {
+		t.Errorf("periods are %d and %d", usual, short)
+	}
+}
