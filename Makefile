@@ -2,7 +2,7 @@
 OLDER_RELEASES = 21 17
 WITH_JDK = JAVA_HOME=$$(go run ./scripts/jdk) && export JAVA_HOME &&
 
-.PHONY: dewar demo test test-releases bench lint packages clean
+.PHONY: dewar demo test test-releases stress bench lint packages clean
 
 dewar:
 	go build ./cmd/dewar
@@ -20,6 +20,12 @@ test-releases:
 	for release in $(OLDER_RELEASES); do \
 		home=$$(go run ./scripts/jdk $$release) && JAVA_HOME=$$home go test ./test -release $$release $(RELEASE_TESTS) || exit 1; \
 	done
+
+# The long versions of the random tests. docs/reliability.md has their results.
+STRESS = go test ./test -v -count 1 -timeout 0
+stress:
+	$(WITH_JDK) $(STRESS) -run 'TestRandom$$' -seeds 20000
+	$(WITH_JDK) $(STRESS) -run TestPlantedFaults -plant '*' -seeds 2000
 
 # For example: make bench ARGS='-flags=-Xint -only=javac'
 bench: dewar

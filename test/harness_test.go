@@ -129,11 +129,15 @@ func runTool(name string, args ...string) error {
 // compileJava uses the JDK's own javac, so that a test does not depend on dewar running the compiler.
 func compileJava(t *testing.T, classes string, sources []string) {
 	t.Helper()
-	options := []string{"-J-XX:TieredStopAtLevel=1", "-g", "-nowarn", "-d", classes}
+	must(t, javac(classes, sources))
+}
+
+func javac(classes string, sources []string) error {
+	options := []string{"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-Xms256m", "-g", "-nowarn", "-d", classes}
 	if installed.Feature != jdk.Newest { // what they use may have been a preview or incubating then
 		options = append(options, "--enable-preview", "-source", strconv.Itoa(installed.Feature), "--add-modules", "ALL-SYSTEM")
 	}
-	must(t, runTool(installed.Tool("javac"), append(options, sources...)...))
+	return runTool(installed.Tool("javac"), append(options, sources...)...)
 }
 
 // environment holds nothing of the user's that could change a run.
@@ -157,6 +161,13 @@ func run(t *testing.T, vm, flags string, args ...string) outcome {
 // runAt is run with a home folder, where the cache is.
 func runAt(t *testing.T, home, vm, flags string, args ...string) outcome {
 	t.Helper()
+	result, err := tryAt(t, home, vm, flags, args...)
+	must(t, err)
+	return result
+}
+
+// tryAt is runAt for a VM that may hang. It then returns an error, and the output so far.
+func tryAt(t *testing.T, home, vm, flags string, args ...string) (outcome, error) {
 	ctx, cancel := context.WithTimeout(t.Context(), *hangLimit)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
@@ -164,10 +175,10 @@ func runAt(t *testing.T, home, vm, flags string, args ...string) outcome {
 	cmd.Dir = t.TempDir()
 	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = environment(home), &stdout, &stderr, time.Second
 	if err := cmd.Run(); cmd.ProcessState == nil || ctx.Err() != nil {
-		t.Fatalf("%s did not finish: %v\n%s", cmd, err, &stderr)
+		return outcome{stdout: stdout.String()}, fmt.Errorf("%s did not finish: %v\n%s", cmd, err, &stderr)
 	}
 	peakMiB := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10
-	return outcome{cmd.String(), stdout.String(), stderr.String(), cmd.ProcessState.ExitCode(), peakMiB}
+	return outcome{cmd.String(), stdout.String(), stderr.String(), cmd.ProcessState.ExitCode(), peakMiB}, nil
 }
 
 func (o outcome) expect(t *testing.T, stdout string, exitCode int) {

@@ -3,58 +3,100 @@ package test
 import (
 	"flag"
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"dewar/test/randomjava"
+	"dewar/test/randomjava/grammar"
 )
 
 var (
-	firstSeed = flag.Uint64("seed", 1, "seed of the first random program")
-	seedCount = flag.Uint64("seeds", 4, "number of random programs")
+	firstSeed = flag.Int("seed", 0, "seed of the first random program")
+	seedCount = flag.Int("seeds", 120, "number of random programs")
+	shrinks   = flag.Int("shrink", 1, "shrink so many failing random programs of each batch")
 )
 
-// TestRandom compares every mode with the interpreter, and the interpreter with HotSpot.
-func TestRandom(t *testing.T) { checkRandom(t, randomjava.ClassName, randomjava.Program, modes[1:]) }
+const batchSize = 500
 
-// TestArrayLoops does the same for loops over arrays, in each form that C2 can give them.
-func TestArrayLoops(t *testing.T) {
-	const batch = "-Xbatch -XX:+VerifyIR"
-	checkRandom(t, randomjava.LoopClassName, randomjava.LoopProgram, []mode{
-		{"widest", batch},
-		{"avx2", batch + " -XX:UseAVX=2"},
-		{"scalar", batch + " -XX:UseAVX=1"},
-		{"short-strips", batch + " -XX:LoopStripMiningIter=2 -XX:-RangeCheckElimination"},
-		{warmMode, "-Xbatch"},
-	})
+// families take turns, by seed.
+var families = []*randomjava.Family{randomjava.Java, randomjava.Bytecode, randomjava.Java, randomjava.Bytecode, randomjava.Java, randomjava.ArrayLoops}
+
+// randomBatches yields the programs that the flags ask for. A seed has the same batch number whatever the flags.
+func randomBatches(t *testing.T) iter.Seq[*batch] {
+	return func(yield func(*batch) bool) {
+		for from, end := *firstSeed, *firstSeed+*seedCount; from < end; from += batchSize - from%batchSize {
+			programs := map[string]randomjava.Program{}
+			for seed := from; seed < end && seed/batchSize == from/batchSize; seed++ {
+				programs[fmt.Sprint("Random", seed)] = families[seed%len(families)].Generate(uint64(seed))
+			}
+			b := newBatch(t, filepath.Join(workDir, fmt.Sprint("random", from)), programs)
+			if b.number = from / batchSize; b.refusal != nil {
+				t.Errorf("a grammar is wrong: %.4000v", b.refusal)
+			}
+			if !yield(b) {
+				return
+			}
+			if *keep == "" {
+				must(t, os.RemoveAll(b.dir))
+			}
+		}
+	}
 }
 
-func checkRandom(t *testing.T, className, program func(seed uint64) string, compiled []mode) {
-	testName := t.Name()
-	dir := filepath.Join(workDir, "random")
-	must(t, os.MkdirAll(dir, 0o755))
-	var sources []string
-	for i := range *seedCount {
-		sources = append(sources, filepath.Join(dir, className(*firstSeed+i)+".java"))
-		must(t, os.WriteFile(sources[i], []byte(program(*firstSeed+i)), 0o644))
-	}
-	compileJava(t, dir, sources)
-	for i := range *seedCount {
-		seed := *firstSeed + i
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			t.Parallel()
-			t.Cleanup(func() {
-				if t.Failed() {
-					t.Logf("to repeat: go test ./test -run %s -seed %d -seeds 1 -keep /tmp/random", testName, seed)
-				}
-			})
-			args := []string{"-cp", dir, className(seed)}
-			interpreted := run(t, dewar(t), modes[0].flags, args...)
-			interpreted.expect(t, run(t, installed.Tool("java"), "-Xint", args...).stdout, 0)
-			for _, m := range compiled {
-				t.Run(m.name, func(t *testing.T) { m.check(t, args, interpreted.stdout, 0) })
+// TestRandom compares each route with HotSpot, and counts the programs that have really taken it.
+func TestRandom(t *testing.T) {
+	ran, reached := map[string]int{}, map[string]int{}
+	for b := range randomBatches(t) {
+		want := b.onHotSpot(t)
+		for _, name := range b.names {
+			if !want[name].isValid() {
+				t.Errorf("%s on HotSpot: %s", name, want[name].checksum)
 			}
-		})
+		}
+		var failed []string
+		for _, r := range routes {
+			r = r.variation(b.number)
+			got := b.onDewar(t, dewar(t), r)
+			for name, result := range got {
+				if ran[r.name]++; want[name].isValid() && r.sign.MatchString(result.log) {
+					reached[r.name]++
+				}
+			}
+			for _, name := range b.differing(got, want) {
+				t.Errorf("%s, %s (%s): got %s, want %s", name, r.name, r.flags, got[name].checksum, want[name].checksum)
+				if !slices.Contains(failed, name) {
+					if failed = append(failed, name); len(failed) <= *shrinks {
+						t.Logf("shrunk:\n%s", shrink(t, dewar(t), b.programs[name], r).Listing(name))
+					}
+				}
+			}
+		}
 	}
+	for _, r := range routes {
+		t.Logf("%-11s ran %d, reached by %d", r.name, ran[r.name], reached[r.name])
+		if ran[r.name] >= 100 && reached[r.name] < ran[r.name]/10 {
+			t.Errorf("hardly any program takes the route %s", r.name)
+		}
+	}
+}
+
+// shrink returns a smaller program on which a route differs from HotSpot.
+func shrink(t *testing.T, vm string, p randomjava.Program, r route) randomjava.Program {
+	p.Text = grammar.Shrink(p.Text, func(texts []grammar.Text) (fails []bool) {
+		nameOf := func(i int) string { return fmt.Sprintf("Random%04d", i) }
+		programs := map[string]randomjava.Program{}
+		for i, text := range texts {
+			programs[nameOf(i)] = randomjava.Program{Family: p.Family, Text: text}
+		}
+		b := newBatch(t, t.TempDir(), programs)
+		differing := b.differing(b.onDewar(t, vm, r), b.onHotSpot(t))
+		for i := range texts {
+			fails = append(fails, slices.Contains(differing, nameOf(i)))
+		}
+		return fails
+	})
+	return p
 }

@@ -1,0 +1,85 @@
+package test
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+var plant = flag.String("plant", "", "build dewar with each fault that matches this `pattern`, and look for it with the random programs")
+
+// A fault is a change to one source file that makes a compiler wrong.
+type fault struct{ name, file, old, planted string }
+
+func readFaults(t *testing.T) (faults []fault) {
+	archive, err := txtar.ParseFile("testdata/faults.txtar")
+	must(t, err)
+	for _, f := range archive.Files {
+		lines, unescape := strings.Split(string(f.Data), "\n"), strings.NewReplacer(`\n`, "\n", `\t`, "\t").Replace
+		file, err := filepath.Abs(filepath.Join("../internal", lines[0]))
+		must(t, err)
+		faults = append(faults, fault{f.Name, file, unescape(lines[1]), unescape(lines[2])})
+	}
+	return faults
+}
+
+// build makes an executable with the fault, and leaves the source as it is.
+func (f fault) build(t *testing.T) string {
+	source, err := os.ReadFile(f.file)
+	must(t, err)
+	if count := strings.Count(string(source), f.old); count != 1 {
+		t.Fatalf("%s has %q %d times; update testdata/faults.txtar", f.file, f.old, count)
+	}
+	dir := t.TempDir()
+	changed, overlay, executable := filepath.Join(dir, "changed.go"), filepath.Join(dir, "overlay.json"), filepath.Join(dir, "dewar")
+	must(t, os.WriteFile(changed, []byte(strings.Replace(string(source), f.old, f.planted, 1)), 0o644))
+	replacements, err := json.Marshal(map[string]any{"Replace": map[string]string{f.file: changed}})
+	must(t, err)
+	must(t, os.WriteFile(overlay, replacements, 0o644))
+	must(t, runTool("go", "build", "-overlay", overlay, "-o", executable, "../cmd/dewar"))
+	return executable
+}
+
+// TestPlantedFaults shows that TestRandom can fail. A program counts only if it passes without the fault.
+func TestPlantedFaults(t *testing.T) {
+	if *plant == "" {
+		t.Skip("needs -plant")
+	}
+	var hidden []fault
+	faulty := map[string]string{}
+	for _, f := range readFaults(t) {
+		if matches, _ := filepath.Match(*plant, f.name); matches {
+			hidden, faulty[f.name] = append(hidden, f), f.build(t)
+		}
+	}
+	for b := range randomBatches(t) {
+		want := b.onHotSpot(t)
+		for _, r := range routes {
+			r = r.variation(b.number)
+			var sound map[string]result
+			hidden = slices.DeleteFunc(hidden, func(f fault) bool {
+				differing := b.differing(b.onDewar(t, faulty[f.name], r), want)
+				if len(differing) > 0 && sound == nil {
+					sound = b.onDewar(t, dewar(t), r)
+				}
+				differing = slices.DeleteFunc(differing, func(name string) bool { return sound[name].checksum != want[name].checksum })
+				if len(differing) > 0 {
+					t.Logf("%s: caught on the route %s by %d of %d programs, such as %s", f.name, r.name, len(differing), len(b.names), differing[0])
+				}
+				return len(differing) > 0
+			})
+		}
+		if len(hidden) == 0 {
+			return
+		}
+	}
+	for _, f := range hidden {
+		t.Errorf("%s: not caught by %d programs", f.name, *seedCount)
+	}
+}

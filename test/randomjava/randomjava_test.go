@@ -1,0 +1,20 @@
+package randomjava
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestEveryProductionIsUsed(t *testing.T) {
+	for _, text := range slices.Concat(Java.grammar().Unused(2000, size, Java.start, ArrayLoops.start), Bytecode.grammar().Unused(600, size, Bytecode.start)) {
+		t.Errorf("no program has %s", text)
+	}
+}
+
+func TestSeedFixesProgram(t *testing.T) {
+	for _, f := range []*Family{Java, ArrayLoops, Bytecode} {
+		if f.Generate(7) != f.Generate(7) || f.Generate(7) == f.Generate(8) {
+			t.Errorf("%s: programs do not follow from their seeds", f.Name)
+		}
+	}
+}
