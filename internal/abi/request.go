@@ -16,6 +16,7 @@ const (
 	FirstCall   // the initial Method.Entry: prepare the method, then call it again
 	EntryCheck  // the frame would cross StackLimit: overflow, or stop at a safepoint and call again
 	GoMethod    // run a native method that is written in Go, and return its result to the caller
+	LongCall    // run in slices an intrinsic that has too much to do for its stub, and return likewise
 	NativeThrow // a native method's wrapper has removed its frame and found Thread.Pending set; arguments are gone
 
 	// A frame calls these. An interpreter or C1 frame is then in the state before the instruction at its bci:
@@ -69,6 +70,7 @@ var Requests = [RequestCount]RequestInfo{
 	FirstCall:         {Name: "first call"},
 	EntryCheck:        {Name: "entry check"},
 	GoMethod:          {Name: "Go method", Returns: true},
+	LongCall:          {Name: "long call", Returns: true},
 	NativeThrow:       {Name: "native throw"},
 	Safepoint:         {Name: "safepoint", Returns: true},
 	Link:              {Name: "link", Returns: true},

@@ -12,6 +12,7 @@ import (
 	"dewar/internal/jit"
 	"dewar/internal/jni"
 	"dewar/internal/natives"
+	"dewar/internal/natives/bulk"
 	"dewar/internal/natives/invoke"
 	"dewar/internal/object"
 	"dewar/internal/observe"
@@ -50,7 +51,7 @@ func runVM(c *command, o *options.Options, j *jdk.JDK) error {
 		c.target = j.Release().SourceLauncher
 		o.Properties = append(o.Properties, options.Property{Key: commandProperty, Value: c.String()})
 	}
-	extensions := vm.Extensions{Natives: natives.Lookup, Dynamic: invoke.Linker{}, Foreign: jni.New(attach.AnswerQuit), Compiler: jit.New(o, cache)}
+	extensions := vm.Extensions{Natives: natives.Lookup, LongCall: bulk.Run, Dynamic: invoke.Linker{}, Foreign: jni.New(attach.AnswerQuit), Compiler: jit.New(o, cache)}
 	extensions.DumpHeap = hprof.WriteAndReport
 	compiler, _ := extensions.Compiler.(*jit.JIT)
 	if err := observe.Start(o, j, compiler); err != nil {

@@ -14,6 +14,7 @@ type Arena struct {
 	start, end Low
 	grain      int
 	poison     byte
+	limit      int
 
 	mu    sync.Mutex
 	top   int // no byte from here on has been handed out
@@ -80,7 +81,7 @@ func (a *Arena) TryAllocate(bytes int) Low {
 	defer a.mu.Unlock()
 	at := a.takeHole(size)
 	if at == 0 {
-		if size > a.Capacity()-a.top {
+		if size > int(a.end-a.start)-a.top {
 			return 0
 		}
 		at, a.top = a.start+Low(a.top), a.top+size
@@ -184,5 +185,8 @@ func (a *Arena) Span() int {
 	return a.top
 }
 
-// Capacity is the size of the area.
-func (a *Arena) Capacity() int { return int(a.end - a.start) }
+// Capacity is the size of the area, or the limit if there is one.
+func (a *Arena) Capacity() int { return cmp.Or(a.limit, int(a.end-a.start)) }
+
+// SetLimit lowers Capacity, which it is for the arena's users to keep to. Zero is no limit.
+func (a *Arena) SetLimit(bytes uint64) { a.limit = int(min(bytes, uint64(a.end-a.start))) }

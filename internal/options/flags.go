@@ -26,6 +26,7 @@ var flags = []flag{
 	{"NewSize", func(o *Options) any { return &o.InitialYoungBytes }, "starting size of the young generation (-Xmn)"},
 	{"MaxNewSize", func(o *Options) any { return &o.YoungBytes }, "limit of the young generation (-Xmn)"},
 	{"MaxDirectMemorySize", func(o *Options) any { return &o.MaxDirectMemoryBytes }, "limit of direct byte buffers"},
+	{"MaxMetaspaceSize", func(o *Options) any { return &o.MaxMetaspaceBytes }, "limit of class metadata"},
 	{"ReservedCodeCacheSize", func(o *Options) any { return &o.CodeCacheBytes }, "limit of compiled code"},
 	{"InitialCodeCacheSize", func(o *Options) any { return &o.InitialCodeCacheBytes }, "compiled code that is kept before the first sweep"},
 	{"ClassUnloading", func(o *Options) any { return &o.ClassUnloading }, "unload unreachable classes (-Xnoclassgc turns it off)"},

@@ -38,6 +38,7 @@ type Options struct {
 	// Sizes that are zero leave the choice to the VM.
 	InitialHeapBytes, MaxHeapBytes uint64
 	InitialYoungBytes, YoungBytes  uint64
+	MaxMetaspaceBytes              uint64
 	MaxDirectMemoryBytes           uint64
 	CodeCacheBytes                 uint64
 	InitialCodeCacheBytes          uint64

@@ -110,7 +110,7 @@ func TestErrors(t *testing.T) {
 }
 
 func TestOnlyFlagsThatAskForNothingAreIgnored(t *testing.T) {
-	const harmless = "-XX:+UseG1GC -XX:MaxMetaspaceSize=1g -Xshare:off -XX:NativeMemoryTracking=off -XX:-EnableJVMCI"
+	const harmless = "-XX:+UseG1GC -XX:MetaspaceSize=1g -Xshare:off -XX:NativeMemoryTracking=off -XX:-EnableJVMCI"
 	if o := parse(t, harmless+" -Xmx1g"); strings.Join(o.Ignored, " ") != harmless || len(o.Warnings) > 0 {
 		t.Errorf("ignored %q, warnings %q", o.Ignored, o.Warnings)
 	}

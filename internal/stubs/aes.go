@@ -65,6 +65,7 @@ func (s *stub) counterMode() bool {
 	bytesOf := func(array x.Reg) x.Operand { return s.Element(array, x.Imm(0), 0, x.NoReg) }
 	s.Mov(x.W32, counter, field("counter"))
 	s.branch(x.W32, macro.LengthOf(counter), x.NotEqual, x.Imm(cipherBlock), s.slow)
+	s.checkShort(ctrLeft)
 	s.Mov(x.W32, x.RAX, ctrLeft)
 	s.Movbe(x.W64, x.R10, bytesOf(counter).Plus(8))
 	s.Add(x.W64, x.RAX, x.R10)

@@ -3,6 +3,7 @@ package stubs
 import (
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
+	"dewar/internal/intrinsic"
 	"dewar/internal/meta"
 	"dewar/internal/object"
 )
@@ -26,6 +27,8 @@ func (s *stub) arrayCopy() {
 	s.checkCopyBounds()
 	const shift, first = x.RAX, copyToClass
 	s.Movzx(x.W8, shift, x.At(copyFromClass, macro.ClassElementShift))
+	s.Shiftx(x.SHL, x.W64, x.R12, copyLength, shift)
+	s.longIf(x.W64, x.R12, intrinsic.SliceBytes)
 	s.Mov(x.W32, first, x.At(copyFromClass, macro.ClassInstanceBytes))
 	for _, r := range [...]x.Reg{copyFromIndex, copyToIndex} {
 		s.Shiftx(x.SHL, x.W64, r, r, shift)
@@ -33,7 +36,7 @@ func (s *stub) arrayCopy() {
 	}
 	s.Lea(x.W64, source, macro.FieldAt(copyFrom, copyFromIndex, 0))
 	s.Lea(x.W64, target, macro.FieldAt(copyTo, copyToIndex, 0))
-	s.Shiftx(x.SHL, x.W64, count, copyLength, shift)
+	s.Mov(x.W64, count, x.R12)
 	s.JmpAddr(Move.Address())
 
 	s.Bind(references)
@@ -41,6 +44,7 @@ func (s *stub) arrayCopy() {
 		s.branch(x.W8, x.At(class, classShape), x.NotEqual, x.Imm(int32(meta.ObjectArray)), s.slow)
 	}
 	s.checkCopyBounds()
+	s.longIf(x.W32, copyLength, intrinsic.SliceBytes/object.RefBytes)
 	s.CheckSubtype(copyFromClass, copyToClass, x.RAX, mixed)
 	s.elementAddress(source, copyFrom, copyFromIndex, object.RefBytes)
 	s.elementAddress(target, copyTo, copyToIndex, object.RefBytes)

@@ -25,6 +25,7 @@ func (s *stub) fillArray() {
 		routine = FillRefs
 		s.CheckArrayStore(array, value, x.RAX, x.R10, x.R11, s.slow)
 	}
+	s.checkShort(length)
 	s.Mov(x.W64, pattern, value)
 	s.repeat(w, pattern)
 	s.elementAddress(target, array, from, w)
@@ -41,6 +42,7 @@ func (s *stub) arraysEqual() {
 	s.jumpIfZero(arg1, s.slow)
 	s.Mov(x.W32, at, macro.LengthOf(arg0))
 	s.branch(x.W32, at, x.NotEqual, macro.LengthOf(arg1), no)
+	s.checkShort(at)
 	s.Lea(x.W64, at, x.Scaled(at, int(w), int32(object.ElementsOffset(shiftOf(w)))-1))
 	s.And(x.W64, at, x.Imm(-word))
 	s.branch(x.W64, at, x.AboveEqual, x.Imm(vectorBytes), vectors)
@@ -78,6 +80,7 @@ func (s *stub) mismatch() {
 	s.Lea(x.W64, left, macro.FieldAt(arg0, arg1, 0))
 	s.Lea(x.W64, right, macro.FieldAt(arg3, arg4, 0))
 	s.Mov(x.W32, bytes, macro.Arg(6))
+	s.checkShort(bytes)
 	s.Mov(x.W32, shift, macro.Arg(7))
 	s.Shiftx(x.SHL, x.W64, bytes, bytes, shift)
 	s.jumpIfZero(arg0, native)
@@ -118,6 +121,7 @@ const (
 // hashArray is (array, from, length, initial hash, element type), with h = 31*h + element. Its callers check the range.
 func (s *stub) hashArray() {
 	s.jumpIfZero(arg0, s.slow)
+	s.checkShort(arg2)
 	for _, c := range [...]struct {
 		basicType int32
 		kind      classfile.Kind

@@ -25,6 +25,7 @@ func (s *stub) base64(inBytes, outBytes int, code func(alphabet string)) {
 		s.Imul(x.W64, r, x.RAX)
 		s.Shr(x.W64, r, 33)
 	}
+	s.checkShortRange(arg2, arg3)
 	s.Mov(x.W32, arg2, arg2)
 	s.Mov(x.W32, arg5, arg5)
 	s.Sub(x.W32, base64Groups, arg2)

@@ -122,6 +122,10 @@ func (s *stub) bigMultiply() {
 	}
 	s.branch(x.W32, arg1, x.LessEqual, x.Imm(0), s.slow)
 	s.branch(x.W32, length, x.LessEqual, x.Imm(0), s.slow)
+	s.Mov(x.W32, x.RAX, arg1)
+	s.Mov(x.W32, x.R10, length)
+	s.Imul(x.W64, x.RAX, x.R10)
+	s.branch(x.W64, x.RAX, x.Above, x.Imm(2*intrinsic.SliceBytes), s.slow) // the bytecode polls
 	s.Mov(x.W32, result, product)
 	if s.Op == intrinsic.BigMultiply {
 		s.provideProduct(result)

@@ -14,7 +14,10 @@ func (s *stub) checksumRange(hasEnd bool) {
 		offset, length = arg3, arg4
 	}
 	if hasEnd {
+		s.checkShortRange(offset, length)
 		s.Sub(x.W32, length, offset)
+	} else {
+		s.checkShort(length)
 	}
 	s.Mov(x.W32, offset, offset)
 	if s.Kind == classfile.Long {
@@ -95,11 +98,12 @@ func (s *stub) crc32() {
 		s.Fmov(x.W32, crc, x.X1)
 	}
 	s.Lea(x.W64, table, s.constant(remainders...))
-	s.Not(x.W32, crc)
 	if s.Kind == classfile.Int {
+		s.Not(x.W32, crc)
 		addByte(arg1)
 	} else {
 		s.checksumRange(false)
+		s.Not(x.W32, crc)
 		s.Vmovdqu(x.W128, divisor, s.longs(ieee.withInverse()))
 		s.ifLeft(crcLeft, 2*int32(x.W128), func() { s.foldCRC(ieee, func() { add(x.W64) }) })
 		for _, w := range [...]x.Width{x.W64, x.W32} {

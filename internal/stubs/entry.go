@@ -1,8 +1,8 @@
 // Package stubs generates the machine code of intrinsic methods.
 //
-// A stub is a method entry in the Java calling convention. It has no frame, never reaches a safepoint and throws nothing.
+// A stub is a method entry in the Java calling convention. It has no frame, reaches no safepoint once begun and throws nothing.
 // For a rare case it jumps to its fallback with the arguments and the callee register as it found them.
-// Until then it may change rax, r10 to r14 and the vector registers.
+// Likewise it makes a LongCall request if it has more than a slice to do. Until then it may change rax, r10 to r14 and the vector registers.
 package stubs
 
 import (
@@ -43,6 +43,9 @@ func Entry(r Request) mem.Addr {
 	}
 	s := &stub{Request: r, Intrinsic: in}
 	s.slow = s.NewLabel()
+	if in.Op.IsBulk() { // a short loop has no poll of its own
+		s.CheckStack(x.RSP)
+	}
 	if !s.generate() {
 		return 0
 	}
@@ -182,6 +185,22 @@ func (s *stub) generate() bool {
 		s.inlined()
 	}
 	return true
+}
+
+// longIf makes the LongCall request if a value is above a limit.
+func (s *stub) longIf(w x.Width, value x.Operand, limit int32) {
+	s.Cmp(w, value, x.Imm(limit))
+	s.JccSym(x.Greater, x.Symbol{Kind: x.Address, Value: macro.RequestStub(abi.LongCall)})
+}
+
+// checkShort is longIf for the operation's length.
+func (s *stub) checkShort(length x.Operand) { s.longIf(x.W32, length, s.SliceLength()) }
+
+// checkShortRange is checkShort for a start and an end. It changes rax.
+func (s *stub) checkShortRange(start, end x.Reg) {
+	s.Mov(x.W32, x.RAX, end)
+	s.Sub(x.W32, x.RAX, start)
+	s.checkShort(x.RAX)
 }
 
 // inlined wraps the calling convention around Inline.

@@ -23,6 +23,7 @@ func (s *stub) ghash() {
 	const w = x.W128
 	state, givenKey := s.Element(arg3, x.Imm(0), 3, x.NoReg), s.Element(arg4, x.Imm(0), 3, x.NoReg)
 	modulus := s.constant(1, 0, 0, 0xc2000000)
+	s.checkShort(ghashBlocks)
 	s.Mov(x.W32, arg1, arg1)
 	s.elementAddress(ghashIn, arg0, arg1, x.W8)
 	s.Vmovdqu(w, ghashOrder, s.reversedBytes())

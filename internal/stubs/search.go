@@ -45,6 +45,7 @@ func (a *assembler) findDifference(left, right, bytes x.Reg, none x.Label) {
 func (s *stub) countPositives() {
 	s.jumpIfZero(arg0, s.slow)
 	s.checkRange(arg0, arg1, arg2, 0)
+	s.checkShort(arg2)
 	s.elementAddress(arg0, arg0, arg1, x.W8)
 	var whenNone x.Operand = arg2
 	if s.Op == intrinsic.HasNegatives {
@@ -93,6 +94,7 @@ func (s *stub) compareStrings() {
 	s.Mov(x.W32, longer, common)
 	s.Sub(x.W32, longer, other)
 	s.Cmov(x.Greater, x.W32, common, other)
+	s.checkShort(common)
 	for _, array := range [...]x.Reg{arg0, arg1} {
 		s.Lea(x.W64, array, s.Element(array, x.Imm(0), 0, x.NoReg))
 	}
@@ -119,6 +121,7 @@ func (s *stub) indexOfChar() {
 	s.Mov(x.W32, length, arg3)
 	s.Sub(x.W32, length, from)
 	s.checkRange(arg0, from, length, c.shift)
+	s.checkShort(length)
 	s.Shl(x.W32, length, c.shift)
 	s.elementAddress(arg0, arg0, from, c.width)
 	s.Fmov(x.W32, x.X1, arg1)
@@ -165,6 +168,21 @@ func (s *stub) indexOfString() {
 	const text, textEnd, limit, last, place, candidate, cursor = arg0, arg1, textLength, patternLength, arg2, arg3, arg4
 	s.Sub(x.W32, limit, patternLength)
 	s.Jcc(x.Less, absent)
+	s.checkShort(limit)
+	// Near misses can make the time quadratic. After too many the bytecode, which polls, starts again.
+	const patience, savedArgs = x.RBP, x.X4
+	args := [...]x.Reg{arg0, arg1, arg2, arg3, arg4}
+	for i, arg := range args {
+		s.Fmov(x.W32, savedArgs+x.Reg(i), arg)
+	}
+	s.Mov(x.W32, patience, x.Imm(intrinsic.SliceBytes/4))
+	startAgain := s.OutOfLine(func() {
+		for i, arg := range args {
+			s.Fmov(x.W32, arg, savedArgs+x.Reg(i))
+		}
+		s.Vzeroupper()
+		s.Jmp(s.slow)
+	})
 	s.Dec(x.W32, last)
 	s.Shl(x.W32, last, c.shift)
 	s.Shl(x.W32, limit, c.shift)
@@ -194,6 +212,8 @@ func (s *stub) indexOfString() {
 	s.Lea(x.W64, candidate, x.Indexed(text, place, 1, 0))
 	s.Mov(x.W32, cursor, last)
 	compare := s.Here()
+	s.Dec(x.W32, patience)
+	s.Jcc(x.Zero, startAgain)
 	s.Movzx(c.width, arg5, x.Indexed(pattern, cursor, 1, 0))
 	s.branch(c.width, arg5, x.NotEqual, x.Indexed(candidate, cursor, 1, 0), try)
 	s.Sub(x.W32, cursor, x.Imm(int32(c.width)))

@@ -20,6 +20,7 @@ func (s *stub) transcode(from, to x.Width) {
 	}
 	s.checkRange(copyFrom, copyFromIndex, copyLength, shift(from))
 	s.checkRange(copyTo, copyToIndex, copyLength, shift(to))
+	s.checkShort(copyLength)
 	s.elementAddress(copyFrom, copyFrom, copyFromIndex, from)
 	s.elementAddress(copyTo, copyTo, copyToIndex, to)
 }

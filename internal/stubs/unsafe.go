@@ -65,6 +65,7 @@ func (s *stub) dropClassBase() {
 
 // copyMemory is (unsafe, source base, long offset, target base, long offset, long bytes).
 func (s *stub) copyMemory() {
+	s.longIf(x.W64, macro.Arg(7), s.SliceLength())
 	s.Lea(x.W64, arg1, macro.FieldAt(arg1, arg2, 0))
 	s.Lea(x.W64, arg0, macro.FieldAt(arg4, arg5, 0))
 	s.Mov(x.W64, arg2, macro.Arg(7))
@@ -73,6 +74,7 @@ func (s *stub) copyMemory() {
 
 // setMemory is (unsafe, base, long offset, long bytes, byte).
 func (s *stub) setMemory() {
+	s.longIf(x.W64, arg4, s.SliceLength())
 	s.Lea(x.W64, arg0, macro.FieldAt(arg1, arg2, 0))
 	s.Mov(x.W64, arg2, arg4)
 	s.Mov(x.W32, arg1, macro.Arg(6))

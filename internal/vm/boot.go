@@ -56,6 +56,7 @@ func setUp() (err error) {
 		MaxRAMPercent: Options.MaxRAMPercentage, Verify: Options.VerifyHeap, Poison: Options.StressGC != 0,
 		Unloader: &unloading,
 	}
+	mem.Meta.SetLimit(Options.MaxMetaspaceBytes)
 	mem.Poison = config.Poison || config.Verify || Options.StressDeopt
 	if Heap, err = gc.New(config, collectorView{}); err != nil {
 		return err

@@ -13,7 +13,7 @@ import (
 func (t *Thread) Call(m *Method, args ...Value) Value {
 	t.refuseIfQuiet()
 	if t.freeSP < t.stackLimit() {
-		t.throwStackOverflow()
+		return t.callPastLimit(m, args)
 	}
 	sp := t.freeSP - abi.SlotBytes
 	*mem.At[mem.Addr](sp) = returnedStub
@@ -31,7 +31,7 @@ func (t *Thread) CallVirtual(m *Method, args ...Value) Value {
 func (t *Thread) SelectForCall(receiver object.Handle, resolved *Method) *Method {
 	c := ClassOf(receiver)
 	if resolved.Class.IsInterface() && resolved.isDispatched() {
-		if entry := c.interfaceEntry(resolved); entry != nil && entry.Get().Index&selectorIndex != 0 {
+		if entry := c.interfaceEntry(resolved.Class, resolved); entry != nil && entry.Get().Index&selectorIndex != 0 {
 			return t.selectAtFirstCall(c, resolved)
 		}
 	}

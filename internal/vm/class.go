@@ -40,6 +40,7 @@ type Class struct {
 	fieldGap                           uint32 // a free aligned 4 bytes below fieldsEnd, or zero
 	twins                              uint32 // later classes that would have had the same Key
 	selectors                          []meta.MethodID
+	constrained                        atomic.Pointer[[]*Method] // see constrainedMethods
 
 	cohort  *cohort
 	counted atomic.Bool // in LoadedClassCount

@@ -184,9 +184,31 @@ func (t *Thread) weigh(k *cohort, fileBytes int) {
 	}
 	pressure.Unlock()
 	if short {
-		t.Collect(gc.LastResort, "Metadata GC Clear Soft References")
+		t.collectMetadata()
 	} else if due {
 		t.Collect(gc.Full, "Metadata GC Threshold")
+	}
+}
+
+// collectMetadata returns once all that can be unloaded has been freed.
+func (t *Thread) collectMetadata() {
+	t.Collect(gc.LastResort, "Metadata GC Clear Soft References")
+	freed := make(chan struct{})
+	AfterReading(func() { close(freed) })
+	t.Blocking(func() { <-freed })
+	pressure.Lock()
+	defer pressure.Unlock()
+	pressure.liveMetadata = mem.Meta.Used()
+}
+
+// checkMetadataLimit lets the library go on loading its own classes, which it needs to handle the error.
+func (t *Thread) checkMetadataLimit(l *Loader) {
+	if l == BootLoader || Options.MaxMetaspaceBytes == 0 || mem.Meta.Used() <= mem.Meta.Capacity() {
+		return
+	}
+	t.refuseIfQuiet()
+	if t.collectMetadata(); mem.Meta.Used() > mem.Meta.Capacity() {
+		t.throwHeapFull(mem.Meta.Name())
 	}
 }
 

@@ -58,6 +58,7 @@ func (t *Thread) DefineClass(d Definition) *Class {
 	if d.Hidden && d.Name != "" {
 		c.Name = d.Name
 	}
+	t.checkMetadataLimit(d.Loader)
 	if c.cohort = d.Loader.cohort; d.Weak {
 		c.cohort = newCohort(nil)
 		defer c.anchorOwnCohort()

@@ -6,7 +6,6 @@ import (
 
 	"dewar/internal/bytecode"
 	"dewar/internal/classfile"
-	"dewar/internal/mem"
 	"dewar/internal/meta"
 )
 
@@ -79,28 +78,6 @@ func (m *Method) overridesEntry(index int) bool {
 	return false
 }
 
-// buildInterfaceTables fills c's tables with selectors, so that only methods that are called get selected.
-func (c *Class) buildInterfaceTables() {
-	if c.IsInterface() {
-		selectors := c.newMetaMethods(len(c.Methods))
-		c.selectors = make([]meta.MethodID, len(selectors))
-		for i := range selectors {
-			c.Methods[i].describe(&selectors[i], uint32(i)|selectorIndex)
-			c.selectors[i] = selectors[i].ID()
-		}
-	}
-	if c.Meta.Flags&meta.Abstract != 0 {
-		return
-	}
-	for _, s := range c.secondaries {
-		if len(s.selectors) != 0 {
-			methods := allocateMeta[meta.MethodID](c, len(s.selectors))
-			copy(methods, s.selectors)
-			c.Meta.FindSecondary(s.Meta).Methods = lowAddress(methods)
-		}
-	}
-}
-
 // Dispatch says how invokevirtual or invokeinterface reaches a resolved instance method: meta.Link's Mode, Target and Extra.
 func (m *Method) Dispatch() (mode meta.Mode, target, extra uint32) {
 	switch {
@@ -127,7 +104,7 @@ func (c *Class) Select(resolved *Method) *Method {
 		}
 		return c.virtuals[resolved.virtualIndex]
 	}
-	if entry := c.interfaceEntry(resolved); entry != nil && entry.Get().Index&selectorIndex == 0 {
+	if entry := c.interfaceEntry(resolved.Class, resolved); entry != nil && entry.Get().Index&selectorIndex == 0 {
 		return MethodByID(*entry)
 	}
 	if m := c.inheritedInstanceMethod(resolved); m != nil {
@@ -184,27 +161,6 @@ func (t *Thread) checkNoConflict(c *Class, name, descriptor string) {
 	if defaults := concrete(c.maximallySpecific(name, descriptor)); len(defaults) > 1 {
 		t.Throwf(IncompatibleClassChangeError, "Conflicting default methods: %s.%s %s.%s", defaults[0].Class.Name, name, defaults[1].Class.Name, name)
 	}
-}
-
-// selectAtFirstCall replaces a selector in the table of the receiver's class.
-func (t *Thread) selectAtFirstCall(c *Class, resolved *Method) *Method {
-	// Only invokeinterface insists on a public method, so the table must go on asking.
-	if m := c.inheritedInstanceMethod(resolved); m != nil && !m.Flags.IsPublic() && t.isAtInvokevirtual() {
-		return m
-	}
-	m := t.SelectOrThrow(c, resolved)
-	t.constrainSignature(resolved.Descriptor, m.Class.Loader, resolved.Class.Loader, m)
-	*c.interfaceEntry(resolved) = m.ID()
-	return m
-}
-
-// interfaceEntry returns c's table entry for a method of one of its interfaces, or nil if c has no tables.
-func (c *Class) interfaceEntry(resolved *Method) *meta.MethodID {
-	secondary := c.Meta.FindSecondary(resolved.Class.Meta)
-	if secondary == nil || secondary.Methods == 0 {
-		return nil
-	}
-	return &mem.Slice[meta.MethodID](secondary.Methods.Addr(), len(resolved.Class.Methods))[resolved.Meta.Index]
 }
 
 func (t *Thread) isAtInvokevirtual() bool {

@@ -25,7 +25,7 @@ type exit struct {
 func exitOf(ctx *abi.Context) exit {
 	e := exit{sp: ctx.SP(), pc: ctx.PC}
 	switch ctx.Request {
-	case abi.FirstCall, abi.EntryCheck, abi.GoMethod, abi.NativeThrow:
+	case abi.FirstCall, abi.EntryCheck, abi.GoMethod, abi.LongCall, abi.NativeThrow:
 		return e
 	case abi.Invalidated:
 		e.pc -= code.PatchBytes

@@ -20,6 +20,7 @@ func (t *Thread) Link(c *Class) {
 		t.verify(c)
 	}
 	t.constrainOverrides(c)
+	t.constrainImplementations(c)
 
 	c.initLock.Lock()
 	if !c.joined {

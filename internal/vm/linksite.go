@@ -94,7 +94,7 @@ func (t *Thread) linkCall(c *Class, in bytecode.Instruction) (meta.Link, *Class)
 	if entry.adapter != nil {
 		return polymorphicLink(c, in.Index, entry), nil
 	}
-	return callLink(in.Op, m)
+	return callLink(in.Op, entry.class, m)
 }
 
 func polymorphicLink(c *Class, index int, entry *constant) meta.Link {
@@ -105,7 +105,7 @@ func polymorphicLink(c *Class, index int, entry *constant) meta.Link {
 }
 
 // callLink also returns the class that the call initialises.
-func callLink(op bytecode.Op, m *Method) (meta.Link, *Class) {
+func callLink(op bytecode.Op, named *Class, m *Method) (meta.Link, *Class) {
 	link := meta.Link{Mode: meta.CallDirect, Target: uint32(m.ID()), Kind: m.Meta.Result, ArgSlots: uint8(m.Meta.ArgSlots)}
 	switch op {
 	case bytecode.Invokestatic:
@@ -113,6 +113,9 @@ func callLink(op bytecode.Op, m *Method) (meta.Link, *Class) {
 		return link, m.Class
 	case bytecode.Invokevirtual, bytecode.Invokeinterface:
 		link.Mode, link.Target, link.Extra = m.Dispatch()
+	}
+	if link.Mode == meta.CallInterface && named.IsInterface() {
+		link.Target, link.Extra = methodIDBytes*uint32(named.tableIndex(m)), uint32(named.ID())
 	}
 	return link, nil
 }

@@ -41,6 +41,7 @@ type Method struct {
 	behindStub   *mem.Addr     // the entry of its bytecode, if the stub has a rare case
 	largestFrame atomic.Uint32 // of any code that has been its entry
 	hidden       atomic.Uint32 // see IsHidden
+	balance      atomic.Uint32 // see isUnbalanced
 	frames       atomic.Pointer[flow.Frames]
 	lastRebuilt  atomic.Pointer[frameShape]
 	kinds        atomic.Pointer[[]byte] // see ArgKinds
@@ -86,6 +87,14 @@ func (m *Method) ID() meta.MethodID { return m.Meta.ID() }
 
 // IsConstructor reports whether m is an instance initialisation method.
 func (m *Method) IsConstructor() bool { return m.Name == classfile.ConstructorName }
+
+// lockFor returns what a call of a synchronized method locks.
+func (m *Method) lockFor(args []Value) object.Handle {
+	if m.Flags.IsStatic() {
+		return m.Class.Mirror()
+	}
+	return args[0].Handle()
+}
 
 // IsHidden reports whether stack traces leave the method out.
 func (m *Method) IsHidden() bool {

@@ -68,7 +68,7 @@ func (m *Method) linkQuietly(in bytecode.Instruction) (link meta.Link, guard *Cl
 		ok = callee != nil && !callee.IsPolymorphic() && callee.Flags.IsStatic() == (in.Op == bytecode.Invokestatic) &&
 			(in.Op != bytecode.Invokespecial || !callee.isDispatched() || c.selectsAsResolved(in.Index, callee))
 		if ok {
-			link, guard = callLink(in.Op, callee)
+			link, guard = callLink(in.Op, c.pool[in.Index].Load().class, callee)
 		}
 	case bytecode.Ldc, bytecode.Ldc2W:
 		return c.peekConstant(in.Index)

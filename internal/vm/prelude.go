@@ -12,7 +12,9 @@ import (
 type prelude func(t *Thread, args []Value) (result Value, answered bool)
 
 // HasPrelude reports whether the runtime must see each call, so that the method cannot be inlined.
-func (m *Method) HasPrelude() bool { return m.Class.Loader == BootLoader && preludeOf(m) != nil }
+func (m *Method) HasPrelude() bool {
+	return m.Class.Loader == BootLoader && preludeOf(m) != nil || m.isUnbalanced()
+}
 
 func preludeOf(m *Method) prelude {
 	switch m.Class.Name {
@@ -65,8 +67,7 @@ func preludeOf(m *Method) prelude {
 
 func (t *Thread) callWithPrelude(ctx *abi.Context, m *Method, args []Value) *abi.Context {
 	if result, answered := m.prelude(t, args); answered {
-		ctx.Regs[abi.ResultReg] = result.bits(classfile.Kind(m.Meta.Result))
-		return ctx
+		return m.returning(ctx, result)
 	}
 	ctx = t.callContext(ctx.SP()-abi.SlotBytes, m, args)
 	ctx.PC = interp.Entry(m.Meta)

@@ -107,6 +107,11 @@ func (m *Method) prepareBytecode() mem.Addr {
 	m.Meta.InvocationLimit, m.Meta.BackEdgeLimit = NoLimit, NoLimit
 	m.largestFrame.Store(m.Meta.FrameBytes)
 	m.hasHandlers = body.HandlerCount() != 0
+	if m.isUnbalanced() {
+		m.Meta.Flags |= meta.Synchronized
+		interp.Prepare(m.Meta, body.Bytes, m.Class.Metadata())
+		return goMethodStub
+	}
 	if m.Class == ObjectClass && m.IsConstructor() {
 		interp.PrepareObjectInit(m.Meta, body.Bytes)
 	} else {
@@ -163,7 +168,7 @@ func (m *Method) IsPrepared() bool { return m.baseEntry.Load() != 0 }
 
 // IsBuiltIn reports whether a prepared method runs only as an intrinsic's stub or as Go code. Its entry never changes.
 func (m *Method) IsBuiltIn() bool {
-	return m.hasStub && m.behindStub == nil || m.native != nil || m.prelude != nil
+	return m.hasStub && m.behindStub == nil || m.native != nil || m.prelude != nil || m.isUnbalanced()
 }
 
 // SetCode makes compiled code, or for nil the interpreter, the entry of a prepared method.

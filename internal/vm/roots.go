@@ -17,13 +17,20 @@ type collectorView struct{}
 
 func (collectorView) TLABs(visit func(*abi.TLAB)) {
 	for _, t := range world.threads {
-		visit(&t.ABI.TLAB)
+		if !t.isIdle() {
+			visit(&t.ABI.TLAB)
+		}
 	}
 }
 
 func (collectorView) Roots(visit func(object.Slot)) {
+	rootsVisited = true
 	for _, t := range world.threads {
-		t.VisitRoots(visit)
+		if t.isIdle() {
+			t.visitIdleRoots(visit)
+		} else {
+			t.VisitRoots(visit)
+		}
 	}
 }
 

@@ -23,6 +23,12 @@ var world struct {
 	sleepers atomic.Int32
 }
 
+// What abi.Thread.Poll holds, other than zero.
+const (
+	pollStop = 1
+	pollIdle = 2 // see idle.go
+)
+
 func (t *Thread) setState(s abi.State) { atomic.StoreUint32((*uint32)(&t.ABI.State), uint32(s)) }
 
 func (t *Thread) isSafe() bool {
@@ -34,10 +40,15 @@ func (t *Thread) becomeRunning() {
 	for {
 		restarts := atomic.LoadUint32(&world.restarts)
 		t.setState(abi.Running)
-		if atomic.LoadUint32(&t.ABI.Poll) == 0 {
+		poll := atomic.LoadUint32(&t.ABI.Poll)
+		if poll == 0 {
 			return
 		}
-		t.setState(abi.Safe)
+		if t.setState(abi.Safe); poll == pollIdle {
+			t.lockWorld()
+			world.Unlock()
+			return
+		}
 		world.sleepers.Add(1)
 		host.FutexWait(&world.restarts, restarts, host.Forever)
 		world.sleepers.Add(-1)
@@ -60,11 +71,17 @@ func (t *Thread) Blocking(wait func()) {
 
 // Exclusive runs a function during which no thread starts, ends or stops the world. It must reach no safepoint.
 func (t *Thread) Exclusive(f func()) {
-	if !world.TryLock() {
-		t.Blocking(world.Lock)
-	}
+	t.lockWorld()
 	defer world.Unlock()
 	f()
+}
+
+func (t *Thread) lockWorld() {
+	if !world.TryLock() {
+		t.setState(abi.Safe)
+		world.Lock()
+	}
+	t.rouse()
 }
 
 // WithHeap lets a goroutine that is no Java thread touch objects: none moves until the function returns.
@@ -88,13 +105,13 @@ func (t *Thread) stopOthers(reason string, f func()) {
 	stop := Safepoint{Reason: reason}
 	stop.note(&stop.Began)
 	for _, other := range world.threads {
-		if other != t {
+		if other != t && !other.isIdle() {
 			other.ABI.StackLimit = abi.StopAtEntry
-			atomic.StoreUint32(&other.ABI.Poll, 1)
+			atomic.StoreUint32(&other.ABI.Poll, pollStop)
 		}
 	}
 	for _, other := range world.threads {
-		for tries := 0; other != t && !other.isSafe(); tries++ {
+		for tries := 0; other != t && !other.isIdle() && !other.isSafe(); tries++ {
 			backOff(tries)
 		}
 	}
@@ -106,14 +123,24 @@ func (t *Thread) stopOthers(reason string, f func()) {
 }
 
 func restartWorld() {
+	if rootsVisited {
+		rootsVisited = false
+		settleIdleThreads()
+	}
 	for _, t := range world.threads {
-		t.ABI.StackLimit = t.stackLimit()
-		atomic.StoreUint32(&t.ABI.Poll, 0)
+		if !t.isIdle() {
+			t.allowToRun()
+		}
 	}
 	atomic.AddUint32(&world.restarts, 1)
 	if world.sleepers.Load() != 0 {
 		host.FutexWake(&world.restarts, math.MaxInt32)
 	}
+}
+
+func (t *Thread) allowToRun() {
+	t.ABI.StackLimit = t.stackLimit()
+	atomic.StoreUint32(&t.ABI.Poll, 0)
 }
 
 // backOff waits for a thread that will not say when it has stopped, since it may just go into C.

@@ -126,7 +126,7 @@ func (t *Thread) TakePending() object.Handle {
 func (t *Thread) answer(ctx *abi.Context) *abi.Context {
 	first, second := t.ABI.Operands[0], t.ABI.Operands[1]
 	switch ctx.Request {
-	case abi.FirstCall, abi.EntryCheck, abi.GoMethod:
+	case abi.FirstCall, abi.EntryCheck, abi.GoMethod, abi.LongCall:
 		return t.answerCall(ctx)
 	case abi.NativeThrow:
 		t.Rethrow(t.TakePending())
@@ -152,7 +152,7 @@ func (t *Thread) answer(ctx *abi.Context) *abi.Context {
 	case abi.MonitorEnter:
 		t.enterMonitor(t.NewHandle(object.Ref(first)))
 	case abi.MonitorExit:
-		t.Unlock(t.NewHandle(object.Ref(first)))
+		t.exitMonitor(t.NewHandle(object.Ref(first)))
 	case abi.InvocationLimit:
 		t.stressCollector()
 		extensions.Compiler.InvocationLimit(t, t.topFrame().method())
@@ -191,8 +191,12 @@ func (t *Thread) answerCall(ctx *abi.Context) *abi.Context {
 		if m.prelude != nil {
 			return t.callWithPrelude(ctx, m, args)
 		}
-		ctx.Regs[abi.ResultReg] = t.callGo(m, args).bits(classfile.Kind(m.Meta.Result))
-		return ctx
+		if m.balance.Load() == unbalanced {
+			return t.callFenced(ctx, m, args)
+		}
+		return m.returning(ctx, t.callGo(m, args))
+	case abi.LongCall:
+		return m.returning(ctx, extensions.LongCall(t, m, args))
 	case abi.FirstCall:
 		if id.Get().Index&selectorIndex != 0 {
 			m = t.selectAtFirstCall(ClassOf(args[0].Handle()), m)
@@ -200,11 +204,17 @@ func (t *Thread) answerCall(ctx *abi.Context) *abi.Context {
 		t.prepare(m, args)
 	case abi.EntryCheck:
 		if t.Poll(); sp < t.stackLimit()+mem.Addr(m.largestFrame.Load())+stackCheckMargin {
-			t.throwStackOverflow()
+			return m.returning(ctx, t.callPastLimit(m, args))
 		}
 		t.obey()
 	}
 	return t.callContext(sp, m, args)
+}
+
+// returning ends a call of m that has made a request.
+func (m *Method) returning(ctx *abi.Context, result Value) *abi.Context {
+	ctx.Regs[abi.ResultReg] = result.bits(classfile.Kind(m.Meta.Result))
+	return ctx
 }
 
 // stackCheckMargin covers the frame of a native method's wrapper.
@@ -221,10 +231,7 @@ func (t *Thread) callGo(m *Method, args []Value) Value {
 		t.exits[len(t.exits)-1].native = m
 	}
 	if m.Flags.IsSynchronized() {
-		locked := m.Class.Mirror()
-		if !m.Flags.IsStatic() {
-			locked = args[0].Handle()
-		}
+		locked := m.lockFor(args)
 		t.Lock(locked)
 		defer func() { t.release(locked.Ref()) }()
 	}

@@ -42,9 +42,15 @@ type Thread struct {
 	quiet       bool // see quietly
 	outOfMemory bool // making an OutOfMemoryError
 	faulted     bool // see deferFault
+	inReserve   bool // see callPastLimit
 	traceBuffer []PackedPosition
 	slotBuffer  []flow.Slot
 	crossings   [abi.RequestCount]uint64
+
+	// See idle.go. The world lock guards these.
+	idleRoots     []idleRoot
+	idleAtMonitor bool
+	requestsSeen  uint64
 
 	permit, wakeUp event // for LockSupport.park; for sleep and monitors
 	contender      contender
@@ -69,8 +75,8 @@ const (
 
 	// handleSlack is kept back for making the error that reports running out of handles.
 	handleSlack = 16 << 10
-	// stackReserve is the room below the stack limit, for C code, requests and deoptimisation.
-	stackReserve = 96 << 10
+	// stackReserve is the room below the stack limit, for C code, requests, deoptimisation and critical methods.
+	stackReserve = 128 << 10
 )
 
 var (
@@ -101,7 +107,7 @@ func newThread() (*Thread, error) {
 	}
 	t.Foreign, t.stack, t.daemon = nil, host.Stack{}, true
 	t.OSThread, t.Blocks, t.Waits = 0, 0, 0
-	t.faulted = false
+	t.faulted, t.idleRoots = false, nil
 	t.permit.clear()
 	world.threads = append(world.threads, t)
 	return t, nil
@@ -120,7 +126,7 @@ func (t *Thread) begin(stack host.Stack) {
 	world.Lock()
 	t.stack, t.freeSP = stack, stack.Top
 	t.ABI.StackLimit = t.stackLimit()
-	t.setState(abi.Running)
+	t.rouse()
 	ThreadStarts.Emit(t)
 	world.Unlock()
 }
@@ -129,7 +135,8 @@ func (t *Thread) begin(stack host.Stack) {
 func (t *Thread) retire() {
 	ThreadEnds.Emit(t)
 	allocatedByEnded += t.AllocatedBytes()
-	world.threads = slices.DeleteFunc(world.threads, func(other *Thread) bool { return other == t })
+	i := slices.Index(world.threads, t)
+	world.threads = slices.Delete(world.threads, i, i+1)
 	world.spare = append(world.spare, t)
 	t.forgetOrders()
 	t.setState(abi.Safe)
@@ -139,8 +146,6 @@ func (t *Thread) retire() {
 		world.userEnded.signal()
 	}
 }
-
-func (t *Thread) stackLimit() mem.Addr { return t.stack.Low + stackReserve }
 
 // HandleBase is the bottom of the handle stack.
 func (t *Thread) HandleBase() mem.Addr { return mem.Of(t.ABI) + handlesOffset }

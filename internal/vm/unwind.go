@@ -21,7 +21,9 @@ func (t *Thread) unwind(exception object.Handle) *abi.Context {
 			if handler := t.findHandler(m, f.bci(), &exception); handler >= 0 {
 				return t.enterHandler(f.header(), m, f.code, handler, exception)
 			}
-			if m.Meta.Flags&meta.Synchronized != 0 {
+			if m.balance.Load() == unbalanced {
+				exception = t.unwindFence(m, exception)
+			} else if m.Meta.Flags&meta.Synchronized != 0 {
 				t.release(f.header().Lock)
 			}
 		case code.Optimised:

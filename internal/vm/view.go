@@ -138,7 +138,7 @@ type HeldMonitor struct {
 // so they are matched by what each frame's bytecode must hold.
 func (v View) MonitorsByFrame() []HeldMonitor {
 	var depths []int
-	depth, locks := 0, v.locks
+	depth, locks := 0, slices.DeleteFunc(slices.Clone(v.locks), func(e abi.LockEntry) bool { return e.Nested == fenceNested })
 	for p := range v.Stack {
 		count := 0
 		if p.Method.HasCode() {

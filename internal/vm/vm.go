@@ -60,8 +60,10 @@ func Processors() int {
 type Extensions struct {
 	// Natives returns the Go implementation of a native or intrinsic method of the JDK, or nil.
 	Natives func(m *Method) Native
-	Dynamic DynamicLinker
-	Foreign Foreign
+	// LongCall answers that request.
+	LongCall func(t *Thread, m *Method, args []Value) Value
+	Dynamic  DynamicLinker
+	Foreign  Foreign
 	// DumpHeap serves -XX:+HeapDumpOnOutOfMemoryError, without allocating in the heap.
 	DumpHeap func(t *Thread)
 	// Compiler is nil if everything is interpreted.

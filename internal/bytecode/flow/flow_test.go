@@ -8,6 +8,8 @@ import (
 
 	"dewar/internal/bytecode"
 	"dewar/internal/bytecode/classtest"
+	"dewar/internal/classfile"
+	"dewar/internal/classfile/classwriter"
 )
 
 // probe returns the index of the method's one nop, which marks the place that a test looks at.
@@ -153,5 +155,39 @@ func TestAtDoesNotAllocate(t *testing.T) {
 	bci, buffer := probe(f.Graph), make([]Slot, 4)
 	if n := testing.AllocsPerRun(5, func() { f.At(bci, nil, buffer) }); n != 0 {
 		t.Errorf("%v allocations", n)
+	}
+}
+
+func TestAStaticAccessorKeepsItsHandle(t *testing.T) {
+	for access, want := range map[string]bool{
+		"getfield java/lang/invoke/VarHandleInts$FieldStaticReadOnly base Ljava/lang/Object;":                true,
+		"invokestatic java/lang/invoke/DirectMethodHandle staticBase (Ljava/lang/Object;)Ljava/lang/Object;": true,
+		"getfield java/lang/invoke/VarHandleInts$FieldInstanceReadOnly receiverType Ljava/lang/Class;":       false,
+	} {
+		b := &classtest.Builder{Builder: classwriter.New(49, "java/lang/invoke/Accessor")}
+		b.Method(classfile.AccStatic, "get", "(Ljava/lang/Object;)V", b.Code(1, 1, "aload_0 | "+access+" | nop | pop | return"))
+		g := NewGraph(&b.Parse().Methods[0])
+		if got := g.LiveAt(probe(g)).Has(0); got != want || g.KeepsHandle() != want {
+			t.Errorf("after %s the handle is live: %v, want %v", access, got, want)
+		}
+	}
+}
+
+func TestBalancesMonitors(t *testing.T) {
+	const call = " | invokestatic T g ()V | "
+	for source, want := range map[string]bool{
+		"aload_0 | monitorenter | aload_0 | monitorexit | return": true,
+		"aload_0 | dup | astore_1 | monitorenter | try: nop" + call + `aload_1 | monitorexit | end: return
+			handler: aload_1 | monitorexit | last: athrow | .catch try end handler | .catch handler last handler`: true,
+		"aload_0 | monitorenter | aload_0 | aconst_null | astore_0 | monitorexit | return": true,
+		"aload_0 | monitorenter | return":                                                  false,
+		"aload_0 | monitorexit | return":                                                   false,
+		"aload_0 | monitorenter | aload_1 | monitorexit | return":                          false,
+		"aload_0 | monitorenter" + call + "aload_0 | monitorexit | return":                 false,
+		"again: aload_0 | monitorenter | goto again":                                       false,
+	} {
+		if got := NewGraph(classtest.StaticMethod("(Ljava/lang/Object;Ljava/lang/Object;)V", 2, 2, source)).BalancesMonitors(); got != want {
+			t.Errorf("%s: got %v, want %v", source, got, want)
+		}
 	}
 }

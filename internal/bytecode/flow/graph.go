@@ -24,6 +24,7 @@ type Graph struct {
 
 	livenessOnce sync.Once
 	liveIn       []Locals // by block ID
+	keepsHandle  bool
 }
 
 // Block is a run of instructions with one entry, one normal exit and one list of handlers.

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"dewar/internal/bytecode"
 )
@@ -40,6 +41,29 @@ func (g *Graph) LiveAt(bci int) Locals {
 	return live
 }
 
+// KeepsHandle reports whether each return counts as a read of local 0. That is so in the library's accessors of static fields,
+// whose first argument is a handle: they take a base from it, which is null in dewar, so only the handle keeps the class loaded.
+func (g *Graph) KeepsHandle() bool {
+	g.livenessOnce.Do(g.solveLiveness)
+	return g.keepsHandle
+}
+
+func (g *Graph) usesStaticBase() bool {
+	class := g.Method.Class()
+	if !g.Method.Flags.IsStatic() || !strings.HasPrefix(class.Name, "java/lang/invoke/") {
+		return false
+	}
+	for bci := 0; bci < len(g.Code.Bytes); {
+		in := bytecode.Decode(g.Code.Bytes, bci)
+		if bci = in.Next(); in.Op == bytecode.Getfield || in.Op == bytecode.Invokestatic {
+			if ref := class.Pool.MemberRef(in.Index); ref.Name == "staticBase" || ref.Name == "base" && strings.Contains(ref.Class, "$FieldStatic") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (g *Graph) newSets(count int) []Locals {
 	words := (g.Code.MaxLocals + 63) / 64
 	sets, storage := make([]Locals, count), make(Locals, count*words)
@@ -54,6 +78,9 @@ func (g *Graph) summarise(start, end int, read, written Locals) {
 	for bci := start; bci < end; {
 		in := bytecode.Decode(g.Code.Bytes, bci)
 		bci = in.Next()
+		if in.Op.Has(bytecode.Returns) && g.keepsHandle {
+			read.add(0)
+		}
 		if !in.Op.Has(bytecode.LoadsLocal | bytecode.StoresLocal) {
 			continue
 		}
@@ -82,6 +109,7 @@ func (g *Graph) liveBefore(b *Block, read, written, live Locals) {
 }
 
 func (g *Graph) solveLiveness() {
+	g.keepsHandle = g.usesStaticBase()
 	g.liveIn = g.newSets(len(g.Blocks))
 	read, written, live := g.newSets(len(g.Blocks)), g.newSets(len(g.Blocks)), g.newSets(1)[0]
 	for _, b := range g.Order {

@@ -5,6 +5,7 @@ import (
 	"dewar/internal/c2/ir"
 	"dewar/internal/classfile"
 	"dewar/internal/code"
+	"dewar/internal/intrinsic"
 	"dewar/internal/meta"
 	"dewar/internal/object"
 )
@@ -20,6 +21,7 @@ func (p *parser) clone(callee *method, original *ir.Value) *ir.Value {
 		return copied
 	}
 	length, zero := p.Length(original), p.F.Int(0)
+	p.checkShort(t.Class, length)
 	copied := p.newArray(p.ClassOf(original), length)
 	copied.Type = t.Meet(copied.Type)
 	p.copyElements(t.Class, original, zero, copied, zero, length)
@@ -48,6 +50,11 @@ func (p *parser) cloneInstance(original *ir.Value) *ir.Value {
 		}
 	}
 	return copied
+}
+
+// checkShort leaves a long copy to the interpreter, where it reaches safepoints. That costs little beside the copy.
+func (p *parser) checkShort(array meta.ClassID, count *ir.Value) {
+	p.check(fold.Is(count, ir.Le, p.F.Int(intrinsic.SliceBytes>>array.Get().ElementShift)), code.TrapExpected)
 }
 
 // copyElements moves a few elements one by one, which needs no call and lets a new array stay unallocated.
@@ -97,6 +104,7 @@ func (p *parser) arrayCopy(from, fromIndex, to, toIndex, count *ir.Value) (expan
 		p.check(fold.Is(side[1], ir.NotLt, p.F.Int(0)), code.TrapIntrinsic)
 		p.check(fold.Is(count, ir.Le, p.Binary(ir.Sub, p.Length(side[0]), side[1])), code.TrapIntrinsic)
 	}
+	p.checkShort(class, count)
 	p.copyElements(class, from, fromIndex, to, toIndex, count)
 	return true
 }

@@ -164,7 +164,7 @@ func (p *plan) markDeaths(b *flow.Block, scratch *[]bytecode.Instruction) {
 		for _, catch := range b.Handlers {
 			live = live || p.LiveIn(catch.Block).Has(in.Index)
 		}
-		p.dies[in.BCI] = !live
+		p.dies[in.BCI] = !live && (in.Index != 0 || !p.KeepsHandle())
 		switch {
 		case in.Op.Has(bytecode.LoadsLocal):
 			next[in.Index] = read

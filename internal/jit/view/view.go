@@ -157,6 +157,9 @@ func (v *Optimising) UniqueTarget(bound meta.ClassID, link meta.Link) meta.Metho
 }
 
 func findTarget(class meta.ClassID, link meta.Link, find func(*vm.Class, *vm.Method) *vm.Method, known *[]facts.Target) meta.MethodID {
+	if link.Mode == meta.CallInterface && !class.Get().IsSubtypeOf(meta.ClassID(link.Extra).Get()) {
+		return 0
+	}
 	resolved := resolvedMethod(link)
 	for _, t := range *known {
 		if t.Class == class && t.Resolved == resolved.ID() {
@@ -173,12 +176,11 @@ func findTarget(class meta.ClassID, link meta.Link, find func(*vm.Class, *vm.Met
 
 // resolvedMethod is the inverse of vm.Method.Dispatch.
 func resolvedMethod(link meta.Link) *vm.Method {
-	const methodIDBytes = 4
 	switch link.Mode {
 	case meta.CallVirtual:
 		return vm.MethodByID(meta.MethodID(link.Extra))
 	case meta.CallInterface:
-		return &vm.ClassByID(meta.ClassID(link.Extra)).Methods[link.Target/methodIDBytes]
+		return vm.MethodOfLink(link)
 	}
 	return vm.MethodByID(meta.MethodID(link.Target))
 }

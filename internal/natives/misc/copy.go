@@ -3,11 +3,14 @@ package misc
 import (
 	"fmt"
 
+	"dewar/internal/intrinsic"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
+
+var systemArrayCopy = vm.KnownMethod{Class: "java/lang/System", Name: "arraycopy", Descriptor: "(Ljava/lang/Object;ILjava/lang/Object;II)V"}
 
 func clone(t *vm.Thread, args []vm.Value) vm.Value {
 	original := args[0].Handle()
@@ -15,6 +18,10 @@ func clone(t *vm.Thread, args []vm.Value) vm.Value {
 	switch c := vm.ClassOf(original); {
 	case c.IsArray():
 		copied = t.NewArray(c.Element, original.Ref().Length())
+		if original.Ref().Bytes() > intrinsic.SliceBytes {
+			systemArrayCopy.Call(t, args[0], 0, vm.Object(copied), 0, vm.Int(int32(original.Ref().Length())))
+			return vm.Object(copied)
+		}
 	case c.Meta.Flags&meta.Cloneable == 0 || c.Meta.Shape >= meta.SoftReference:
 		t.Throw("java/lang/CloneNotSupportedException", c.String())
 	default:
