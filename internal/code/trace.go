@@ -54,8 +54,10 @@ const (
 	Dispatched         // through a table
 )
 
-// NewTrace begins the trace of a compilation.
-func NewTrace(root meta.MethodID) *Trace { return &Trace{Calls: []Call{{Callee: root, Freq: 1}}} }
+// Begin empties the trace for the compilation of a method. It keeps its memory.
+func (t *Trace) Begin(root meta.MethodID) {
+	t.Calls, t.Marks = append(t.Calls[:0], Call{Callee: root, Freq: 1}), t.Marks[:0]
+}
 
 // AddCall records a decision. The scope of an Inlined call is then the LatestScope.
 func (t *Trace) AddCall(c Call) {

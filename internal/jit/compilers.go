@@ -14,7 +14,7 @@ import (
 func (j *JIT) newBaselineCompiler() compiler {
 	c, noFacts := new(c1.Compiler), new(facts.Record)
 	return func(t *task) {
-		c.Trace = t.begin()
+		c.Trace = t.begin(c.Trace)
 		compiled, err := c.Compile(view.Baseline{Root: t.method.ID()}, t.method.ID(), int(t.tier))
 		j.finish(t, compiled, noFacts, err)
 	}
@@ -23,7 +23,7 @@ func (j *JIT) newBaselineCompiler() compiler {
 func (j *JIT) newOptimisingCompiler() compiler {
 	c, v, namer := c2.NewCompiler(j.options), view.NewOptimising(adviser{j}), new(stored.Namer)
 	return func(t *task) {
-		c.Trace = t.begin()
+		c.Trace = t.begin(c.Trace)
 		compiled, err := c.Compile(v, t.method.ID(), t.loop)
 		if err != nil && t.metUnloading() {
 			err = errUnloaded

@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"cmp"
 	"time"
 
 	"dewar/internal/code"
@@ -32,7 +33,7 @@ type Compilation struct {
 	Request
 	Code *code.Installed // nil if Err says why there is none
 	Err  error
-	// Stored code comes from the warm cache, and has no Trace.
+	// Stored code comes from the warm cache, and has no Trace. A Trace lasts only as long as the event.
 	Stored bool
 	Trace  *code.Trace
 	Took   time.Duration
@@ -70,10 +71,11 @@ func requestFor(id int, m *method, tier policy.Tier, loop int) Request {
 
 func (t *task) request() Request { return requestFor(t.id, t.method, t.tier, t.loop) }
 
-// begin starts a compilation's clock, and returns its trace if anybody will read that.
-func (t *task) begin() *code.Trace {
+// begin starts a compilation's clock, and returns its trace if anybody will read that. The compiler's last trace may be nil.
+func (t *task) begin(last *code.Trace) *code.Trace {
 	if t.began = vm.Uptime(); Compilations.On() {
-		t.trace = code.NewTrace(t.method.ID())
+		t.trace = cmp.Or(last, new(code.Trace))
+		t.trace.Begin(t.method.ID())
 	}
 	return t.trace
 }

@@ -18,13 +18,7 @@ type parsePhase struct {
 }
 
 func writeParsePhase(d *document, e jit.Compilation) {
-	decisions := listing.DecisionsOf(e.Trace)
-	var calls []listing.Call
-	if decisions != nil {
-		calls = decisions.Calls
-	} else {
-		calls = listing.Copy(e.Code, nil).Calls()
-	}
+	calls := listing.Copy(e.Code, listing.DecisionsOf(e.Trace)).Calls()
 	name := "buildIR"
 	if compilerName(e.Tier) == "c2" {
 		name = "parse"

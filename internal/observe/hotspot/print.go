@@ -38,7 +38,7 @@ func describeCompilation(o *options.Options, e jit.Compilation) string {
 		b.WriteString(compilationLine(e.Request, remarkOn(e)))
 	}
 	if withCalls {
-		writeInlining(&b, listing.DecisionsOf(e.Trace).Calls[1:])
+		writeInlining(&b, listing.DecisionsOf(e.Trace).Calls()[1:])
 	}
 	b.WriteString(assemblyOf(o, e))
 	return b.String()

@@ -2,6 +2,7 @@ package listing
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"dewar/internal/code"
@@ -9,11 +10,21 @@ import (
 	"dewar/internal/vm"
 )
 
-// Decisions are a code.Trace that outlives the compilation.
+// Decisions are a code.Trace that outlives the compilation. A report keeps them for all code, so they are compact.
 type Decisions struct {
-	// Calls are a tree in preorder. The root is the compiled method.
-	Calls []Call
-	marks []code.Mark
+	records  []record // by scope
+	marks    []code.Mark
+	refusals []string
+}
+
+// record is a Call.
+type record struct {
+	callee  *vm.Method
+	seen    *Receivers // nil if there are none
+	at      code.Origin
+	freq    float32
+	outcome code.Outcome
+	refusal uint8 // in refusals
 }
 
 // Call is a code.Call.
@@ -23,7 +34,6 @@ type Call struct {
 	Refusal string
 	Seen    Receivers
 	Freq    float32
-	caller  code.Scope
 	Depth   uint8
 	Outcome code.Outcome
 }
@@ -71,24 +81,65 @@ func DecisionsOf(trace *code.Trace) *Decisions {
 	if trace == nil {
 		return nil
 	}
-	d := &Decisions{Calls: make([]Call, len(trace.Calls)), marks: trace.Marks}
-	for i, from := range trace.Calls {
-		call := &d.Calls[i]
-		*call = Call{Refusal: from.Refusal, Seen: ReceiversOf(from.Seen), Freq: from.Freq, caller: from.At.Scope, Outcome: from.Outcome}
-		if from.Callee != 0 {
-			call.Callee = vm.MethodByID(from.Callee)
+	d := &Decisions{records: make([]record, len(trace.Calls)), marks: slices.Clone(trace.Marks)}
+	for i := range trace.Calls {
+		call, r := &trace.Calls[i], &d.records[i]
+		r.at, r.freq, r.outcome = call.At, call.Freq, call.Outcome
+		if call.Callee != 0 {
+			r.callee = vm.MethodByID(call.Callee)
 		}
-		if i > 0 {
-			call.At, call.Depth = d.position(from.At), d.scope(from.At.Scope).Depth+1
+		if call.Seen.Total() != 0 {
+			r.seen = new(ReceiversOf(call.Seen))
+		}
+		if call.Outcome == code.Called {
+			if !slices.Contains(d.refusals, call.Refusal) {
+				d.refusals = append(d.refusals, call.Refusal)
+			}
+			r.refusal = uint8(slices.Index(d.refusals, call.Refusal))
 		}
 	}
 	return d
 }
 
-func (d *Decisions) scope(s code.Scope) *Call { return &d.Calls[s-1] }
+// Calls returns the tree of calls in preorder. The root is the compiled method.
+func (d *Decisions) Calls() []Call {
+	calls := make([]Call, len(d.records))
+	for i := range calls {
+		if calls[i] = d.call(&d.records[i]); i > 0 {
+			calls[i].Depth = calls[d.records[i].at.Scope-1].Depth + 1
+		}
+	}
+	return calls
+}
+
+// RealCallAt returns the most frequent call of an instruction that was not inlined. It is zero if there is none, or d is nil.
+func (d *Decisions) RealCallAt(at vm.Position) (chosen Call) {
+	for i := 1; d != nil && i < len(d.records); i++ {
+		if r := &d.records[i]; r.outcome >= code.Called && r.freq >= chosen.Freq && d.position(r.at) == at {
+			chosen = d.call(r)
+		}
+	}
+	return chosen
+}
+
+func (d *Decisions) call(r *record) Call {
+	call := Call{Callee: r.callee, Freq: r.freq, Outcome: r.outcome}
+	if r.at.Scope != 0 {
+		call.At = d.position(r.at)
+	}
+	if r.seen != nil {
+		call.Seen = *r.seen
+	}
+	if r.outcome == code.Called {
+		call.Refusal = d.refusals[r.refusal]
+	}
+	return call
+}
+
+func (d *Decisions) scope(s code.Scope) *record { return &d.records[s-1] }
 
 func (d *Decisions) position(o code.Origin) vm.Position {
-	return vm.Position{Method: d.scope(o.Scope).Callee, BCI: int(o.BCI)}
+	return vm.Position{Method: d.scope(o.Scope).callee, BCI: int(o.BCI)}
 }
 
 // Name is the callee's, or else that of the method which the instruction names.

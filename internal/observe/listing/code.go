@@ -68,10 +68,8 @@ func (c *Code) AppendOrigin(frames []vm.Position, offset uint32) []vm.Position {
 	if after == 0 || marks[after-1].Scope == 0 {
 		return frames
 	}
-	origin := marks[after-1].Origin
-	frames = append(frames, c.decisions.position(origin))
-	for call := c.decisions.scope(origin.Scope); call.caller != 0; call = c.decisions.scope(call.caller) {
-		frames = append(frames, call.At)
+	for origin := marks[after-1].Origin; origin.Scope != 0; origin = c.decisions.scope(origin.Scope).at {
+		frames = append(frames, c.decisions.position(origin))
 	}
 	return frames
 }
@@ -90,7 +88,7 @@ func (c *Code) AppendSite(frames []vm.Position, site *code.Site) []vm.Position {
 // Calls returns the tree of calls. Of stored code it has only the inlined methods in which the code can stop.
 func (c *Code) Calls() []Call {
 	if c.decisions != nil {
-		return c.decisions.Calls
+		return c.decisions.Calls()
 	}
 	var paths [][]vm.Position
 	for i := range c.sites {

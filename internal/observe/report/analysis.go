@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"time"
 
 	"dewar/internal/observe/listing"
@@ -16,6 +17,8 @@ type analysis struct {
 	*recording
 	page *page
 	end  time.Duration
+	// disassembling takes as long as all the rest.
+	disassembling sync.WaitGroup
 
 	methods     map[*vm.Method]*methodRecord
 	names       map[string]int
@@ -52,6 +55,7 @@ func (r *recording) page() *page {
 	a.find(losses)
 	a.describeHotMethods()
 	a.page.Profile = a.profile()
+	a.disassembling.Wait()
 	return a.page
 }
 

@@ -63,7 +63,7 @@ func (f *frame) dispatches() bool {
 	if f.tier != sampler.Optimised || f.BCI == sampler.NoBCI || !isVirtual(f.Position) {
 		return false
 	}
-	return f.code.decisionAt(f.Position).Outcome == code.Dispatched
+	return f.code.decisions.RealCallAt(f.Position).Outcome == code.Dispatched
 }
 
 func isVirtual(p vm.Position) bool {
@@ -76,20 +76,8 @@ func loopsMuch(m *vm.Method) bool {
 	return !m.Class.IsUnloaded() && m.Meta.BackEdges/tripsPerCall > m.Meta.Invocations
 }
 
-// decisionAt returns the most frequent real call of an instruction. It is zero if there is none, or the code is stored.
-func (c *compilation) decisionAt(at vm.Position) (chosen listing.Call) {
-	if c.decisions != nil {
-		for _, call := range c.decisions.Calls {
-			if call.At == at && call.Outcome >= code.Called && call.Freq >= chosen.Freq {
-				chosen = call
-			}
-		}
-	}
-	return chosen
-}
-
 func (c *hotCall) explain() finding {
-	f, decision := finding{Time: c.cpu, Measure: atStake, At: -1, subject: c.code.code.Method}, c.code.decisionAt(c.at)
+	f, decision := finding{Time: c.cpu, Measure: atStake, At: -1, subject: c.code.code.Method}, c.code.decisions.RealCallAt(c.at)
 	isMegamorphic := decision.Outcome == code.Dispatched && decision.Seen.Other > 0 || len(c.callees) > 2 && isVirtual(c.at)
 	switch {
 	case isMegamorphic:

@@ -58,29 +58,34 @@ type assemblyRow struct {
 	CPU     milliseconds `json:"cpu,omitempty"`
 }
 
-const mostHotMethods = 30
+// Beyond the fewest, a method with only one sample is not hot: it is there by chance.
+const fewestHotMethods, mostHotMethods = 8, 30
 
 // describeHotMethods also describes each method that a finding is about.
 func (a *analysis) describeHotMethods() {
 	hot := slices.DeleteFunc(sortedBy(a.methods, func(m *methodRecord) milliseconds { return m.self.total() }), func(m *methodRecord) bool { return m.samples == 0 })
-	hot = hot[:min(len(hot), mostHotMethods)]
+	for hot = hot[:min(len(hot), mostHotMethods)]; len(hot) > fewestHotMethods && hot[len(hot)-1].samples == 1; {
+		hot = hot[:len(hot)-1]
+	}
 	for i := range a.page.Findings {
 		f := &a.page.Findings[i]
 		if f.Method = slices.Index(hot, a.methods[f.subject]); f.Method < 0 && f.subject != nil {
 			f.Method, hot = len(hot), append(hot, a.method(f.subject))
 		}
 	}
-	for _, m := range hot {
-		described := hotMethod{
+	a.page.Methods = make([]hotMethod, len(hot))
+	for i, m := range hot {
+		described := &a.page.Methods[i]
+		*described = hotMethod{
 			Name: a.methodName(m.Method), Signature: printable.Name(classfile.SourceMethod(m.Class.Name, m.Name, m.Descriptor)),
 			Self: m.self, Total: milliseconds(m.total), History: a.historyOf(m), Types: typesOf(m.Method),
 		}
 		if sampled := slices.DeleteFunc(slices.Clone(m.compilations), func(c *compilation) bool { return c.code == nil }); len(sampled) > 0 {
 			c := slices.MaxFunc(sampled, func(x, y *compilation) int { return cmp.Compare(x.cpu, y.cpu) })
 			described.Code = fmt.Sprintf("%s, installed at %v", c.describe(), milliseconds(c.ended))
-			described.Calls, described.Assembly = a.callsOf(c), assemblyOf(c)
+			described.Calls = a.callsOf(c)
+			a.disassembling.Go(func() { described.Assembly = assemblyOf(c) })
 		}
-		a.page.Methods = append(a.page.Methods, described)
 	}
 }
 

@@ -7,7 +7,9 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math"
+	"strconv"
 	"strings"
 	"time"
 
@@ -48,7 +50,9 @@ type milliseconds time.Duration
 
 func (m milliseconds) number() float64 { return math.Round(float64(m)/1e3) / 1e3 }
 
-func (m milliseconds) MarshalJSON() ([]byte, error) { return fmt.Append(nil, m.number()), nil }
+func (m milliseconds) MarshalJSON() ([]byte, error) {
+	return strconv.AppendFloat(nil, m.number(), 'f', -1, 64), nil
+}
 
 func (m milliseconds) String() string {
 	switch n := m.number(); {
@@ -92,15 +96,22 @@ var (
 	overviewScript string
 )
 
-// html puts the data in as JSON, which escapes all that could end its element. The script puts it in the page only
+// writeHTML puts the data in as JSON, which escapes all that could end its element. The script puts it in the page only
 // as text, and the page's policy allows no other script and no request.
-func (p *page) html() ([]byte, error) {
-	data, err := json.Marshal(p)
+func (p *page) writeHTML(w io.Writer) error {
 	script := dataScript + timelineScript + flameScript + methodsScript + overviewScript
 	hash := sha256.Sum256([]byte(script))
-	return []byte(strings.NewReplacer(
-		"{{hash}}", base64.StdEncoding.EncodeToString(hash[:]), "{{style}}", pageStyle, "{{script}}", script, "{{data}}", string(data),
-	).Replace(pageTemplate)), err
+	before, after, _ := strings.Cut(strings.NewReplacer(
+		"{{hash}}", base64.StdEncoding.EncodeToString(hash[:]), "{{style}}", pageStyle, "{{script}}", script,
+	).Replace(pageTemplate), "{{data}}")
+	_, err := io.WriteString(w, before)
+	if err == nil {
+		err = json.NewEncoder(w).Encode(p)
+	}
+	if err == nil {
+		_, err = io.WriteString(w, after)
+	}
+	return err
 }
 
 // summary is for the terminal.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"syscall"
@@ -90,7 +91,8 @@ func (r *reporter) signalled(s syscall.Signal) {
 }
 
 func (r *reporter) finish(status int) {
-	r.writing.Lock() // for good, so that no other page is begun and cut short
+	r.writing.Lock()       // for good, so that no other page is begun and cut short
+	debug.SetGCPercent(-1) // nothing is gained by a collection now
 	ending := "ended normally"
 	if status != 0 {
 		ending = fmt.Sprint("exited with status ", status)
@@ -110,9 +112,9 @@ func (r *reporter) write(ending string) (*page, error) {
 	p := r.recording.page()
 	command, _ := vm.Options.Property("sun.java.command")
 	p.Command, p.JDK, p.Ending = printable.Text(command), r.jdk, ending
-	html, err := p.html()
+	file, err := os.Create(r.path)
 	if err != nil {
 		return nil, err
 	}
-	return p, errors.Join(os.WriteFile(r.path, html, 0o666), os.WriteFile(r.profilePath(), p.Profile, 0o666))
+	return p, errors.Join(p.writeHTML(file), file.Close(), os.WriteFile(r.profilePath(), p.Profile, 0o666))
 }
