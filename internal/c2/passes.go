@@ -58,6 +58,9 @@ func (c *Compiler) optimise() {
 	if hasLoops {
 		c.dropZeroes() // unrolling makes more
 	}
+	if flags.MergeStores && c.pass("mergestores", opt.MergeStores) {
+		c.pass("deadcode", opt.DeadCode)
+	}
 	c.pass("reassociate", opt.Reassociate)
 	c.pass("sink", opt.Sink)
 	c.pass("fresh", opt.FreshStores)

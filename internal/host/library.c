@@ -88,6 +88,8 @@ uintptr_t dewar_builtin(const char *name) {
 		{"jio_vfprintf", vfprintf},
 		{"jio_fprintf", fprintf},
 		{"jio_printf", printf},
+		{"malloc", malloc},
+		{"free", free},
 		{"JVM_RawMonitorCreate", new_mutex},
 		{"JVM_RawMonitorDestroy", free},
 		{"JVM_RawMonitorEnter", pthread_mutex_lock},

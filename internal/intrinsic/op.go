@@ -59,6 +59,8 @@ const (
 	UnsignedMultiplyHigh
 	ToRawBits     // Float -> int, Double -> long
 	FromBits      // int -> Float, long -> Double: here Kind is the result's
+	ToHalf        // Float -> short
+	FromHalf      // short -> Float, which is the Kind
 	BitCount      // -> int
 	LeadingZeros  // -> int
 	TrailingZeros // -> int
@@ -98,6 +100,8 @@ const (
 	GetLength        // any object -> its length as an array
 	GetElement       // any object, index -> its element as an array, boxed
 	SetElement       // any object, index, boxed value
+	GetPrimitive     // any object, index -> its element as an array, widened to Kind
+	SetPrimitive     // any object, index, value of Kind
 	ReferenceGet     // reference -> referent; never to be merged with another load of it
 	RefersTo         // reference, object -> boolean
 	ReferenceClear   // reference
@@ -141,6 +145,9 @@ const (
 	ArrayCopy  // System.arraycopy
 	CopyMemory // unsafe, base, long offset, base, long offset, long bytes
 	SetMemory  // unsafe, base, long offset, long bytes, byte
+
+	AllocateMemory // unsafe, long bytes -> address
+	FreeMemory     // unsafe, long address
 
 	// Loops over arrays, with the arguments of the JDK's method. Kind is the type of an element;
 	// for strings it is Byte for Latin-1 and Char for UTF-16.

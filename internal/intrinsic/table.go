@@ -141,6 +141,8 @@ var classes = [...]struct {
 	{"java/lang/Character", []row{{"reverseBytes", "(C)C", ReverseBytes, 'C'}}},
 	{"java/lang/Float", []row{
 		{"floatToRawIntBits", "(F)I", ToRawBits, 'F'},
+		{"floatToFloat16", "(F)S", ToHalf, 'F'},
+		{"float16ToFloat", "(S)F", FromHalf, 'F'},
 		{"intBitsToFloat", "(I)F", FromBits, 'F'},
 	}},
 	{"java/lang/Double", []row{
@@ -249,6 +251,13 @@ var classes = [...]struct {
 	}},
 	{"java/lang/reflect/Array", []row{
 		{"newArray", "(" + mirror + "I)" + object, NewArray, 0},
+		{"getByte", "(" + object + "I)B", GetPrimitive, 'B'}, {"setByte", "(" + object + "IB)V", SetPrimitive, 'B'},
+		{"getChar", "(" + object + "I)C", GetPrimitive, 'C'}, {"setChar", "(" + object + "IC)V", SetPrimitive, 'C'},
+		{"getShort", "(" + object + "I)S", GetPrimitive, 'S'}, {"setShort", "(" + object + "IS)V", SetPrimitive, 'S'},
+		{"getInt", "(" + object + "I)I", GetPrimitive, 'I'}, {"setInt", "(" + object + "II)V", SetPrimitive, 'I'},
+		{"getLong", "(" + object + "I)J", GetPrimitive, 'J'}, {"setLong", "(" + object + "IJ)V", SetPrimitive, 'J'},
+		{"getFloat", "(" + object + "I)F", GetPrimitive, 'F'}, {"setFloat", "(" + object + "IF)V", SetPrimitive, 'F'},
+		{"getDouble", "(" + object + "I)D", GetPrimitive, 'D'}, {"setDouble", "(" + object + "ID)V", SetPrimitive, 'D'},
 		{"getLength", "(" + object + ")I", GetLength, 0},
 		{"get", "(" + object + "I)" + object, GetElement, 0},
 		{"set", "(" + object + "I" + object + ")V", SetElement, 0},
@@ -279,6 +288,8 @@ var classes = [...]struct {
 		{"storeStoreFence", "()V", Fence, 0},
 		{"fullFence", "()V", Fence, 0},
 		{"allocateInstance", "(" + mirror + ")" + object, AllocateInstance, 0},
+		{"allocateMemory0", "(J)J", AllocateMemory, 0},
+		{"freeMemory0", "(J)V", FreeMemory, 0},
 		{"copyMemory0", "(" + object + "J" + object + "JJ)V", CopyMemory, 0},
 		{"setMemory0", "(" + object + "JJB)V", SetMemory, 0},
 	}},

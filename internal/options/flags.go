@@ -140,6 +140,7 @@ var flags = []flag{
 	{"ReduceAllocationMerges", func(o *Options) any { return &o.Optimiser.ReduceAllocationMerges }, "do not allocate objects that meet where paths join, or that a loop carries"},
 	{"CompileImplicitExceptions", func(o *Options) any { return &o.Optimiser.CompileImplicitExceptions }, "stay in optimised code when a check fails often"},
 	{"BlockLayoutByFrequency", func(o *Options) any { return &o.Optimiser.BlockLayoutByFrequency }, "order code so that its frequent paths need no jumps"},
+	{"MergeStores", func(o *Options) any { return &o.Optimiser.MergeStores }, "write a number at once that is stored byte by byte"},
 	{"ReduceFieldZeroing", func(o *Options) any { return &o.Optimiser.ReduceFieldZeroing }, "drop stores of zero into new objects"},
 	{"EliminateAutoBox", func(o *Options) any { return &o.Optimiser.EliminateAutoBox }, "remove boxes that are only opened again"},
 	{"EliminateLocks", func(o *Options) any { return &o.Optimiser.EliminateLocks }, "remove the locks of unallocated objects, and join adjacent ones"},

@@ -88,5 +88,6 @@ func (use *Intrinsics) Allow(op intrinsic.Op) bool {
 		return use.TrailingZeros
 	}
 	isMath := op >= intrinsic.Abs && op <= intrinsic.UnsignedMultiplyHigh || op >= intrinsic.AddExact && op <= intrinsic.MultiplyExact
+	isMath = isMath || op == intrinsic.ToHalf || op == intrinsic.FromHalf
 	return use.Math || !isMath && op != intrinsic.Elementary
 }

@@ -125,7 +125,7 @@ type Optimiser struct {
 	DoEscapeAnalysis, PartialEscapeAnalysis, EliminateAutoBox, EliminateLocks bool
 	ReduceFieldZeroing                                                        bool
 	EliminateNestedLocks, PartialEscapeAtMerges, ReduceAllocationMerges       bool
-	CompileImplicitExceptions, BlockLayoutByFrequency                         bool
+	CompileImplicitExceptions, BlockLayoutByFrequency, MergeStores            bool
 	UseLoopPredicate, RangeCheckElimination                                   bool
 }
 
@@ -177,7 +177,7 @@ func Default() *Options {
 			UseTypeProfile: true, UseBimorphicInlining: true, UseLoopPredicate: true, RangeCheckElimination: true,
 			DoEscapeAnalysis: true, PartialEscapeAnalysis: true, EliminateAutoBox: true, EliminateLocks: true,
 			EliminateNestedLocks: true, PartialEscapeAtMerges: true, ReduceAllocationMerges: true,
-			CompileImplicitExceptions: true, BlockLayoutByFrequency: true,
+			CompileImplicitExceptions: true, BlockLayoutByFrequency: true, MergeStores: true,
 			ReduceFieldZeroing: true,
 		},
 		Thresholds:                  Thresholds{Scaling: 1},

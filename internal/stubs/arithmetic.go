@@ -26,6 +26,10 @@ func inlineFloat(a *macro.Assembler, in intrinsic.Intrinsic, r Registers) {
 	case intrinsic.Fma:
 		a.Fmov(w, r.Dst, r.Args[2])
 		a.Fma(w, r.Dst, value, r.Args[1])
+	case intrinsic.ToHalf:
+		a.FloatToHalf(r.Dst, value, r.FloatTmp)
+	case intrinsic.FromHalf:
+		a.HalfToFloat(r.Dst, value)
 	case intrinsic.ToRawBits, intrinsic.FromBits:
 		a.Fmov(w, r.Dst, value)
 	}

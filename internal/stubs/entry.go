@@ -100,9 +100,17 @@ func (s *stub) generate() bool {
 	case intrinsic.Notify:
 		s.notify()
 	case intrinsic.NanoTime:
-		s.readClock("JVM_NanoTime")
+		s.callBuiltin("JVM_NanoTime")
 	case intrinsic.CurrentTimeMillis:
-		s.readClock("JVM_CurrentTimeMillis")
+		s.callBuiltin("JVM_CurrentTimeMillis")
+	case intrinsic.AllocateMemory:
+		s.Mov(x.W64, arg0, arg1)
+		s.callBuiltin("malloc")
+	case intrinsic.FreeMemory:
+		s.Mov(x.W64, arg0, arg1)
+		s.callBuiltin("free")
+	case intrinsic.GetPrimitive, intrinsic.SetPrimitive:
+		s.primitiveElement()
 	case intrinsic.Elementary:
 		return s.elementary()
 	case intrinsic.InvokeBasic:

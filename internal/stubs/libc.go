@@ -19,7 +19,8 @@ func (s *stub) callC(function mem.Addr) {
 	s.Mov(x.W64, x.RSP, x.RBP)
 }
 
-func (s *stub) readClock(function string) {
+// callBuiltin passes on the arguments as they are.
+func (s *stub) callBuiltin(function string) {
 	s.callC(host.Builtin(function))
 	s.Ret()
 }

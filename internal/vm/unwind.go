@@ -14,8 +14,12 @@ import (
 func (t *Thread) unwind(exception object.Handle) *abi.Context {
 	t.exits[len(t.exits)-1].native = nil
 	e := t.exits[len(t.exits)-1]
+	var passed mem.Addr // a place in optimised code that has nothing to do for this exception; deep recursion repeats it
 	for f := range e.framesBelowC {
-		switch f.code.Kind {
+		if f.pc == passed {
+			continue
+		}
+		switch passed = 0; f.code.Kind {
 		case code.Interpreter, code.Baseline:
 			m := f.method()
 			if handler := t.findHandler(m, f.bci(), &exception); handler >= 0 {
@@ -27,8 +31,12 @@ func (t *Thread) unwind(exception object.Handle) *abi.Context {
 				t.release(f.header().Lock)
 			}
 		case code.Optimised:
+			thrown, locks := exception, t.ABI.LockTop
 			if ctx := t.unwindOptimised(f, &exception); ctx != nil {
 				return ctx
+			}
+			if exception == thrown && t.ABI.LockTop == locks && f.site().ElidedCount == 0 {
+				passed = f.pc
 			}
 		case code.Mount:
 			t.abandonMount()

@@ -240,6 +240,8 @@ func (c *compilation) run(i inst) {
 		c.gatherBits(v)
 	case ir.Convert, ir.Narrow, ir.Reinterpret:
 		c.convert(v)
+	case ir.ToHalf, ir.FromHalf:
+		c.convertHalf(v)
 	case ir.Compare:
 		c.threeWay(v)
 	case ir.Select:

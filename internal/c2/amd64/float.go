@@ -85,3 +85,13 @@ func (c *compilation) threeWay(v *ir.Value) {
 		c.Compare(w, dst, left, right)
 	}
 }
+
+func (c *compilation) convertHalf(v *ir.Value) {
+	switch src, dst := c.reg(v.Args[0]), c.def(v); {
+	case !c.emitting:
+	case v.Op == ir.ToHalf:
+		c.FloatToHalf(dst, src, scratch)
+	default:
+		c.HalfToFloat(dst, src)
+	}
+}

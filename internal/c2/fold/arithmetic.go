@@ -129,6 +129,11 @@ func (b *Builder) simplifyUnary(v, x *ir.Value) *ir.Value {
 
 func isPowerOfTwo(n int64) bool { return n > 0 && n&(n-1) == 0 }
 
+// missesMask reports whether a value is a multiple of a power of two that is above the mask.
+func missesMask(v *ir.Value, mask int64) bool {
+	return hasConst(v, ir.Shl) && mask >= 0 && mask>>(v.Args[1].Aux&(width(v.Kind)-1)) == 0
+}
+
 func hasConst(v *ir.Value, op ir.Op) bool { return v.Op == op && v.Args[1].Op == ir.Const }
 
 func (b *Builder) simplifyWithConst(op ir.Op, x *ir.Value, c int64) *ir.Value {
@@ -144,6 +149,12 @@ func (b *Builder) simplifyWithConst(op ir.Op, x *ir.Value, c int64) *ir.Value {
 		return b.WithConst(ir.Add, x, -c)
 	case op == ir.And && c&(c+1) == 0 && b.TypeOf(x).Within(ir.Type{Max: c}):
 		return x
+	case op == ir.And && x.Op == ir.Add && missesMask(x.Args[1], c): // as in a test of alignment
+		return b.WithConst(op, x.Args[0], c)
+	case op == ir.And && x.Op == ir.Add && missesMask(x.Args[0], c):
+		return b.WithConst(op, x.Args[1], c)
+	case op == ir.And && missesMask(x, c):
+		return b.F.Const(x.Kind, 0)
 	case op.Has(ir.Commutes) && intOpcodes[op] != 0 && hasConst(x, op):
 		return b.Binary(op, x.Args[0], b.WithConst(op, x.Args[1], c))
 	case op == ir.Mul && isPowerOfTwo:

@@ -52,6 +52,8 @@ const (
 	Convert     // i2l, l2i, f2d, d2i and so on: from the operand's Kind to the value's
 	Narrow      // Int -> Int. Aux: 'B', 'C' or 'S' as for i2b, i2c and i2s
 	Reinterpret // the same bits: Int <-> Float, Long <-> Double, Int <-> Meta
+	ToHalf      // Float -> Int: the bits of a 16-bit floating-point number, as a short
+	FromHalf    // the inverse
 	Compare     // x, y -> -1, 0 or 1. Aux: for floating point, the result if either is NaN
 	Select      // x, y, a, b -> a if Cond holds and else b. The Cond is a comparison, and a and b are not floating point
 
@@ -188,6 +190,8 @@ var ops = [OpCount]OpInfo{
 	Convert:     {"convert", 1, 0},
 	Narrow:      {"narrow", 1, 0},
 	Reinterpret: {"reinterpret", 1, 0},
+	ToHalf:      {"tohalf", 1, 0},
+	FromHalf:    {"fromhalf", 1, 0},
 	Compare:     {"compare", 2, 0},
 	Select:      {"select", 4, Conditional},
 

@@ -85,8 +85,17 @@ func Selects(f *ir.Func) (changed bool) {
 // isCheapArm reports whether a side of a branch may as well run always.
 func isCheapArm(b *ir.Block) bool {
 	const mostValues = 2
-	isCostly := func(v *ir.Value) bool { return !v.Op.IsPure() || v.Op.Has(ir.Checked) || v.Kind.IsFloat() }
+	isCostly := func(v *ir.Value) bool {
+		return v.Kind.IsFloat() || (!v.Op.IsPure() || v.Op.Has(ir.Checked)) && !readsNeighbour(v, b.Preds[0])
+	}
 	return b.Control.Op == ir.Jump && len(b.Phis) == 0 && len(b.Values) <= mostValues && !slices.ContainsFunc(b.Values, isCostly)
+}
+
+// readsNeighbour reports whether v loads a field of an object of which a block has loaded one, as in the descent of a tree.
+func readsNeighbour(v *ir.Value, before *ir.Block) bool {
+	return v.Op == ir.Load && v.Access.Holder != 0 && !v.Access.Ordered && slices.ContainsFunc(before.Values, func(other *ir.Value) bool {
+		return other.Op == ir.Load && other.Args[0] == v.Args[0] && other.Access.Holder == v.Access.Holder
+	})
 }
 
 func branchToSelects(f *ir.Func, b *ir.Block) bool {
@@ -101,12 +110,14 @@ func branchToSelects(f *ir.Func, b *ir.Block) bool {
 	for _, phi := range differing {
 		isBoolean := phi.Args[fromYes].Op == ir.Const && phi.Args[fromNo].Op == ir.Const && phi.Args[fromYes].Aux^phi.Args[fromNo].Aux == 1
 		if phi.Kind.IsFloat() || !t.Cond.IsComparison() || len(differing) > mostSelects ||
-			!isBoolean && (phi.Kind == ir.Ref || min(yes.Freq, no.Freq) < predictable*b.Freq) {
+			!isBoolean && (phi.Kind == ir.Ref && len(yes.Values)*len(no.Values) == 0 || min(yes.Freq, no.Freq) < predictable*b.Freq) {
 			return false
 		}
 	}
 	for _, v := range slices.Concat(yes.Values, no.Values) {
-		v.Type = ir.AnyOf(v.Kind) // it held on one side only
+		if v.Op != ir.Load {
+			v.Type = ir.AnyOf(v.Kind) // it held on one side only
+		}
 		b.Append(v)
 	}
 	for _, phi := range differing {

@@ -76,7 +76,7 @@ func runPasses(t *testing.T, input string) string {
 		"checkpoints": opt.DropCheckpoints, "coarsen": opt.CoarsenLocks,
 		"zeroes":      opt.RedundantZeroes,
 		"escape":      func(f *ir.Func) bool { return opt.ReplaceScalars(f, escapes) },
-		"reassociate": opt.Reassociate,
+		"reassociate": opt.Reassociate, "mergestores": opt.MergeStores,
 		"nestedlocks": opt.ElideNestedLocks,
 		"deadstores":  opt.DeadStores, "mergechecks": opt.MergeRangeChecks, "sink": opt.Sink, "fresh": opt.FreshStores,
 	}

@@ -112,6 +112,7 @@ var pureOps = [intrinsic.OpCount]ir.Op{
 	intrinsic.Floor: ir.Floor, intrinsic.Ceil: ir.Ceil, intrinsic.Rint: ir.Rint, intrinsic.Fma: ir.Fma,
 	intrinsic.MultiplyHigh: ir.MulHigh, intrinsic.UnsignedMultiplyHigh: ir.UnsignedMulHigh,
 	intrinsic.ToRawBits: ir.Reinterpret, intrinsic.FromBits: ir.Reinterpret,
+	intrinsic.ToHalf: ir.ToHalf, intrinsic.FromHalf: ir.FromHalf,
 	intrinsic.BitCount: ir.BitCount, intrinsic.LeadingZeros: ir.LeadingZeros, intrinsic.TrailingZeros: ir.TrailingZeros,
 	intrinsic.ReverseBytes: ir.ReverseBytes, intrinsic.CompressBits: ir.CompressBits, intrinsic.ExpandBits: ir.ExpandBits,
 }
@@ -123,7 +124,7 @@ func (p *parser) arithmetic(in intrinsic.Intrinsic, args []*ir.Value) *ir.Value 
 		return p.Select(fold.Is(x, ir.Below, y), p.F.Int(-1), p.Bool(fold.Is(x, ir.Ne, y)))
 	case op == intrinsic.ToRawBits:
 		kind -= ir.Float - ir.Int
-	case op >= intrinsic.BitCount && op <= intrinsic.TrailingZeros:
+	case op >= intrinsic.BitCount && op <= intrinsic.TrailingZeros, op == intrinsic.ToHalf:
 		kind = ir.Int
 	case op == intrinsic.ReverseBytes && (in.Kind == classfile.Char || in.Kind == classfile.Short):
 		return p.Narrow(in.Kind, p.WithConst(ir.Shr, p.Emit(ir.ReverseBytes, ir.Int, x), 16))

@@ -60,16 +60,9 @@ func unsafeNative(name string) vm.Native {
 		return park
 	case "unpark":
 		return unpark
-	case "allocateMemory0":
-		return func(_ *vm.Thread, args []vm.Value) vm.Value { return vm.Value(host.Malloc(int(args[1]))) }
 	case "reallocateMemory0":
 		return func(_ *vm.Thread, args []vm.Value) vm.Value {
 			return vm.Value(host.Realloc(mem.Addr(args[1]), int(args[2])))
-		}
-	case "freeMemory0":
-		return func(_ *vm.Thread, args []vm.Value) vm.Value {
-			host.Free(mem.Addr(args[1]))
-			return 0
 		}
 	case "copySwapMemory0":
 		return copySwapped

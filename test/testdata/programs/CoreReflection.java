@@ -97,6 +97,20 @@ public class CoreReflection {
         show("reference index", () -> Array.get(new String[1], -1));
         show("widening get", () -> List.of(Array.getDouble(new byte[] {-3}, 0), Array.getInt(new char[] {0xffff}, 0)));
         show("widening set", () -> { float[] a = {0}; Array.setByte(a, 0, (byte) -3); return a[0]; });
+        show("exact get and set", () -> {
+            Object bytes = new byte[2], chars = new char[2], shorts = new short[2], ints = new int[2];
+            Object longs = new long[2], floats = new float[2], doubles = new double[2];
+            Array.setByte(bytes, 1, (byte) -3);
+            Array.setChar(chars, 1, '\uffee');
+            Array.setShort(shorts, 1, (short) -4);
+            Array.setInt(ints, 1, -5);
+            Array.setLong(longs, 1, -6L << 40);
+            Array.setFloat(floats, 1, 7.5f);
+            Array.setDouble(doubles, 1, -8.5);
+            return List.of(Array.getByte(bytes, 1), (int) Array.getChar(chars, 1), Array.getShort(shorts, 1), Array.getInt(ints, 1),
+                Array.getLong(longs, 1), Array.getFloat(floats, 1), Array.getDouble(doubles, 1), Array.getByte(bytes, 0));
+        });
+        show("exact index", () -> Array.getInt(new int[1], 1));
         show("narrowing", () -> Array.getInt(new long[1], 0));
         show("not primitive", () -> Array.getInt(new Integer[1], 0));
         show("not an array", () -> Array.getLength("s"));

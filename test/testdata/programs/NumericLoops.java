@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Random;
 import java.util.function.IntToLongFunction;
 
-/** Remainders, ordered sums, strides that are not constant, matrices and buffers give the interpreter's results. */
+/** Division, ordered sums, strides that are not constant, bytes, matrices and buffers give the interpreter's results. */
 public class NumericLoops {
     static final double[] SPECIAL = {0, -0.0, 1, -1, 0.1, 7, -21, 1e-310, -3e-320, 1e18, -1e300, 0x1p53, 16777217, Double.NaN, 1 / 0.0, -1 / 0.0};
     static final double[] DOUBLES = new Random(1).doubles(200, 0.001, 1e6).toArray();
@@ -73,6 +73,47 @@ public class NumericLoops {
         return sum;
     }
 
+    static final int[] INTS = new Random(2).ints(100).map(n -> n % 9 == 0 ? Integer.MIN_VALUE : n % 9 == 1 ? Integer.MAX_VALUE : n >> n % 9 * 3).toArray();
+
+    static long quotients(int n) {
+        int[] out = new int[n % 100];
+        for (int i = 0; i < out.length; i++) out[i] = (INTS[i] + n / 2) / 7 + INTS[i] % 1000;
+        for (int i = 0; i < out.length; i++) out[i] ^= ((INTS[i] + n) & 0x7fff) / 100 + (INTS[i] & 0x7fff) % 40_000 + (INTS[i] >>> 1) / 3;
+        for (int i = 0; i < out.length; i++) out[i] += INTS[i] % 8 + INTS[i] / Integer.MAX_VALUE + (INTS[i] & 255) / 1_000_000;
+        return Arrays.hashCode(out);
+    }
+
+    static int position;
+
+    static long bytes(int n) {
+        byte[] b = new byte[n == LATE ? 21 : 40];
+        long v = n * 0x9e3779b97f4a7c15L;
+        int i = n % 3, w = (int) (v >> 20);
+        try {
+            for (int k = 0; k < 8; k++) b[i + k] = (byte) (v >>> 8 * k);
+            for (int k = 3; k >= 0; k--) b[i + 8 + k] = (byte) (v >> 40 - 8 * k & 0xff);
+            b[i + 12] = (byte) (w >> 8);
+            b[i + 13] = (byte) w;
+            b[i + 14] = (byte) (w >> 20);
+            b[i + 15] = (byte) (w >> 28);
+            position = 20;
+            for (int k = 0; k < 4; k++) b[position++] = (byte) (w >>> 24 - 8 * k);
+            b[30] = -1;
+            b[31] = 2;
+            b[32] = (byte) w;
+            b[34] = b[33];
+            b[33] = (byte) (w >> 8);
+        } catch (ArrayIndexOutOfBoundsException e) {
+            b[0]++;
+        }
+        return Arrays.hashCode(b) + position;
+    }
+
+    static long halves(int n) {
+        float widened = Float.float16ToFloat((short) (n * 41)), any = (float) (n % 2 == 0 ? SPECIAL[n / 2 % 16] : DOUBLES[n % 200] / n / -n);
+        return Float.floatToIntBits(widened) + Float.floatToFloat16(any) + (Float.isNaN(widened) ? 0 : Float.floatToFloat16(widened * 1.0005f));
+    }
+
     static void report(String name, IntToLongFunction f) {
         long hash = 0;
         for (int n = 0; n < 8000; n++) hash = hash * 31 + f.applyAsLong(n);
@@ -84,6 +125,9 @@ public class NumericLoops {
         report("remainders", NumericLoops::remainders);
         report("orderedSums", NumericLoops::orderedSums);
         report("strides", NumericLoops::strides);
+        report("quotients", NumericLoops::quotients);
+        report("bytes", NumericLoops::bytes);
+        report("halves", NumericLoops::halves);
         report("matrices", NumericLoops::matrices);
         report("direct", NumericLoops::direct);
         report("onHeap", NumericLoops::onHeap);

@@ -128,3 +128,16 @@ func (a *Assembler) SetBool(c x.Cond, dst x.Reg) {
 	a.Setcc(c, dst)
 	a.Movzx(x.W8, dst, dst)
 }
+
+// FloatToHalf is Float.floatToFloat16.
+func (a *Assembler) FloatToHalf(dst, src, vectorTmp x.Reg) {
+	a.Vcvtps2ph(vectorTmp, src)
+	a.Fmov(x.W32, dst, vectorTmp)
+	a.Movsx(x.W32, x.W16, dst, dst)
+}
+
+// HalfToFloat is Float.float16ToFloat.
+func (a *Assembler) HalfToFloat(dst, src x.Reg) {
+	a.Fmov(x.W32, dst, src)
+	a.VUnary(x.VCVTPH2PS, x.W128, dst, dst)
+}

@@ -51,8 +51,15 @@ func (t *translator) integer(v *ir.Value, bytes uint8) *node {
 			return t.resize(t.constantShift(v, bytes), bytes, false)
 		}
 		return t.resize(t.variableShift(v.Op, t.whole(x), t.value(y, laneOf(v.Kind).Bytes)), bytes, false)
-	case ir.Div:
-		if y.Op == ir.Const && y.Aux > 1 && y.Aux&(y.Aux-1) == 0 { // a negative number is first moved up, to round towards zero
+	case ir.Div, ir.Rem:
+		if y.Op == ir.Const && y.Aux > 1 && v.Kind == ir.Int && (v.Op == ir.Rem || y.Aux&(y.Aux-1) != 0) {
+			n := t.quotient(x, y.Aux)
+			if v.Op == ir.Rem {
+				n = t.binary(ir.LaneSub, t.whole(x), t.multiply(n, t.whole(y)))
+			}
+			return t.resize(n, bytes, false)
+		}
+		if v.Op == ir.Div && y.Op == ir.Const && y.Aux > 1 && y.Aux&(y.Aux-1) == 0 { // a negative number is first moved up, to round towards zero
 			n := t.value(x, signedBytes(x.Type, signedBytes(y.Type, max(bytes, 2))))
 			bias := t.binary(ir.LaneAnd, t.shift(ir.LaneShr, n, 8*int64(n.Lane.Bytes)-1), t.constant(n.Lane, y.Aux-1))
 			return t.resize(t.shift(ir.LaneShr, t.binary(ir.LaneAdd, n, bias), int64(bits.TrailingZeros64(uint64(y.Aux)))), bytes, false)
@@ -63,6 +70,20 @@ func (t *translator) integer(v *ir.Value, bytes uint8) *node {
 		}
 	}
 	return t.fail(bytes)
+}
+
+// quotient divides an Int by multiplying with a reciprocal that is just precise enough for its range.
+func (t *translator) quotient(x *ir.Value, divisor int64) *node {
+	precision, lane := 31, ir.Lane{Bytes: 8}
+	if x.Type.Min >= 0 && x.Type.Max < 1<<15 {
+		precision, lane.Bytes = 15, 4
+	}
+	shift := int64(precision + bits.Len64(uint64(divisor-1)))
+	product := t.multiply(t.value(x, lane.Bytes), t.constant(lane, 1<<shift/divisor+1))
+	if x.Type.Min >= 0 {
+		return t.resize(t.shift(ir.LaneUshr, product, shift), 4, false)
+	}
+	return t.binary(ir.LaneSub, t.resize(t.shift(ir.LaneShr, product, shift), 4, false), t.shift(ir.LaneShr, t.whole(x), 31))
 }
 
 // multiply builds what the processor lacks from what it has.
