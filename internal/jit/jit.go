@@ -61,9 +61,9 @@ func New(o *options.Options, cache *store.Store) vm.Compiler {
 
 // Prepared implements vm.Compiler. A method has no record here until it reaches a limit.
 func (j *JIT) Prepared(m *vm.Method) {
-	switch wait, known := j.firstWait(m); {
-	case known:
-		j.setLimits(m, wait)
+	switch {
+	case j.memory.store != nil && j.memory.store.MayHave(store.Program, store.Code, j.codeKey(m)):
+		j.setLimits(m, 1)
 	case m.Class.Loader == vm.BootLoader && j.policy.Warm == policy.Default.Warm && vm.LoadedClassCount.Load() < policy.InfantClasses:
 		j.setLimits(m, policy.InfantWarm)
 	default:

@@ -22,6 +22,7 @@ type memory struct {
 	// sharedEnd is the end of the stubs that every run has at the same addresses.
 	sharedEnd mem.Addr
 	varying   sync.Map // of *vm.Field: see distrust
+	scout     scout
 }
 
 // past is what earlier runs left for a method.
@@ -86,21 +87,6 @@ func (j *JIT) historyOf(m *vm.Method) []byte {
 		return nil
 	}
 	return j.memory.store.Get(store.Profile, stored.ProfileKey(m))
-}
-
-// firstWait returns the Work after which a method that this program has run before should first be looked at.
-func (j *JIT) firstWait(m *vm.Method) (wait uint64, known bool) {
-	s := j.memory.store
-	if s == nil {
-		return 0, false
-	}
-	history := s.GetIn(store.Program, store.Profile, stored.ProfileKey(m))
-	if history == nil {
-		return 0, false
-	}
-	var counts policy.Counts
-	counts.Calls, counts.Loops = stored.DecodeCounts(history)
-	return policy.FirstWait(counts, s.GetIn(store.Program, store.Code, j.codeKey(m)) != nil), true
 }
 
 // loadPast runs when a method gets its record.

@@ -44,6 +44,7 @@ func (j *JIT) ClassesUnloaded() {
 	for _, q := range [...]*queue{&j.baseline, &j.optimising} {
 		q.tasks = slices.DeleteFunc(q.tasks, func(t *task) bool { return t.method.isUnloaded() })
 	}
+	j.memory.scout.forgetUnloaded()
 	j.sweeper.records = slices.DeleteFunc(j.sweeper.records, (*method).isUnloaded)
 	isGone := func(id meta.ClassID) bool { return id.Get().Reached != 0 && vm.ClassByID(id).IsUnloaded() }
 	for _, m := range j.sweeper.records {

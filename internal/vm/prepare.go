@@ -43,8 +43,17 @@ func (m *Method) prepareSimply() (done bool) {
 	if !m.HasCode() || m.Class.State() == meta.Loaded || m.IsMounting() {
 		return false
 	}
-	m.Prepare()
-	return !m.isDueAtFirstCall()
+	if m.Prepare(); m.isDueAtFirstCall() {
+		return false
+	}
+	m.announceFirstCall()
+	return true
+}
+
+func (m *Method) announceFirstCall() {
+	if extensions.Compiler != nil && m.HasCode() && m.Meta.InvocationLimit != NoLimit {
+		extensions.Compiler.FirstCall(m)
+	}
 }
 
 // isDueAtFirstCall reports whether the Compiler may have code for the very first call.
@@ -61,6 +70,8 @@ func (t *Thread) prepare(m *Method, args []Value) {
 	t.Link(m.Class)
 	if m.Prepare(); m.isDueAtFirstCall() {
 		extensions.Compiler.InvocationLimit(t, m)
+	} else {
+		m.announceFirstCall()
 	}
 	if m.IsMounting() {
 		code.SetEntry(m.Meta, t.bindMounting(m))

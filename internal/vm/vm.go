@@ -106,6 +106,8 @@ type Compiler interface {
 	Start()
 	// Prepared sets the first limits of a method with bytecode. It may be called on any goroutine, and must not wait.
 	Prepared(m *Method)
+	// FirstCall announces a call that has come to the runtime because the method was not prepared or selected. It must not wait.
+	FirstCall(m *Method)
 	// InvocationLimit answers that request. The frame goes on in the code it has.
 	// For a limit of 1 or less it may come before the first call, which then takes the entry that it leaves.
 	InvocationLimit(t *Thread, m *Method)

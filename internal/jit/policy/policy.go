@@ -118,7 +118,7 @@ func (p *Policy) Next(m Method, backlog int) (tier Tier, wait uint64) {
 	switch work := m.Total.Work(); {
 	case m.Tier == Optimised, m.Tier == Plain, noC1 && noC2:
 		return m.Tier, Never
-	case work < p.Warm && m.Tier == Interpreted:
+	case work < p.Warm && m.Tier == Interpreted && !m.Past.Known:
 		return m.Tier, p.Warm - work
 	case noC1:
 	case m.Trivial, m.NoC2:

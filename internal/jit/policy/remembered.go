@@ -6,11 +6,8 @@ const (
 	// Trustworthy is the Work from which a stored profile is enough for C2.
 	Trustworthy = 1000
 
-	// rememberedWarm is low because such a method is known to get warm.
-	rememberedWarm = 16
-	// A method that did less than lukewarm Work does not repay C1: most of the cost is not the compiler's, but that of
-	// asking, of waking it, and of running new code once. It stays interpreted until it has done lukewarmWait.
-	lukewarm, lukewarmWait = 300, 600
+	// Such a method is known to get warm, so it goes to C1 at once, or after waitingWarm if it may not need to.
+	waitingWarm = 16
 	// rememberedHot is the Work by which the links that a method needs have mostly been made.
 	rememberedHot = 400
 	// patience is the Work that a method does in tier 2 before it stops waiting for stored code.
@@ -23,17 +20,6 @@ type Past struct {
 	Profiled Counts
 	// Waiting says that there is stored code whose facts do not hold yet.
 	Waiting bool
-}
-
-// FirstWait is the Work after which a method with a past is first looked at.
-func FirstWait(profiled Counts, hasCode bool) uint64 {
-	switch {
-	case hasCode:
-		return 1
-	case profiled.Work() < lukewarm:
-		return lukewarmWait
-	}
-	return rememberedWarm
 }
 
 // nextRemembered is Next for a method whose past still applies, which is when it reports true.
@@ -49,9 +35,9 @@ func (p *Policy) nextRemembered(m Method) (tier Tier, wait uint64, applies bool)
 	switch {
 	case work >= due:
 		return Optimised, Never, trusted
-	case m.Tier == Interpreted && work >= rememberedWarm:
+	case m.Tier == Interpreted && (work >= waitingWarm || !m.Past.Waiting):
 		return Counting, Never, true
-	case m.Tier == Interpreted || m.Past.Waiting:
+	case m.Past.Waiting:
 		return m.Tier, min(work+2, CallPeriod), true // each look tries the stored code again
 	}
 	return m.Tier, due - work, true

@@ -127,6 +127,14 @@ func (f *file) at(slot uint64) (*record, []byte) {
 
 // find returns the newest slot for a name, or a nil table.
 func (f *file) find(n name) (*table, uint64) {
+	return f.probe(n, func(slot uint64) bool {
+		r, _ := f.at(slot)
+		return r != nil && r.name == n
+	})
+}
+
+// probe offers the slots that have a name's hash, the newest first, and returns the one that is accepted.
+func (f *file) probe(n name, accept func(slot uint64) bool) (*table, uint64) {
 	hash := n.hash()
 	for i := range f.tables {
 		t := &f.tables[i]
@@ -136,10 +144,8 @@ func (f *file) find(n name) (*table, uint64) {
 			if slot == 0 {
 				break
 			}
-			if slot>>32 == hash>>32 {
-				if r, _ := f.at(slot); r != nil && r.name == n {
-					return t, index
-				}
+			if slot>>32 == hash>>32 && accept(slot) {
+				return t, index
 			}
 		}
 	}

@@ -90,22 +90,37 @@ func (s *Store) Get(kind Kind, key Key) []byte {
 
 // GetIn is Get for one scope.
 func (s *Store) GetIn(scope Scope, kind Kind, key Key) []byte {
-	if s == nil {
-		return nil
+	if f := s.fileFor(scope, kind); f != nil {
+		return f.get(name{key, kind, scope})
 	}
-	f := s.files[scope]
-	if f == nil || kind >= firstTied && f.Build != s.build {
-		return nil
-	}
-	return f.get(name{key, kind, scope})
+	return nil
 }
+
+// MayHave is true if GetIn would return a record, and seldom otherwise. It reads only the tables.
+func (s *Store) MayHave(scope Scope, kind Kind, key Key) bool {
+	if f := s.fileFor(scope, kind); f != nil {
+		t, _ := f.probe(name{key, kind, scope}, func(uint64) bool { return true })
+		return t != nil
+	}
+	return false
+}
+
+func (s *Store) fileFor(scope Scope, kind Kind) *file {
+	if s == nil || s.files[scope] == nil || kind >= firstTied && s.files[scope].Build != s.build {
+		return nil
+	}
+	return s.files[scope]
+}
+
+// KnowsProgram reports whether an earlier run of the program has left a file.
+func (s *Store) KnowsProgram() bool { return s != nil && s.files[Program] != nil }
 
 // Writable reports whether anything that is put can be saved.
 func (s *Store) Writable() bool { return s != nil && s.paths[Program] != "" }
 
 // WantsDetail reports whether records that save little are worth putting. A program's first run leaves them
 // to its second, since many programs have no other.
-func (s *Store) WantsDetail() bool { return s.WritesAOT() || s.Writable() && s.files[Program] != nil }
+func (s *Store) WantsDetail() bool { return s.WritesAOT() || s.Writable() && s.KnowsProgram() }
 
 // WritesAOT reports whether the final save writes the file of -XX:AOTCacheOutput. Such a run starts empty.
 func (s *Store) WritesAOT() bool { return s != nil && s.config.Output != "" }
