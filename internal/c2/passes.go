@@ -26,6 +26,12 @@ func (c *Compiler) dropZeroes() {
 	}
 }
 
+func (c *Compiler) mergeChecks() {
+	if c.options.Optimiser.RangeCheckElimination {
+		c.pass("mergechecks", opt.MergeRangeChecks)
+	}
+}
+
 // escapeRounds bounds how deeply nested objects can be and still not be allocated.
 const escapeRounds = 4
 
@@ -43,9 +49,7 @@ func (c *Compiler) optimise() {
 	if c.pass("selects", opt.Selects) || expanded || hasLoops {
 		c.simplify(c.loopMoves())
 	}
-	if flags.RangeCheckElimination {
-		c.pass("mergechecks", opt.MergeRangeChecks)
-	}
+	c.mergeChecks()
 	if flags.EliminateLocks && flags.EliminateNestedLocks {
 		c.pass("nestedlocks", opt.ElideNestedLocks)
 	}
@@ -56,7 +60,8 @@ func (c *Compiler) optimise() {
 	c.dropZeroes()
 	c.optimiseLoops()
 	if hasLoops {
-		c.dropZeroes() // unrolling makes more
+		c.dropZeroes() // unrolling makes more of both
+		c.mergeChecks()
 	}
 	if flags.MergeStores && c.pass("mergestores", opt.MergeStores) {
 		c.pass("deadcode", opt.DeadCode)

@@ -108,7 +108,7 @@ var flags = []flag{
 	{"UseChaCha20Intrinsics", func(o *Options) any { return &o.Intrinsics.ChaCha20 }, "use a stub for ChaCha20"},
 	{"UsePoly1305Intrinsics", func(o *Options) any { return &o.Intrinsics.Poly1305 }, "use a stub for Poly1305"},
 	{"UseSortIntrinsics", func(o *Options) any { return &o.Intrinsics.Sort }, "use stubs for sorting arrays of numbers"},
-	{"InlineArrayCopy", func(o *Options) any { return &o.Intrinsics.Copy }, "copy arrays without a call into the runtime"},
+	{"InlineArrayCopy", func(o *Options) any { return &o.Intrinsics.Copy }, "let C2 check and copy arrays in line"},
 	{"UseArrayFillIntrinsics", func(o *Options) any { return &o.Intrinsics.Fill }, "use a stub for Arrays.fill"},
 	{"SpecialArraysEquals", func(o *Options) any { return &o.Intrinsics.Equals }, "use a stub for the equality of strings and of arrays of bytes or chars"},
 	{"SpecialStringCompareTo", func(o *Options) any { return &o.Intrinsics.Compare }, "use a stub for the order of strings"},

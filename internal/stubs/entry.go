@@ -38,7 +38,8 @@ type FieldOffsets func(class, field string) uint32
 // Entry generates the stub of a method and returns its address, or zero if the method has none.
 func Entry(r Request) mem.Addr {
 	in := intrinsic.Lookup(r.Class, r.Name, r.Descriptor)
-	if in.Op == intrinsic.None || !r.Options.Intrinsics.Allow(in.Op) || !processorCanRun(in.Op) {
+	isWanted := r.Options.Intrinsics.Allow(in.Op) || in.Op == intrinsic.ArrayCopy // which has no other implementation
+	if in.Op == intrinsic.None || !isWanted || !processorCanRun(in.Op) {
 		return 0
 	}
 	s := &stub{Request: r, Intrinsic: in}

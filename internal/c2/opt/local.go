@@ -56,6 +56,7 @@ func DeadStores(f *ir.Func) (changed bool) {
 }
 
 // indexRun is the range checks in one block of indices that differ by constants, against one length.
+// The base is nil if they are constants.
 type indexRun struct {
 	base, length *ir.Value
 	low, high    int64
@@ -70,11 +71,19 @@ func MergeRangeChecks(f *ir.Func) (changed bool) {
 	for _, b := range f.Blocks {
 		runs = runs[:0]
 		for _, v := range b.Values {
-			if v.Op != ir.Guard || v.Cond != ir.Below || v.Reason != code.TrapRangeCheck {
+			if v.Op != ir.Guard || v.Reason != code.TrapRangeCheck {
+				continue
+			}
+			if v.Cond == ir.NotBelowEq { // a constant index
+				fold.Is(v.Args[1], ir.Below, v.Args[0]).Into(v)
+			}
+			if v.Cond != ir.Below {
 				continue
 			}
 			base, offset := v.Args[0], int64(0)
-			if base.Op == ir.Add && base.Args[1].Op == ir.Const && max(base.Args[1].Aux, -base.Args[1].Aux) < nearby {
+			if base.Op == ir.Const && base.Aux >= 0 {
+				base, offset = nil, base.Aux
+			} else if base.Op == ir.Add && base.Args[1].Op == ir.Const && max(base.Args[1].Aux, -base.Args[1].Aux) < nearby {
 				base, offset = base.Args[0], base.Args[1].Aux
 			}
 			if i := slices.IndexFunc(runs, func(r indexRun) bool { return r.base == base && r.length == v.Args[1] }); i >= 0 {
@@ -84,7 +93,7 @@ func MergeRangeChecks(f *ir.Func) (changed bool) {
 			}
 		}
 		for _, run := range runs {
-			if len(run.guards) > 2 {
+			if len(run.guards) > len(run.ends()) {
 				run.merge(f, b)
 			}
 		}
@@ -92,11 +101,21 @@ func MergeRangeChecks(f *ir.Func) (changed bool) {
 	return false
 }
 
+// ends returns the offsets that must be checked.
+func (run indexRun) ends() []int64 {
+	if run.base == nil {
+		return []int64{run.high}
+	}
+	return []int64{run.low, run.high}
+}
+
 func (run indexRun) merge(f *ir.Func, b *ir.Block) {
 	var checks []*ir.Value
-	for _, offset := range [...]int64{run.low, run.high} {
+	for _, offset := range run.ends() {
 		guard := f.CopyValue(run.guards[0])
-		if guard.Args[0] = run.base; offset != 0 {
+		if guard.Args[0] = run.base; run.base == nil {
+			guard.Args[0] = f.Int(int(offset))
+		} else if offset != 0 {
 			guard.Args[0] = f.NewValue(ir.Add, ir.Int, run.base, f.Const(ir.Int, offset))
 			checks = append(checks, guard.Args[0])
 		}
