@@ -10,15 +10,14 @@ dewar:
 demo: dewar
 	$(WITH_JDK) scripts/demo
 
-test: RELEASE_TESTS = -quick -run TestPrograms
+test: RELEASE_TESTS = -quick
 test: test-releases
 	$(WITH_JDK) go test -timeout 14m ./...
 
 # By itself, this runs the programs in every mode on the older releases.
-RELEASE_TESTS = -run TestPrograms
 test-releases:
 	for release in $(OLDER_RELEASES); do \
-		home=$$(go run ./scripts/jdk $$release) && JAVA_HOME=$$home go test ./test -release $$release $(RELEASE_TESTS) || exit 1; \
+		home=$$(go run ./scripts/jdk $$release) && JAVA_HOME=$$home go test ./test -release $$release -run 'TestPrograms|TestLauncher/releases' $(RELEASE_TESTS) || exit 1; \
 	done
 
 # The long versions of the random tests. docs/reliability.md has their results.

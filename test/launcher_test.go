@@ -17,11 +17,13 @@ func TestLauncher(t *testing.T) {
 	bin := t.TempDir()
 	must(t, os.Symlink(dewar(t), filepath.Join(bin, "dewar")))
 	testscript.Run(t, testscript.Params{
-		Dir:      "testdata/launcher",
-		Deadline: time.Now().Add(3 * *hangLimit),
-		Cmds:     map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Dir:       "testdata/launcher",
+		Deadline:  time.Now().Add(3 * *hangLimit),
+		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Condition: func(condition string) (bool, error) { return condition == "jdk"+strconv.Itoa(installed.Feature), nil },
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, environment(env.WorkDir)...)
+			env.Setenv("RELEASE", strconv.Itoa(installed.Feature))
 			env.Setenv("PATH", bin+string(filepath.ListSeparator)+env.Getenv("PATH"))
 			return nil
 		},

@@ -55,6 +55,14 @@ static int64_t current_time_millis(void) {
 	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
+// The time since a second of the epoch, or -1 if that is too far from now.
+static int64_t nanoseconds_since(int64_t second) {
+	const int64_t reach = INT64_C(1) << 32;
+	struct timespec now;
+	clock_gettime(CLOCK_REALTIME, &now);
+	return second <= now.tv_sec - reach || second >= now.tv_sec + reach ? -1 : (now.tv_sec - second) * 1000000000 + now.tv_nsec;
+}
+
 // The JNI versions are 1.1, 1.2, 1.4, 1.6, 1.8, and then the Java releases that changed JNI.
 static int is_supported_version(int version) {
 	static const int versions[] = {0x10001, 0x10002, 0x10004, 0x10006, 0x10008, 9 << 16, 10 << 16, 19 << 16, 20 << 16, 21 << 16, 24 << 16};
@@ -97,6 +105,7 @@ uintptr_t dewar_builtin(const char *name) {
 		{"JVM_NativePath", native_path},
 		{"JVM_NanoTime", nano_time},
 		{"JVM_CurrentTimeMillis", current_time_millis},
+		{"nanoseconds since", nanoseconds_since},
 		{"JVM_FindLibraryEntry", dlsym},
 		{"JVM_IsSupportedJNIVersion", is_supported_version},
 		{"JNI_GetDefaultJavaVMInitArgs", default_init_args},

@@ -124,6 +124,7 @@ const (
 	Notify    // object; notifyAll too
 	NanoTime
 	CurrentTimeMillis
+	NanosecondsSince // long second of the epoch
 
 	// Method handles. These are signature polymorphic: they match any descriptor.
 

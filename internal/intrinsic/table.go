@@ -82,6 +82,7 @@ var classes = [...]struct {
 		{"nanoTime", "()J", NanoTime, 0},
 		{"currentTimeMillis", "()J", CurrentTimeMillis, 0},
 	}},
+	{"jdk/internal/misc/VM", []row{{"getNanoTimeAdjustment", "(J)J", NanosecondsSince, 0}}},
 	{"java/lang/Class", []row{
 		{"isInstance", "(" + object + ")Z", IsInstance, 0},
 		{"isAssignableFrom", "(" + mirror + ")Z", IsAssignableFrom, 0},

@@ -13,8 +13,8 @@ type Release struct {
 	JNIVersion int32
 	// SourceLauncher is the module and class that run a source file.
 	SourceLauncher string
-	// NumbersLambdas says that a lambda's class is named Host$$Lambda$1, which libraries look for, and not Host$$Lambda.
-	NumbersLambdas bool
+	// LambdaSuffix follows the host's name in that of a lambda's class, and libraries look for it.
+	LambdaSuffix string
 	// MonitorsPin says that a virtual thread stays on its carrier while it holds or awaits a monitor.
 	MonitorsPin bool
 	// GroupsListThreads says that a ThreadGroup must be told of each thread that the VM starts or attaches.

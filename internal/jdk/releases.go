@@ -3,11 +3,13 @@ package jdk
 var release25 = Release{
 	Feature: 25, JNIVersion: 24 << 16,
 	SourceLauncher: "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher",
+	LambdaSuffix:   "$$Lambda",
 }
 
 var release21 = Release{
 	Feature: 21, JNIVersion: 21 << 16,
 	SourceLauncher:   oldSourceLauncher,
+	LambdaSuffix:     "$$Lambda",
 	MonitorsPin:      true,
 	MirrorReferences: []string{"protectionDomain", "signers"},
 	changes: []Change{
@@ -23,7 +25,7 @@ var release21 = Release{
 var release17 = Release{
 	Feature: 17, JNIVersion: 10 << 16,
 	SourceLauncher:    oldSourceLauncher,
-	NumbersLambdas:    true,
+	LambdaSuffix:      "$$Lambda$1",
 	GroupsListThreads: true,
 	MirrorReferences:  []string{"protectionDomain", "signers"},
 	changes: []Change{

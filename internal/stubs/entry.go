@@ -112,6 +112,8 @@ func (s *stub) generate() bool {
 		s.callBuiltin("free")
 	case intrinsic.GetPrimitive, intrinsic.SetPrimitive:
 		s.primitiveElement()
+	case intrinsic.NanosecondsSince:
+		s.callBuiltin("nanoseconds since")
 	case intrinsic.Elementary:
 		return s.elementary()
 	case intrinsic.InvokeBasic:

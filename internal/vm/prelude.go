@@ -42,7 +42,7 @@ func preludeOf(m *Method) prelude {
 			}
 		}
 	case "java/lang/Class":
-		if m.Name == "getProtectionDomain" {
+		if m.Name == "getProtectionDomain" && Release.MirrorReferences == nil { // otherwise a native method reads it
 			return before(func(t *Thread, args []Value) { t.settleDomain(ClassFromMirror(args[0].Handle())) })
 		}
 	case "java/lang/System":

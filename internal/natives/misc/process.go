@@ -2,7 +2,6 @@ package misc
 
 import (
 	"os"
-	"time"
 
 	"dewar/internal/vm"
 )
@@ -21,8 +20,6 @@ func vmNative(name string) vm.Native {
 		return identity(os.Getgid)
 	case "getegid":
 		return identity(os.Getegid)
-	case "getNanoTimeAdjustment":
-		return nanosecondsSince
 	case "getRuntimeArguments":
 		return func(t *vm.Thread, _ []vm.Value) vm.Value {
 			return vm.Object(vm.NewArrayOf(t, vm.StringClass, vm.Options.Arguments, t.NewString))
@@ -42,14 +39,4 @@ func latestUserDefinedLoader(t *vm.Thread, _ []vm.Value) vm.Value {
 		}
 	}
 	return 0
-}
-
-// nanosecondsSince gives the time since a second of the epoch, or -1 if that is too far from now.
-func nanosecondsSince(_ *vm.Thread, args []vm.Value) vm.Value {
-	const reach = 1 << 32
-	now, since := time.Now(), args[0].Long()
-	if since <= now.Unix()-reach || since >= now.Unix()+reach {
-		return vm.Long(-1)
-	}
-	return vm.Long(now.UnixNano() - since*int64(time.Second))
 }

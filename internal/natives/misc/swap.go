@@ -3,6 +3,7 @@ package misc
 import (
 	"math/bits"
 	"runtime/debug"
+	"unsafe"
 
 	"dewar/internal/mem"
 	"dewar/internal/vm"
@@ -15,11 +16,11 @@ func copySwapped(t *vm.Thread, args []vm.Value) vm.Value {
 	faulted := faults(func() {
 		switch args[6].Long() {
 		case 2:
-			swap(mem.Slice[uint16](to, bytes/2), mem.Slice[uint16](from, bytes/2), bits.ReverseBytes16)
+			swap(mem.Slice[uint16](to, bytes/2), mem.Slice[uint16](from, bytes/2))
 		case 4:
-			swap(mem.Slice[uint32](to, bytes/4), mem.Slice[uint32](from, bytes/4), bits.ReverseBytes32)
+			swap(mem.Slice[uint32](to, bytes/4), mem.Slice[uint32](from, bytes/4))
 		default:
-			swap(mem.Slice[uint64](to, bytes/8), mem.Slice[uint64](from, bytes/8), bits.ReverseBytes64)
+			swap(mem.Slice[uint64](to, bytes/8), mem.Slice[uint64](from, bytes/8))
 		}
 	})
 	if faulted {
@@ -28,10 +29,10 @@ func copySwapped(t *vm.Thread, args []vm.Value) vm.Value {
 	return 0
 }
 
-func swap[T any](to, from []T, reverse func(T) T) {
+func swap[T uint16 | uint32 | uint64](to, from []T) {
 	copy(to, from) // they may overlap
 	for i, element := range to {
-		to[i] = reverse(element)
+		to[i] = T(bits.ReverseBytes64(uint64(element)) >> (64 - 8*unsafe.Sizeof(element)))
 	}
 }
 

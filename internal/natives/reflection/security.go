@@ -3,7 +3,6 @@ package reflection
 import (
 	"slices"
 
-	"dewar/internal/classfile"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -14,10 +13,13 @@ const (
 )
 
 var (
-	domainClass       = vm.KnownClass{Name: "java/security/ProtectionDomain"}
-	newContext        = vm.KnownMethod{Class: contextName, Name: classfile.ConstructorName, Descriptor: "([Ljava/security/ProtectionDomain;Z)V"}
-	privilegedContext = vm.KnownField{Class: contextName, Name: "privilegedContext"}
-	inheritedContext  = vm.KnownField{Class: "java/lang/Thread", Name: "inheritedAccessControlContext"}
+	domainClass         = vm.KnownClass{Name: "java/security/ProtectionDomain"}
+	contextClass        = vm.KnownClass{Name: contextName}
+	contextDomains      = vm.KnownField{Class: contextName, Name: "context"}
+	contextIsPrivileged = vm.KnownField{Class: contextName, Name: "isPrivileged"}
+	contextIsAuthorised = vm.KnownField{Class: contextName, Name: "isAuthorized"}
+	privilegedContext   = vm.KnownField{Class: contextName, Name: "privilegedContext"}
+	inheritedContext    = vm.KnownField{Class: "java/lang/Thread", Name: "inheritedAccessControlContext"}
 )
 
 // securityNative has the stack walks of the releases that can have a Security Manager.
@@ -43,13 +45,13 @@ func runsPrivileged(m *vm.Method) bool {
 // stackContext gathers the domains of the frames down to the caller of the innermost doPrivileged.
 // It returns null if that is all the class library's own code, with no context given.
 func stackContext(t *vm.Thread, _ []vm.Value) vm.Value {
-	var classes []*vm.Class
+	classes := make([]*vm.Class, 0, 32)
 	privileged := false
 	for p := range t.Stack {
 		if privileged = runsPrivileged(p.Method); privileged {
 			break
 		}
-		if c := p.Method.Class; len(classes) == 0 || classes[len(classes)-1] != c {
+		if c := p.Method.Class; c.Loader != vm.BootLoader && (len(classes) == 0 || classes[len(classes)-1] != c) {
 			classes = append(classes, c)
 		}
 	}
@@ -64,7 +66,10 @@ func stackContext(t *vm.Thread, _ []vm.Value) vm.Value {
 	if domains.IsNull() && privileged && given.IsNull() {
 		return 0
 	}
-	context := newContext.New(t, vm.Object(domains), vm.Bool(privileged))
+	context := contextClass.New(t)
+	contextDomains.SetObject(context, domains)
+	contextIsPrivileged.Set(context, vm.Bool(privileged))
+	contextIsAuthorised.Set(context, vm.Bool(true))
 	privilegedContext.SetObject(context, given)
 	return vm.Object(context)
 }

@@ -135,11 +135,7 @@ func (l *lambda) write() *classwriter.Builder {
 	if l.declined || !l.isValid() {
 		return nil
 	}
-	name := l.caller.Name + "$$Lambda"
-	if vm.Release.NumbersLambdas {
-		name += "$" + strconv.Itoa(l.Bootstrap+1)
-	}
-	class := newClass(name)
+	class := newClass(l.caller.Name + vm.Release.LambdaSuffix)
 	for _, c := range l.interfaces {
 		class.Interfaces = append(class.Interfaces, c.Name)
 	}
