@@ -18,6 +18,8 @@ type JDK struct {
 	Version string // "25.0.3"
 	// RuntimeVersion names the build ("25.0.3+9-LTS"). Images made by jlink do not record it, and repeat Version.
 	RuntimeVersion string
+	// Implementor is who built it.
+	Implementor string
 }
 
 // Release is nil if dewar does not run this JDK.
@@ -25,6 +27,15 @@ func (j *JDK) Release() *Release { return releaseNumbered(j.Feature) }
 
 // LibraryDir holds the native libraries: sun.boot.library.path.
 func (j *JDK) LibraryDir() string { return filepath.Join(j.Home, "lib") }
+
+// SystemLibraryPath is the end of java.library.path. Debian's and Ubuntu's Java packages count on their JDKs' own.
+func (j *JDK) SystemLibraryPath() string {
+	switch j.Implementor {
+	case "Debian", "Ubuntu", "Private Build":
+		return "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:/usr/lib/jni:/lib:/usr/lib"
+	}
+	return "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"
+}
 
 // ImagePath is the file that OpenImage reads.
 func (j *JDK) ImagePath() string { return filepath.Join(j.Home, "lib", "modules") }
@@ -58,6 +69,8 @@ func At(home string) *JDK {
 		switch key, value, _ := strings.Cut(strings.TrimSpace(line), "="); key {
 		case "JAVA_VERSION":
 			j.Version = strings.Trim(value, `"`)
+		case "IMPLEMENTOR":
+			j.Implementor = strings.Trim(value, `"`)
 		case "JAVA_RUNTIME_VERSION":
 			j.RuntimeVersion = strings.Trim(value, `"`)
 		}

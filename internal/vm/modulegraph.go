@@ -52,7 +52,9 @@ func graphKey() (store.Key, bool) {
 			return store.Key{}, false
 		}
 	}
-	return store.KeyOf(parts...), err == nil && len(Options.PatchModules)+len(Options.BootClassPathAppend) == 0
+	// Older releases keep the boot loader's class path in the graph, and assert that no option adds to an archived layer.
+	plain := len(Options.PatchModules)+len(Options.BootClassPathAppend) == 0 && !Options.Assertions.Enabled(bootstrapClass, true)
+	return store.KeyOf(parts...), err == nil && plain
 }
 
 // The flags of a stored module or package.

@@ -61,7 +61,7 @@ func setStream(field string) vm.Native {
 
 // vmProperties alternates keys and values. Of two with one key, the later counts.
 func vmProperties() []string {
-	libraryPath := "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"
+	libraryPath := vm.JDK.SystemLibraryPath()
 	if prefix := os.Getenv("LD_LIBRARY_PATH"); prefix != "" {
 		libraryPath = prefix + ":" + libraryPath
 	}
