@@ -32,13 +32,21 @@ var listening atomic.Bool
 
 func socketPath() string { return sharedFolder + ".java_pid" + strconv.Itoa(os.Getpid()) }
 
+// Start listens at once if that was asked for, or if SIGQUIT would end the process.
+func Start() {
+	_ = syscall.Unlink(socketPath()) // tools would try the socket of a killed process that had this id
+	if o := vm.Options; (o.StartAttachListener || o.ReduceSignalUsage) && !o.DisableAttachMechanism {
+		listen()
+	}
+}
+
 // AnswerQuit handles SIGQUIT: it starts listening if a tool has asked for that, and otherwise prints the threads.
 func AnswerQuit() {
 	name := ".attach_pid" + strconv.Itoa(os.Getpid())
 	if vm.Options.DisableAttachMechanism || !isOwnFile(name) && !isOwnFile(sharedFolder+name) {
 		_, _ = os.Stdout.WriteString(vm.ThreadDump())
 	} else {
-		Listen()
+		listen()
 	}
 }
 
@@ -49,8 +57,8 @@ func isOwnFile(path string) bool {
 	return syscall.Lstat(path, &status) == nil && isTrusted(status.Uid)
 }
 
-// Listen opens the socket, unless it is open and its file is still there.
-func Listen() {
+// listen opens the socket, unless it is open and its file is still there.
+func listen() {
 	if listening.Swap(true) && isOwnFile(socketPath()) {
 		return
 	}

@@ -15,9 +15,7 @@ var (
 
 // startAgents runs each -javaagent, and then the JMX agent. A failure ends the process, whatever threads they have started.
 func startAgents(t *vm.Thread) {
-	if o := vm.Options; o.StartAttachListener && !o.DisableAttachMechanism {
-		attach.Listen()
-	}
+	attach.Start()
 	start := func(option string, run func()) {
 		if exception := t.Try(run); exception != 0 {
 			say(os.Stderr, "Error: the agent of "+option+" could not be started")

@@ -47,7 +47,7 @@ var flags = []flag{
 	{"BytecodeVerificationRemote", func(o *Options) any { return &o.VerifyRemote }, "verify the classes of every loader but the boot loader"},
 	{"BytecodeVerificationLocal", func(o *Options) any { return &o.VerifyLocal }, "verify the boot loader's classes (-Xverify:all)"},
 	{"ReduceSignalUsage", func(o *Options) any { return &o.ReduceSignalUsage }, "leave SIGINT, SIGTERM, SIGHUP and SIGQUIT alone (-Xrs)"},
-	{"StartAttachListener", func(o *Options) any { return &o.StartAttachListener }, "listen for tools from the start, which -Xrs needs"},
+	{"StartAttachListener", func(o *Options) any { return &o.StartAttachListener }, "listen for tools from the start, as -Xrs does"},
 	{"EnableDynamicAgentLoading", func(o *Options) any { return &o.EnableDynamicAgentLoading }, "let a tool load an agent; given with +, without a warning"},
 	{"ShowCodeDetailsInExceptionMessages", func(o *Options) any { return &o.ShowCodeDetailsInExceptions }, "say what was null in a NullPointerException"},
 	{"AutoBoxCacheMax", func(o *Options) any { return &o.autoBoxCacheMax }, "largest int whose box is shared"},

@@ -83,12 +83,8 @@ func (t *Thread) setStatus(status threadStatus) {
 		return
 	}
 	if holder := holderOf(t.ABI.Carrier); holder != 0 {
-		const waitingBit = 0x80
-		if old := atomic.SwapInt32(object.Field[int32](holder, holderStatus.Field().Offset), int32(status)); status&waitingBit != 0 {
-			t.Waits++
-		} else if status == statusBlocked && threadStatus(old) != statusBlocked {
-			t.Blocks++
-		}
+		old := atomic.SwapInt32(object.Field[int32](holder, holderStatus.Field().Offset), int32(status))
+		t.stalls.change(threadStatus(old), status)
 	}
 }
 

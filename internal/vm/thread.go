@@ -22,8 +22,7 @@ type Thread struct {
 	// Foreign is the native interface's own record of the thread.
 	Foreign any
 
-	// Blocks and Waits count the times that the thread has been blocked on a monitor, and has waited, parked or slept.
-	Blocks, Waits int64
+	stalls Stalls
 
 	transforming bool // an agent is looking at a class
 
@@ -106,7 +105,7 @@ func newThread() (*Thread, error) {
 		HashSeed: seedFor(threadSeeds.Add(1)),
 	}
 	t.Foreign, t.stack, t.daemon = nil, host.Stack{}, true
-	t.OSThread, t.Blocks, t.Waits = 0, 0, 0
+	t.OSThread, t.stalls = 0, Stalls{}
 	t.faulted, t.idleRoots = false, nil
 	t.permit.clear()
 	world.threads = append(world.threads, t)

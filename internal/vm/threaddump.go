@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"dewar/internal/classfile"
+	"dewar/internal/mem"
 	"dewar/internal/object"
 )
 
@@ -73,8 +74,12 @@ func (t *Thread) dumpTo(dump *strings.Builder) {
 	if t.daemon {
 		daemon = "daemon "
 	}
-	fmt.Fprintf(dump, "\"%s\" #%d %snid=%d\n   java.lang.Thread.State: %s\n",
-		t.Name(), idOfThread(thread), daemon, t.OSThread, status)
+	var priority int32
+	if holder := holderOf(thread); holder != 0 {
+		priority = *object.Field[int32](holder, holderPriority.Field().Offset)
+	}
+	fmt.Fprintf(dump, "\"%s\" #%d %sprio=%d tid=0x%016x nid=%d %s\n   java.lang.Thread.State: %s\n",
+		t.Name(), idOfThread(thread), daemon, priority, mem.Of(t.ABI), t.OSThread, status.activity(), status)
 
 	t.platformView().dumpTo(dump, thread, status)
 	if t.virtualMount() != nil {
@@ -131,6 +136,19 @@ func (p Position) asElement() string {
 		source = fmt.Sprintf("%s:%d", source, line)
 	}
 	return fmt.Sprintf("%s.%s(%s)", p.Method.Class, p.Method.Name, source)
+}
+
+// activity ends the first line of a thread in a dump.
+func (s threadStatus) activity() string {
+	switch {
+	case s == statusBlocked:
+		return "waiting for monitor entry"
+	case s == statusWaiting || s == statusTimedWaiting:
+		return "in Object.wait()"
+	case s&waitingBit != 0:
+		return "waiting on condition"
+	}
+	return "runnable"
 }
 
 func (s threadStatus) String() string {

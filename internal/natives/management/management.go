@@ -75,7 +75,7 @@ func runtimeNative(name string) vm.Native {
 	case "initOptionalSupportFields":
 		return declareSupport
 	case "isThreadContentionMonitoringEnabled":
-		return constant(vm.Bool(false))
+		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(vm.TimesStalls()) }
 	case "isThreadCpuTimeEnabled":
 		return enabled(&cpuTimeDisabled)
 	case "isThreadAllocatedMemoryEnabled":
@@ -114,7 +114,7 @@ func declareSupport(t *vm.Thread, _ []vm.Value) vm.Value {
 	class := t.LoadClass(vm.BootLoader, runtimeClass)
 	for _, feature := range []string{
 		"compTimeMonitoring", "currentThreadCpuTime", "otherThreadCpuTime", "objectMonitorUsage", "synchronizerUsage", "threadAllocatedMemory",
-		"remoteDiagnosticCommands",
+		"threadContentionMonitoring", "remoteDiagnosticCommands",
 	} {
 		class.DeclaredField(feature+"Support", "Z").Set(0, vm.Bool(true))
 	}

@@ -35,7 +35,8 @@ type detail struct {
 // threadState is one thread at the moment of a snapshot.
 type threadState struct {
 	thread                  object.Handle
-	id, blocks, waits       int64
+	id                      int64
+	stalls                  vm.Stalls
 	status                  int32
 	awaited, awaitedOwner   object.Handle
 	stack                   []vm.Position
@@ -76,7 +77,7 @@ func (s snapshot) stateOf(h object.Handle, thread vm.View, d detail) *threadStat
 	t := s.t
 	state := &threadState{thread: h, id: threadID.Get(t, h).Long(), status: thread.Status, awaited: t.NewHandle(thread.Awaited)}
 	if runner := thread.Runner; runner != nil {
-		if state.blocks, state.waits = runner.Blocks, runner.Waits; runner.IsInC() {
+		if state.stalls = runner.Stalls(); runner.IsInC() {
 			state.status |= statusInNative
 		}
 	}
@@ -138,9 +139,12 @@ func (s snapshot) info(state *threadState) object.Handle {
 	t := s.t
 	depths := t.NewArray(vm.PrimitiveClass(classfile.Int), len(state.monitors))
 	copy(object.Elements[int32](depths.Ref()), state.depths)
-	untimed := vm.Long(undefined)
+	blocked, waited := vm.Long(undefined), vm.Long(undefined)
+	if vm.TimesStalls() {
+		blocked, waited = vm.Long(state.stalls.Blocked.Milliseconds()), vm.Long(state.stalls.Waited.Milliseconds())
+	}
 	return newInfo.New(t, vm.Object(state.thread), vm.Int(state.status), vm.Object(state.awaited), vm.Object(state.awaitedOwner),
-		vm.Long(state.blocks), untimed, vm.Long(state.waits), untimed, vm.Object(lang.NewStackTrace(t, state.stack)),
+		vm.Long(state.stalls.Blocks), blocked, vm.Long(state.stalls.Waits), waited, vm.Object(lang.NewStackTrace(t, state.stack)),
 		newArray(t, classfile.ObjectName, state.monitors), vm.Object(depths), newArray(t, classfile.ObjectName, state.synchronizers))
 }
 

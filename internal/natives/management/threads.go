@@ -50,6 +50,13 @@ func threadNative(name string) vm.Native {
 		return measuring(name, (*vm.Thread).AllocatedBytes)
 	case "getTotalThreadAllocatedMemory":
 		return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Long(t.AllocatedByAll()) }
+	case "resetContentionTimes0": // it comes only before the next one, which does that too
+		return constant(0)
+	case "setThreadContentionMonitoringEnabled0":
+		return func(t *vm.Thread, args []vm.Value) vm.Value {
+			t.TimeStalls(args[0].Bool())
+			return 0
+		}
 	case "setThreadCpuTimeEnabled0":
 		return enabling(&cpuTimeDisabled)
 	case "setThreadAllocatedMemoryEnabled0":

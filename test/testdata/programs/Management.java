@@ -119,17 +119,20 @@ public class Management {
         Object monitor = new StringBuilder();
         ReentrantLock lock = new ReentrantLock();
         Phaser both = new Phaser(2);
+        bean.setThreadContentionMonitoringEnabled(true);
         int daemons = bean.getDaemonThreadCount();
         startDaemon("parked", () -> { synchronized (monitor) { both.arriveAndAwaitAdvance(); lock.lock(); } });
         startDaemon("blocked", () -> { lock.lock(); both.arriveAndAwaitAdvance(); synchronized (monitor) { lock.unlock(); } });
         while (bean.findDeadlockedThreads() == null) Thread.sleep(1);
         show("daemons", bean.getDaemonThreadCount() - daemons);
         show("monitors alone", bean.findMonitorDeadlockedThreads());
+        Thread.sleep(30);
         ThreadInfo[] infos = bean.getThreadInfo(bean.findDeadlockedThreads(), true, true);
         Arrays.sort(infos, Comparator.comparing(ThreadInfo::getThreadName));
         for (ThreadInfo info : infos) {
             show(info.getThreadName(), List.of(info.getThreadState(), info.getLockInfo().getClassName(), info.getLockOwnerName(),
                 info.getLockedMonitors().length, info.getLockedSynchronizers().length, info.getStackTrace()[0].getClassName()));
+            show("stalled", (info.getThreadState() == Thread.State.BLOCKED ? info.getBlockedTime() : info.getWaitedTime()) >= 30);
         }
         show("all", Arrays.stream(bean.dumpAllThreads(false, false)).anyMatch(info -> info.getThreadName().equals("main")));
     }
