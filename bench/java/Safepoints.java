@@ -50,6 +50,7 @@ public class Safepoints {
             cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(new byte[16], "AES"), new GCMParameterSpec(128, new byte[12]));
             return cipher.doFinal(bytes, 0, LENGTH, others);
         });
+        all.put("sort", () -> { int[] mixed = new Random(1).ints(1 << 22).toArray(); Arrays.sort(mixed); return null; });
         all.put("product", () -> huge.multiply(small));
         all.put("deflate", () -> { Deflater d = new Deflater(); d.setInput(bytes); d.finish(); return d.deflate(others); });
         return all;

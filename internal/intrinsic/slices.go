@@ -16,7 +16,7 @@ func (in Intrinsic) SliceLength() int32 {
 		return SliceBytes >> classfile.SizeShift(in.Kind)
 	case Inflate, Compress, EncodeASCII:
 		return SliceBytes / 2
-	case HashArray:
+	case HashArray, ChainEncrypt, Poly1305:
 		return SliceBytes / 4
 	case Mismatch:
 		return SliceBytes / 8

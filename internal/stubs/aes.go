@@ -179,6 +179,7 @@ func (s *stub) chainBlocks(decrypts bool) bool {
 	const kept, length, previous = x.R12, x.RBP, x.X8
 	s.Mov(x.W32, kept, macro.Field(ctrMode, int32(s.FieldOffset(s.Class, "r"))))
 	s.branch(x.W32, macro.LengthOf(kept), x.NotEqual, x.Imm(cipherBlock), s.slow)
+	s.checkShort(ctrLeft)
 	s.findModeRanges(length)
 	s.findModeKeys(x.W128)
 	keptBytes := s.Element(kept, x.Imm(0), 0, x.NoReg)

@@ -80,6 +80,7 @@ func (s *stub) poly1305() {
 	const input, left, sumLimbs = arg1, arg3, arg4
 	const r0, r1, r1Folded = x.R10, x.R11, x.R12
 	const h0, h1, h2 = x.R13, x.R14, x.RBP
+	s.checkShort(left)
 	limb := func(array x.Reg, i int) x.Operand { return s.Element(array, x.Imm(int32(i)), 3, x.NoReg) }
 	join := func(limbs, low, middle, high x.Reg) {
 		s.Mov(x.W64, low, limb(limbs, 4))

@@ -3,6 +3,7 @@
 package bulk
 
 import (
+	"iter"
 	"slices"
 
 	"dewar/internal/classfile"
@@ -23,9 +24,9 @@ func Run(t *vm.Thread, m *vm.Method, args []vm.Value) vm.Value {
 	c := call{intrinsic.Lookup(m.Class.Name, m.Name, m.Descriptor), t, m, slices.Clone(args)}
 	switch c.Op {
 	case intrinsic.ArrayCopy: // source, index, target, index, length
-		c.move(4, 0, 1, 2, 3, intrinsic.SliceBytes>>args[0].Handle().Ref().Class().ElementShift)
+		c.move(0, intrinsic.SliceBytes>>args[0].Handle().Ref().Class().ElementShift)
 	case intrinsic.CopyMemory: // unsafe, base, offset, base, offset, bytes
-		c.move(5, 1, 2, 3, 4, intrinsic.SliceBytes)
+		c.move(1, intrinsic.SliceBytes)
 	case intrinsic.SetMemory: // unsafe, base, offset, bytes, value
 		c.all(3, 2)
 	case intrinsic.FillArray:
@@ -36,8 +37,10 @@ func Run(t *vm.Thread, m *vm.Method, args []vm.Value) vm.Value {
 		return c.counted(4, 1, 3)
 	case intrinsic.CountPositives: // bytes, offset, length
 		return c.counted(2, 1)
-	case intrinsic.CounterMode: // mode, input, offset, length, output, offset
+	case intrinsic.CounterMode, intrinsic.ChainEncrypt, intrinsic.ChainDecrypt: // mode, input, offset, length, output, offset
 		return c.counted(3, 2, 5)
+	case intrinsic.Poly1305: // mac, input, offset, length, sum, key
+		c.all(3, 2)
 	case intrinsic.GHASH: // data, offset, blocks, state, key
 		for done := range c.slices(2) {
 			const blockBytes = 16
@@ -72,7 +75,7 @@ func (c *call) most() vm.Value { return vm.Value(c.SliceLength()) }
 
 // slices makes the argument at length that of each slice in turn, and moves on the arguments at offsets.
 // It yields how much the earlier slices had.
-func (c *call) slices(length int, offsets ...int) func(yield func(vm.Value) bool) {
+func (c *call) slices(length int, offsets ...int) iter.Seq[vm.Value] {
 	return func(yield func(vm.Value) bool) {
 		for done, total := vm.Value(0), c.args[length]; done < total; done += c.most() {
 			if c.args[length] = min(total-done, c.most()); !yield(done) {
@@ -121,15 +124,25 @@ func (c *call) carried(sum, length, offset int) vm.Value {
 	return c.args[sum]
 }
 
-// move goes backwards if it would otherwise overwrite what it has yet to read.
-func (c *call) move(length, source, from, target, to, most int) {
-	total, first, second, step := c.args[length].Long(), c.args[from], c.args[to], int64(most)
-	at := int64(0)
-	if c.args[source].Handle().Ref() == c.args[target].Handle().Ref() && second > first {
-		at, step = (total-1)/step*step, -step
+// Moves yields the offset and length of each slice of a copy, backwards if it would otherwise overwrite what it has yet to read.
+func Moves(source, from, target, to, total, most vm.Value) iter.Seq2[vm.Value, vm.Value] {
+	return func(yield func(vm.Value, vm.Value) bool) {
+		at, step := int64(0), most.Long()
+		if source.Handle().Ref() == target.Handle().Ref() && to > from {
+			at, step = (total.Long()-1)/step*step, -step
+		}
+		for at >= 0 && at < total.Long() && yield(vm.Long(at), min(total-vm.Long(at), most)) {
+			at += step
+		}
 	}
-	for ; at >= 0 && at < total; at += step {
-		c.args[from], c.args[to], c.args[length] = first+vm.Long(at), second+vm.Long(at), vm.Long(min(total-at, int64(most)))
+}
+
+// move is for a method whose arguments from first on are a source, an offset, a target, an offset and a length.
+func (c *call) move(first int, most vm.Value) {
+	args := c.args[first:]
+	from, to := args[1], args[3]
+	for at, length := range Moves(args[0], from, args[2], to, args[4], most) {
+		args[1], args[3], args[4] = from+at, to+at, length
 		c.invoke()
 	}
 }

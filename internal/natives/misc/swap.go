@@ -5,14 +5,23 @@ import (
 	"runtime/debug"
 	"unsafe"
 
+	"dewar/internal/intrinsic"
 	"dewar/internal/mem"
+	"dewar/internal/natives/bulk"
 	"dewar/internal/vm"
 )
 
 // copySwapped is (unsafe, base, offset, base, offset, bytes, element size).
 func copySwapped(t *vm.Thread, args []vm.Value) vm.Value {
-	from, to := args[1].Handle().Ref().Addr()+mem.Addr(args[2]), args[3].Handle().Ref().Addr()+mem.Addr(args[4])
-	bytes := int(args[5])
+	for at, bytes := range bulk.Moves(args[1], args[2], args[3], args[4], args[5], intrinsic.SliceBytes/4) {
+		t.Poll()
+		swapSlice(t, args, mem.Addr(at), int(bytes))
+	}
+	return 0
+}
+
+func swapSlice(t *vm.Thread, args []vm.Value, at mem.Addr, bytes int) {
+	from, to := args[1].Handle().Ref().Addr()+mem.Addr(args[2])+at, args[3].Handle().Ref().Addr()+mem.Addr(args[4])+at
 	faulted := faults(func() {
 		switch args[6].Long() {
 		case 2:
@@ -26,7 +35,6 @@ func copySwapped(t *vm.Thread, args []vm.Value) vm.Value {
 	if faulted {
 		t.Throw(vm.InternalError, vm.UnsafeFault)
 	}
-	return 0
 }
 
 func swap[T uint16 | uint32 | uint64](to, from []T) {

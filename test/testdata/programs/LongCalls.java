@@ -17,7 +17,7 @@ public class LongCalls {
 
     static byte[] crypt(String mode, java.security.spec.AlgorithmParameterSpec parameters, byte[] data) throws Exception {
         Cipher cipher = Cipher.getInstance(mode);
-        cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(new byte[16], "AES"), parameters);
+        cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(new byte[32], mode.split("[/-]")[0]), parameters);
         cipher.update(new byte[3]);
         return cipher.doFinal(data);
     }
@@ -65,6 +65,8 @@ public class LongCalls {
             print(sum.getClass().getSimpleName(), sum.getValue());
         }
         print("gcm", Arrays.hashCode(crypt("AES/GCM/NoPadding", new GCMParameterSpec(128, new byte[12]), data)));
+        print("cbc", Arrays.hashCode(crypt("AES/CBC/PKCS5Padding", new IvParameterSpec(new byte[16]), data)));
+        print("poly1305", Arrays.hashCode(crypt("ChaCha20-Poly1305", new IvParameterSpec(new byte[12]), data)));
         byte[] text = Base64.getEncoder().encode(data);
         print("base64", Arrays.hashCode(text), Arrays.equals(Base64.getDecoder().decode(text), data));
         text[SLICE + 2] = '*';
