@@ -88,12 +88,24 @@ func TryInstall(c *Compiled) *Installed {
 		}
 		binary.LittleEndian.PutUint32(installed.Bytes[r.Offset:], value)
 	}
+	installed.Relocations = namingRelocations(c.Relocations)
 
 	cache.Lock()
 	defer cache.Unlock()
 	installed.mapTo(installed)
 	Installs.Emit(installed)
 	return installed
+}
+
+// namingRelocations returns those that installed code keeps, for unbinding its calls and for listings. They are a small part.
+func namingRelocations(all []Relocation) []Relocation {
+	kept := make([]Relocation, 0, 64)
+	for _, r := range all {
+		if r.Kind == RelocDirectCall || r.Kind == RelocMethod || r.Kind == RelocClass {
+			kept = append(kept, r)
+		}
+	}
+	return slices.Clone(kept)
 }
 
 // mapTo sets what At returns for the code's addresses. It needs the lock.

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"iter"
 	"os"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -26,6 +27,7 @@ import (
 type Image struct {
 	path                                             string
 	file                                             []byte
+	reader                                           io.ReaderAt // of the same bytes
 	redirects, offsets, locations, strings, contents []byte
 }
 
@@ -61,7 +63,6 @@ func (j *JDK) OpenImage() (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = f.Close() }()
 	info, err := f.Stat()
 	if err != nil {
 		return nil, err
@@ -70,14 +71,18 @@ func (j *JDK) OpenImage() (*Image, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot map %s: %w", f.Name(), err)
 	}
-	return readImage(f.Name(), file)
+	m, err := readImage(f.Name(), file)
+	if err == nil {
+		m.reader = f
+	}
+	return m, err
 }
 
 func readImage(path string, file []byte) (*Image, error) {
 	if len(file) < imageHeaderBytes || word(file, 0) != imageMagic || word(file, 1) != imageVersion || word(file, 4) == 0 {
 		return nil, errors.New(path + " is not a run-time image that dewar can read")
 	}
-	m := &Image{path: path, file: file, contents: file[imageHeaderBytes:]}
+	m := &Image{path: path, file: file, reader: bytes.NewReader(file), contents: file[imageHeaderBytes:]}
 	tableBytes := 4 * int(word(file, 4))
 	sizes := [...]int{tableBytes, tableBytes, int(word(file, 5)), int(word(file, 6))}
 	for i, section := range [...]*[]byte{&m.redirects, &m.offsets, &m.locations, &m.strings} {
@@ -96,8 +101,19 @@ func (m *Image) Bytes() []byte { return m.file }
 
 // Class returns the class file for an internal name such as "java/lang/Object". The bytes are read-only.
 // The error is fs.ErrNotExist if the module has no such class.
+//
+// They are a copy. A fault in the mapping makes all the classes around resident too, which is several times as much.
 func (m *Image) Class(module, name string) ([]byte, error) {
-	return m.read("/", module, "/", name, ".class")
+	mapped, compressed, err := m.find("/", module, "/", name, ".class")
+	switch {
+	case err != nil:
+		return nil, err
+	case compressed:
+		return m.decompress(mapped)
+	}
+	class := make([]byte, len(mapped))
+	_, err = m.reader.ReadAt(class, int64(cap(m.file)-cap(mapped)))
+	return class, err
 }
 
 // Resource is like Class, for any path within a module.
@@ -133,8 +149,16 @@ func (m *Image) Classes() iter.Seq2[string, string] {
 	}
 }
 
-// read finds the resource whose name is the parts joined.
 func (m *Image) read(parts ...string) ([]byte, error) {
+	content, compressed, err := m.find(parts...)
+	if compressed {
+		return m.decompress(content)
+	}
+	return slices.Clip(content), err
+}
+
+// find returns the stored form of the resource whose name is the parts joined.
+func (m *Image) find(parts ...string) (content []byte, compressed bool, err error) {
 	var nameBuffer, storedBuffer [256]byte
 	name := nameBuffer[:0]
 	for _, part := range parts {
@@ -147,11 +171,11 @@ func (m *Image) read(parts ...string) ([]byte, error) {
 		slot = hash(name, uint32(redirect)) % slots
 	}
 	if slot < 0 || slot >= slots {
-		return nil, fs.ErrNotExist
+		return nil, false, fs.ErrNotExist
 	}
 	at := m.location(slot)
 	if !bytes.Equal(name, m.appendName(storedBuffer[:0], &at)) {
-		return nil, fs.ErrNotExist
+		return nil, false, fs.ErrNotExist
 	}
 	return m.content(&at)
 }
@@ -198,20 +222,16 @@ func (m *Image) appendName(name []byte, at *location) []byte {
 	return name
 }
 
-func (m *Image) content(at *location) ([]byte, error) {
+func (m *Image) content(at *location) ([]byte, bool, error) {
 	start, size, limit := at[attrOffset], at[attrSize], uint64(len(m.contents))
 	compressed := at[attrCompressedSize] != 0
 	if compressed {
 		size = at[attrCompressedSize]
 	}
 	if start > limit || size > limit-start {
-		return nil, m.damaged()
+		return nil, false, m.damaged()
 	}
-	content := m.contents[start : start+size : start+size]
-	if compressed {
-		return m.decompress(content)
-	}
-	return content, nil
+	return m.contents[start : start+size], compressed, nil
 }
 
 func (m *Image) decompress(content []byte) ([]byte, error) {

@@ -50,7 +50,7 @@ type Class struct {
 	trusted bool          // needs no verification
 
 	named    constant // the resolved entry that names the class
-	pool     []atomic.Pointer[constant]
+	pool     poolEntries
 	nestHost atomic.Pointer[Class]
 	subtypes []*Class // guarded by hierarchy
 	initialisation

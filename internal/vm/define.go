@@ -65,7 +65,7 @@ func (t *Thread) DefineClass(d Definition) *Class {
 	}
 	t.weigh(c.cohort, len(d.Bytes))
 	c.Package = d.Loader.packageOf(classfile.PackageName(c.Name), d.Source, d.origin)
-	c.pool = make([]atomic.Pointer[constant], file.Pool.Len())
+	c.pool = newPoolEntries(file.Pool.Len())
 	if base := d.Base; base != nil {
 		c.ownHistory().base.Store(&base)
 	}

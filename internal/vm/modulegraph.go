@@ -39,7 +39,7 @@ var bootGraph struct {
 // graphKey is false if an option makes the graph depend on more than the JDK and the names of the root modules.
 func graphKey() (store.Key, bool) {
 	// This class is generated from the descriptors of all the image's modules.
-	descriptors, err := Image.Class(javaBase.Name, "jdk/internal/module/SystemModules$all")
+	descriptors, err := Image.Resource(javaBase.Name, "jdk/internal/module/SystemModules$all.class")
 	content := ContentKey(descriptors, true)
 	parts := []string{string(content[:])}
 	for _, p := range Options.Properties {

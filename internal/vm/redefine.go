@@ -128,7 +128,7 @@ func (t *Thread) newEdition(d *Definition) *Class {
 	}
 	t.throwIfError(verify.Class(file, verifierView{t, c}))
 	return &Class{
-		editionOf: c, File: file, pool: make([]atomic.Pointer[constant], file.Pool.Len()),
+		editionOf: c, File: file, pool: newPoolEntries(file.Pool.Len()),
 		Meta: c.Meta, Name: c.Name, Flags: c.Flags, Kind: c.Kind, Loader: c.Loader, Package: c.Package, Super: c.Super, cohort: c.cohort,
 	}
 }

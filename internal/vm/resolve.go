@@ -21,7 +21,7 @@ var linkageError = KnownClass{Name: LinkageError}
 
 // resolveEntry resolves a pool entry once: all threads get the same result, or the same error (JVMS 5.4.3).
 func (t *Thread) resolveEntry(c *Class, index int, resolve func() constant) *constant {
-	entry := c.pool[index].Load()
+	entry := c.pool.at(index)
 	if entry == nil {
 		var fresh constant
 		exception := t.Try(func() { fresh = resolve() })
@@ -31,10 +31,10 @@ func (t *Thread) resolveEntry(c *Class, index int, resolve func() constant) *con
 			}
 			fresh.failure = c.cohort.newRoot(exception)
 		}
-		if c.pool[index].CompareAndSwap(nil, &fresh) && exception != 0 {
+		if c.pool.settle(index, &fresh) && exception != 0 {
 			t.Rethrow(exception)
 		}
-		entry = c.pool[index].Load()
+		entry = c.pool.at(index)
 	}
 	if entry.failure != 0 {
 		t.repeatFailure(entry.failure)
@@ -69,7 +69,7 @@ func (t *Thread) ResolveClass(c *Class, index int) *Class {
 
 // ResolvedClass is ResolveClass if that needs no class loader and succeeds, and otherwise nil. Any goroutine may call it.
 func (c *Class) ResolvedClass(index int) *Class {
-	if entry := c.pool[index].Load(); entry != nil {
+	if entry := c.pool.at(index); entry != nil {
 		return entry.class
 	}
 	named := c.self()
@@ -78,8 +78,8 @@ func (c *Class) ResolvedClass(index int) *Class {
 			return nil
 		}
 	}
-	c.pool[index].CompareAndSwap(nil, &named.named)
-	return c.pool[index].Load().class
+	c.pool.settle(index, &named.named)
+	return c.pool.at(index).class
 }
 
 // ResolveField resolves a Fieldref of c's pool (JVMS 5.4.3.2).
