@@ -73,6 +73,7 @@ type scope struct {
 }
 
 // Compile translates a method that has been prepared for the interpreter.
+// The bytes and relocations last until its next call.
 func (c *Compiler) Compile(vm VM, id meta.MethodID, tier int) (compiled *code.Compiled, err error) {
 	defer func() {
 		if problem := recover(); problem != nil { // such as a handler that the verifier skipped as unreachable
@@ -91,7 +92,7 @@ func (c *Compiler) Compile(vm VM, id meta.MethodID, tier int) (compiled *code.Co
 		c.Trace.EndMarks(c.a.Offset())
 		c.emitSlowPaths()
 	}
-	c.a.Finish(compiled)
+	c.a.Lend(compiled)
 	compiled.Sites, compiled.Entries = append([]code.Site(nil), c.sites...), c.sortedEntries()
 	return compiled, nil
 }

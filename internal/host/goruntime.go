@@ -24,8 +24,8 @@ const (
 	mostThreadPs = 256
 
 	// Go's heap is first collected at firstGoHeapBytes, and later when it has grown by half or by goGrowthBytes.
-	firstGoHeapBytes = 112 << 20
-	goGrowthBytes    = 64 << 20
+	firstGoHeapBytes = 64 << 20
+	goGrowthBytes    = 24 << 20
 	// goBaseHeapBytes is the size at which Go first collects with a percentage of 100.
 	goBaseHeapBytes = 4 << 20
 )

@@ -57,7 +57,7 @@ func TestAbsentNames(t *testing.T) {
 
 func TestLookupDoesNotAllocate(t *testing.T) {
 	image := installedImage(t)
-	if n := testing.AllocsPerRun(10, func() { _, _ = image.Class("java.base", "java/lang/Object") }); n != 0 {
+	if n := testing.AllocsPerRun(10, func() { _, _ = image.Resource("java.base", "java/lang/Object.class") }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }

@@ -95,13 +95,11 @@ const (
 )
 
 func (v *verifier) initTypes() {
-	expected := v.pool.Len() / 8
-	v.names = append(make([]string, 0, 2+expected), classfile.ObjectName, v.class.Name)
-	v.byName = make(map[string]Type, expected)
+	v.names = append(v.names, classfile.ObjectName, v.class.Name)
 	v.byName[v.class.Name] = current
 	v.byName[classfile.ObjectName] = object
-	v.entries = make([]uint32, v.pool.Len())
-	v.members = make([]member, 1, 1+2*expected)
+	v.entries = append(v.entries, make([]uint32, v.pool.Len())...)
+	v.members = append(v.members, member{})
 }
 
 func (v *verifier) typeNamed(name string) Type {

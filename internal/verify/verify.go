@@ -7,6 +7,7 @@ package verify
 
 import (
 	"fmt"
+	"sync"
 
 	"dewar/internal/bytecode"
 	"dewar/internal/classfile"
@@ -33,6 +34,7 @@ type Hierarchy interface {
 // The error is a *classfile.Error.
 func Class(class *classfile.Class, hierarchy Hierarchy) error {
 	v := newVerifier(class, hierarchy)
+	defer v.retire()
 	if class.Major >= classfile.Java6 {
 		// Version 50 may fall back on inference, for tools that did not yet write stack maps.
 		if err := v.verifyMethods(); err == nil || class.Major > classfile.Java6 {
@@ -68,8 +70,26 @@ type verifier struct {
 	mapTypes  []Type // storage for stackMaps
 }
 
+// spares are verifiers that have nothing but their storage.
+var spares sync.Pool
+
+func (v *verifier) retire() {
+	clear(v.byName)
+	clear(v.names)
+	clear(v.members)
+	*v = verifier{
+		typeTable: typeTable{names: v.names[:0], byName: v.byName, entries: v.entries[:0], members: v.members[:0], argTypes: v.argTypes[:0]},
+		marks:     v.marks[:0], stackMaps: v.stackMaps[:0], mapTypes: v.mapTypes[:0],
+	}
+	spares.Put(v)
+}
+
 func newVerifier(class *classfile.Class, hierarchy Hierarchy) *verifier {
-	v := &verifier{class: class, pool: &class.Pool, hierarchy: hierarchy}
+	v, reused := spares.Get().(*verifier)
+	if !reused {
+		v = &verifier{typeTable: typeTable{byName: map[string]Type{}}}
+	}
+	v.class, v.pool, v.hierarchy = class, &class.Pool, hierarchy
 	v.initTypes()
 	return v
 }

@@ -120,7 +120,12 @@ func (f *Func) findLoops() (found bool) {
 // gatherLoops moves the blocks of each loop up to its header. That keeps the order topological, as the only edges into
 // a loop lead to its header.
 func (f *Func) gatherLoops() {
-	members := make([][]*Block, len(f.Blocks)+1) // by the header's ID plus 1; an inner loop is there as its header
+	// By the header's ID plus 1; an inner loop is there as its header. The lists keep their storage from one call to the next.
+	f.members = slices.Grow(f.members[:0], len(f.Blocks)+1)[:len(f.Blocks)+1]
+	members := f.members
+	for i := range members {
+		members[i] = members[i][:0]
+	}
 	listOf := func(l *Loop) *[]*Block {
 		if l == nil {
 			return &members[0]

@@ -26,6 +26,7 @@ type Func struct {
 	constants   map[constantKey]*Value
 	aliases     map[uint64]Alias
 	aliasCounts [2]Alias
+	members     [][]*Block // for gatherLoops
 }
 
 type constantKey struct {

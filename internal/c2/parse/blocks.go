@@ -86,8 +86,8 @@ func (p *parser) flowTo(bci int) {
 	for unentered != nil && (unentered.header == target || !unentered.holds(p.plan.loops[target.ID])) {
 		unentered = unentered.parent
 	}
-	if h := &p.headers[target.ID]; h.block != nil && h.unentered == unentered {
-		p.closeLoop(h)
+	if p.headers != nil && p.headers[target.ID].block != nil && p.headers[target.ID].unentered == unentered {
+		p.closeLoop(&p.headers[target.ID])
 		return
 	}
 	live := p.plan.LiveIn(target)

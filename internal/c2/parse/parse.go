@@ -63,7 +63,7 @@ type scope struct {
 	paths        []path // ways to the instruction, if there are several and they have not been merged
 	returns      []outcome
 	waiting      [][]path // see pendingAt
-	headers      []header // by block ID
+	headers      []header // by block ID, if there are loops
 	unenteredOSR *loop
 }
 
@@ -156,7 +156,10 @@ func (p *parser) enter(m *method) {
 	if m.plan == nil {
 		panic(Unsupported("a subroutine or an irreducible loop"))
 	}
-	s := &scope{method: m, caller: p.scope, headers: make([]header, len(m.plan.Blocks)), waiting: make([][]path, len(m.plan.Blocks))}
+	s := &scope{method: m, caller: p.scope, waiting: make([][]path, len(m.plan.Blocks))}
+	if m.plan.maxDepth > 0 {
+		s.headers = make([]header, len(m.plan.Blocks))
+	}
 	if s.caller != nil {
 		if s.depth = s.caller.depth; !m.mustInline() {
 			s.depth++

@@ -17,7 +17,8 @@ import (
 // Assembler is an encoder that knows the VM. The zero value is ready.
 type Assembler struct {
 	x.Assembler
-	deferred []func()
+	deferred    []func()
+	relocations []code.Relocation
 }
 
 // Reset empties the assembler and keeps its memory.
@@ -45,9 +46,15 @@ func (a *Assembler) Flush() {
 
 // Finish flushes, and gives c its own copy of the bytes and relocations.
 func (a *Assembler) Finish(c *code.Compiled) {
+	a.Lend(c)
+	c.Bytes, c.Relocations = slices.Clone(c.Bytes), slices.Clone(c.Relocations)
+}
+
+// Lend is Finish without the copies, for code that is installed before the next Reset.
+func (a *Assembler) Lend(c *code.Compiled) {
 	a.Flush()
-	c.Bytes = slices.Clone(a.Code())
-	c.Relocations = make([]code.Relocation, len(a.Relocs()))
+	a.relocations = slices.Grow(a.relocations[:0], len(a.Relocs()))[:len(a.Relocs())]
+	c.Bytes, c.Relocations = a.Code(), a.relocations
 	for i, r := range a.Relocs() {
 		kind := code.RelocationKind(r.Symbol.Kind - x.FirstUserKind)
 		switch {
@@ -67,7 +74,7 @@ func (a *Assembler) Finish(c *code.Compiled) {
 // Install finishes the code and puts it in the cache.
 func (a *Assembler) Install(kind code.Kind, name string) *code.Installed {
 	c := code.Compiled{Kind: kind, Name: name, OSRBCI: code.NoOSR}
-	a.Finish(&c)
+	a.Lend(&c)
 	return code.Install(&c)
 }
 
