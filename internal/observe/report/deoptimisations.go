@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"dewar/internal/code"
@@ -28,8 +29,8 @@ func (a *analysis) findDeoptimisations(losses []*loss) (found []finding) {
 				methods = append(methods, l.Method)
 			}
 		}
-		f := finding{Kind: deoptimisationFinding, Time: milliseconds(totalLost(group)), Measure: lost, At: milliseconds(worst.at), subject: worst.Method, ofClassLoad: worst.loaded}
-		if f.Time < max(milliseconds(100*time.Microsecond), a.page.CPU.total()/1000) && (!worst.loaded || worst.Method.Class.Loader.IsPrivileged()) {
+		f := finding{Kind: deoptimisationFinding, Time: milliseconds(totalLost(group)), Measure: lost, At: milliseconds(worst.at), subject: worst.Method, rank: worst.rank()}
+		if f.Time < max(milliseconds(100*time.Microsecond), a.page.CPU.total()/1000) && f.rank < ofOwnClass {
 			continue
 		}
 		switch {
@@ -48,6 +49,23 @@ func (a *analysis) findDeoptimisations(losses []*loss) (found []finding) {
 		found = append(found, f)
 	}
 	return found
+}
+
+// A warm-up can prevent the deoptimisation that a class's loading causes, and most easily if the class is the program's own.
+const (
+	ofAnyCause = iota + 1
+	ofLibraryClass
+	ofOwnClass
+)
+
+func (l *loss) rank() int {
+	if !l.loaded {
+		return ofAnyCause
+	}
+	if module := l.culprit.Module().Name; strings.HasPrefix(module, "java.") || strings.HasPrefix(module, "jdk.") {
+		return ofLibraryClass
+	}
+	return ofOwnClass
 }
 
 func (a *analysis) explain(l *loss) prose {

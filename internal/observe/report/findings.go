@@ -27,8 +27,9 @@ type finding struct {
 	At     milliseconds `json:"at"`
 	Method int          `json:"method"`
 
-	subject     *vm.Method
-	ofClassLoad bool
+	subject *vm.Method
+	// rank is above zero for a deoptimisation: see headline.
+	rank int
 }
 
 // The kinds of finding.
@@ -101,7 +102,7 @@ func (a *analysis) find(losses []*loss) {
 	for _, found := range [][]finding{a.findDeoptimisations(losses), a.findCalls(), a.findSlowTiers(), a.findRejections(), a.findMemory()} {
 		slices.SortStableFunc(found, worstFirst)
 		for i, f := range found {
-			if i < mostOfAKind || f.ofClassLoad && i == headline(found) {
+			if i < mostOfAKind || i == headline(found) {
 				a.page.Findings = append(a.page.Findings, f)
 			}
 		}
@@ -110,13 +111,15 @@ func (a *analysis) find(losses []*loss) {
 	a.page.Headline = headline(a.page.Findings)
 }
 
-// headline picks the worst deoptimisation that a class's loading caused, since a warm-up can prevent those, or else
-// the worst of all. It returns -1 if there is none.
+// headline picks the worst of the deoptimisations that have the highest rank, or -1.
 func headline(found []finding) int {
-	if i := slices.IndexFunc(found, func(f finding) bool { return f.ofClassLoad }); i >= 0 {
-		return i
+	best, rank := -1, 0
+	for i, f := range found {
+		if f.rank > rank {
+			best, rank = i, f.rank
+		}
 	}
-	return slices.IndexFunc(found, func(f finding) bool { return f.Kind == deoptimisationFinding })
+	return best
 }
 
 // isHot reports whether some samples are too many to be chance, and enough of the run to matter.

@@ -49,7 +49,10 @@
 const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 
 /** @type {Page} */
-const page = JSON.parse(find("#data").textContent ?? "", (_, value) => value ?? []);
+const page = JSON.parse(find("#data").textContent ?? "");
+for (const holder of /** @type {Record<string, unknown>[]} */ ([page, page.compilations, ...(page.methods ?? [])])) {
+  for (const key in holder) holder[key] ??= [];
+}
 
 /**
  * @template {Element} E
@@ -100,8 +103,11 @@ function stripes(cpu) {
 /** @param {ByTier} cpu */
 const shares = (cpu) => cpu.flatMap((ms, tier) => (ms > 0 ? [`${page.tiers[tier]} ${percent(ms, sum(cpu))}`] : [])).join(", ");
 
-/** Leaves out a method's package. @param {string} name */
-const short = (name) => name.slice(name.lastIndexOf(".", name.indexOf("::")) + 1);
+/** Leaves the packages out of the classes in a text. @param {string} text */
+const short = (text) => text.replace(/(?<![\w$.])(?:[a-z_]\w*[./])+(?=[\w$]*(?:[A-Z$]|::))/g, "");
+
+/** @param {string} text */
+const shortCode = (text) => html("code", { title: text }, short(text));
 
 /**
  * @param {string[]} headings those that end in a space are over numbers

@@ -12,7 +12,7 @@ function drawAssembly(assembly) {
   const times = assembly.map((row) => row.cpu ?? 0);
   const [whole, hottest] = [sum(times), times.reduce((a, b) => Math.max(a, b))];
   const listing = table(["Time ", "Address ", "Instruction", "Source, bytecode and notes"], assembly.map((row) => [
-    row.cpu ? percent(row.cpu, whole) : "", quiet(row.address.toString(16)), row.text, quiet([row.origin, row.note].filter(Boolean).join("  ; ")),
+    row.cpu ? percent(row.cpu, whole) : "", quiet(row.address.toString(16)), row.text, quiet(short([row.origin, row.note].filter(Boolean).join("  ; "))),
   ]), "assembly");
   listing.querySelectorAll("tbody tr").forEach((row, i) => {
     if (times[i] > 0) fill(row, { style: `background: rgb(232 115 90 / ${0.08 + (0.4 * times[i]) / hottest})`, class: times[i] === hottest ? "hottest" : "" }, []);
@@ -32,11 +32,11 @@ function showMethod(index) {
       time(h.at), h.tier ? html("span", {}, swatch(levelColour(h.tier)), h.text) : html("span", { class: "bad" }, swatch("var(--bad)"), h.text),
     ]))),
     ...part("Inlining", m.calls, m.code ? "Its code has no calls to show." : uncompiled, () => table(["Call", "Decision", "Source", "Receivers"], m.calls.map((c) => [
-      html("code", { style: `margin-left: ${14 * (c.depth - 1)}px`, title: page.names[c.name] }, short(page.names[c.name])),
-      html("span", { class: c.inlined ? "good" : "bad" }, c.inlined ? c.verdict : `not inlined: ${c.verdict}`), quiet(c.source), quiet(c.seen ?? ""),
+      fill(shortCode(page.names[c.name]), { style: `margin-left: ${14 * (c.depth - 1)}px` }, []),
+      html("span", { class: c.inlined ? "good" : "bad" }, c.inlined ? c.verdict : `not inlined: ${c.verdict}`), quiet(c.source), quiet(short(c.seen ?? "")),
     ]), "calls")),
     ...part("Type profiles", m.types, "It has none.", () => table(["Source", "Instruction", "Count ", "Classes"], m.types.map((t) => [
-      quiet(t.source), html("code", {}, t.instruction), count(t.count), t.seen,
+      quiet(t.source), shortCode(t.instruction), count(t.count), html("span", { title: t.seen }, short(t.seen)),
     ]))),
     ...part("Assembly", m.assembly, uncompiled, () => drawAssembly(m.assembly)),
     html("p", { class: "hint" }, m.code && `The inlining and the assembly are those of its hottest code: ${m.code}. A sample tends to fall on the instruction after a slow one.`));

@@ -16,8 +16,8 @@ function drawFigures() {
   find("#figures").append(...figures.map(([title, value, note]) => html("div", {}, html("dt", {}, title), html("dd", {}, value, html("small", {}, note)))));
 }
 
-/** @param {Prose} prose */
-const drawProse = (prose) => prose.map((text, i) => (i % 2 ? html("code", {}, text) : text));
+/** @param {Prose} prose @param {(name: string) => Node} drawName */
+const drawProse = (prose, drawName) => prose.map((text, i) => (i % 2 ? drawName(text) : text));
 
 /** @param {Finding} f */
 function drawFinding(f) {
@@ -27,8 +27,8 @@ function drawFinding(f) {
     html("div", { class: "cost" }, html("b", {}, time(f.time)), f.measure),
     html("div", {},
       html("span", { class: "kind" }, f.kind),
-      html("h3", {}, ...drawProse(f.title)),
-      html("p", {}, ...drawProse(f.detail), " ", html("span", { class: "advice" }, f.advice), " ", f.method < 0 ? "" : link)));
+      html("h3", {}, ...drawProse(f.title, (name) => html("code", {}, name))),
+      html("p", {}, ...drawProse(f.detail, shortCode), " ", html("span", { class: "advice" }, f.advice), " ", f.method < 0 ? "" : link)));
 }
 
 /** The worst two findings are in sight, and so is the headline. */

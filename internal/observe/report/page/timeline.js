@@ -1,7 +1,7 @@
 
 // The warm-up chart: lanes over one axis of time. Events are summed in columns, so that their number does not matter.
 
-const timeline = { from: 0, to: page.length, left: 128, width: 0, /** @type {Column[]} */ columns: [] };
+const timeline = { from: 0, to: page.length, left: 128, width: 0, columns: /** @type {Column[]} */ ([]) };
 
 /**
  * @typedef {object} Column
@@ -32,7 +32,7 @@ const columnAt = (at) => timeline.columns[Math.floor((timeline.columns.length * 
 function spreadSamples() {
   const inSight = page.curve.filter((s) => s.at >= timeline.from && s.at <= timeline.to);
   const step = (timeline.to - timeline.from) / timeline.columns.length;
-  const reach = Math.max(step, Math.min((8 * (timeline.to - timeline.from)) / inSight.length, 8 * step));
+  const reach = Math.max(step, Math.min((20 * (timeline.to - timeline.from)) / inSight.length, 6 * step));
   for (const s of inSight) {
     for (let i = Math.floor((s.at - reach - timeline.from) / step); timeline.from + i * step < s.at + reach; i++) {
       const weight = Math.max(0, 1 - Math.abs(timeline.from + (i + 0.5) * step - s.at) / reach);
@@ -128,7 +128,8 @@ function drawFlag(bottom) {
   const worst = page.findings[page.headline];
   if (!worst || !columnAt(worst.at)) return "";
   const x = xOf(worst.at);
-  const text = `${worst.title.map((part, i) => (i % 2 ? short(part) : part)).join("")}: ${time(worst.time)} lost`;
+  const title = `${short(worst.title.join(""))}: `;
+  const text = `${title.length * 8 < timeline.width ? title : ""}${time(worst.time)} lost`;
   const reach = text.length * 3.5;
   return svg("g", {},
     svg("line", { x1: x, x2: x, y1: 16, y2: bottom, stroke: "var(--bad)", "stroke-width": 1.5, "stroke-dasharray": "4 3" }),
