@@ -127,7 +127,7 @@ var flags = []flag{
 	{"UseVectorizedMismatchIntrinsic", func(o *Options) any { return &o.Intrinsics.Mismatch }, "use a stub for comparing ranges of arrays"},
 	{"UseVectorizedHashCodeIntrinsic", func(o *Options) any { return &o.Intrinsics.HashCode }, "use a stub for the hash codes of arrays and strings"},
 
-	{"SpinCallSites", func(o *Options) any { return &o.SpinCallSites }, "link lambdas, concatenation, records and switches without their bootstrap methods"},
+	{"SpinCallSites", func(o *Options) any { return &o.SpinCallSites }, "link lambdas, concatenation, records, switches and reflective calls without method handle adapters"},
 	{"MaxInlineSize", func(o *Options) any { return &o.Optimiser.MaxInlineSize }, "bytes of bytecode that have run, in a method inlined at any call that is not cold"},
 	{"FreqInlineSize", func(o *Options) any { return &o.Optimiser.FreqInlineSize }, "the same for a hot call"},
 	{"InlineSmallCode", func(o *Options) any { return &o.Optimiser.InlineSmallCode }, "bytes of optimised code beyond which a method is no longer inlined"},

@@ -29,7 +29,7 @@ func (t *Thread) CheckClassAccess(from, to *Class) {
 
 func classObstacle(from, to *Class) string {
 	switch to = to.Innermost(); {
-	case to.IsPrimitive() || to.Package == from.Package || from.Loader.reflects:
+	case to.IsPrimitive() || to.Package == from.Package || from.breaksAccessRules():
 		return ""
 	case !to.Flags.IsPublic():
 		return fmt.Sprintf("failed to access class %s from class %s (%s)", to, from, Whereabouts(to, from))
@@ -41,7 +41,7 @@ func classObstacle(from, to *Class) string {
 // A nil thread loads no nest host, and so may refuse what is allowed.
 func (t *Thread) mayAccess(from, named, owner *Class, flags classfile.Flags) bool {
 	switch from = from.self(); {
-	case flags.IsPublic() || from == owner || from.Loader.reflects:
+	case flags.IsPublic() || from == owner || from.breaksAccessRules():
 		return true
 	case flags.IsPrivate():
 		if t == nil {

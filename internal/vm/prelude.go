@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"dewar/internal/abi"
-	"dewar/internal/classfile"
 	"dewar/internal/interp"
 )
 
@@ -35,12 +34,8 @@ func preludeOf(m *Method) prelude {
 		if m.Name == "defineArchivedModules" {
 			return func(t *Thread, _ []Value) (Value, bool) { t.applyLayerOptions(); return 0, true }
 		}
-	case "jdk/internal/reflect/MethodHandleAccessorFactory":
-		if m.Name == "useNativeAccessor" {
-			return func(t *Thread, args []Value) (Value, bool) {
-				return Bool(true), t.MethodFromReflection(args[0].Handle()).isReflectedByLibrary()
-			}
-		}
+	case accessorFactoryClass, handleAccessClass:
+		return accessorPrelude(m.Name)
 	case "java/lang/Class":
 		if m.Name == "getProtectionDomain" && Release.MirrorReferences == nil { // otherwise a native method reads it
 			return before(func(t *Thread, args []Value) { t.settleDomain(ClassFromMirror(args[0].Handle())) })
@@ -72,18 +67,6 @@ func (t *Thread) callWithPrelude(ctx *abi.Context, m *Method, args []Value) *abi
 	ctx = t.callContext(ctx.SP()-abi.SlotBytes, m, args)
 	ctx.PC = interp.Entry(m.Meta)
 	return ctx
-}
-
-// isReflectedByLibrary reports whether the library itself calls m by reflection, once or rarely: an enum's values, or the
-// constructor of a hidden provider. A plain call spares a short program the start of method handles, which is half its run.
-func (m *Method) isReflectedByLibrary() bool {
-	c := m.Class
-	if !m.IsConstructor() {
-		return m.Name == "values" && m.Meta.ArgSlots == 0 && c.Flags.Has(classfile.AccEnum)
-	}
-	dictionary.RLock()
-	defer dictionary.RUnlock()
-	return m.Meta.ArgSlots == 1 && c.trusted && !c.IsHidden() && !c.Package.exported
 }
 
 func before(run func(t *Thread, args []Value)) prelude {

@@ -10,11 +10,14 @@ import (
 	"dewar/internal/xlog"
 )
 
-// CallSite is an invokedynamic instruction.
+// CallSite is an invokedynamic instruction, or stands for the reflective calls of a method.
 type CallSite struct {
 	Method *Method
 	BCI    int
 }
+
+// Reflected is the BCI of the latter kind of site. Its class may use any class and member.
+const Reflected = -1
 
 // SiteSeparator ends the class in an Identity. It is in no name of a class or a method.
 const SiteSeparator = ";"
@@ -35,7 +38,7 @@ func (s CallSite) spunClass() *Class {
 }
 
 // DefineForCallSite defines the hidden class that the VM has made for a site, unless the site has one.
-// It joins the caller's nest, or else the boot loader. It is not checked, and reflection shows none of its static methods.
+// It joins the caller's loader and nest, or else the boot loader. It is not checked, and reflection shows none of its static methods.
 func (t *Thread) DefineForCallSite(site CallSite, data []byte, nestmate bool) *Class {
 	if c := site.spunClass(); c != nil {
 		return c
@@ -43,7 +46,10 @@ func (t *Thread) DefineForCallSite(site CallSite, data []byte, nestmate bool) *C
 	d := Definition{Loader: BootLoader, Bytes: data, Hidden: true, trusted: true, site: site}
 	host := site.Method.Class
 	if nestmate {
-		d.Loader, d.NestHost, d.origin = host.Loader, host, host.origin
+		d.Loader, d.origin = host.Loader, host.origin
+		if site.BCI != Reflected {
+			d.NestHost = host
+		}
 		d.ProtectionDomain = mirrorProtectionDomain.Object(t, host.Mirror())
 	}
 	if Options.Log.Enabled(xlog.ClassLoad) {
@@ -110,3 +116,9 @@ func (t *Thread) linkCallSiteQuietly(site CallSite, index int) {
 		t.quietly(func() { t.linkCallSite(site, index) })
 	}
 }
+
+// Resolve says which class an entry in the pool of a spun class stands for.
+func (c *Class) Resolve(index int, named *Class) { c.pool[index].Store(&named.named) }
+
+// breaksAccessRules reports whether c carries out calls for core reflection, which has made its own checks.
+func (c *Class) breaksAccessRules() bool { return c.Loader.reflects || c.site.BCI == Reflected }

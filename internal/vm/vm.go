@@ -78,6 +78,8 @@ type Native func(t *Thread, args []Value) Value
 type DynamicLinker interface {
 	// CallSite links one invokedynamic instruction.
 	CallSite(t *Thread, site CallSite, poolIndex int) (adapter *Method, appendix object.Handle)
+	// Accessor returns the method handle for Method.invoke or Constructor.newInstance, or null if the library is to make it.
+	Accessor(t *Thread, m *Method) object.Handle
 	// PolymorphicCall links calls of a method such as MethodHandle.invoke or VarHandle.get with a descriptor.
 	PolymorphicCall(t *Thread, caller *Class, declaration *Method, descriptor string) (adapter *Method, appendix object.Handle)
 	// Constant resolves a MethodHandle, MethodType or Dynamic entry. A primitive comes boxed.

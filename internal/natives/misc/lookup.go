@@ -24,6 +24,8 @@ func Lookup(m *vm.Method) vm.Native {
 		return vmNative(m.Name)
 	case "jdk/internal/perf/Perf":
 		return perfNative(m.Name)
+	case "jdk/internal/jimage/NativeImageBuffer":
+		return imageBuffer
 	case "jdk/internal/misc/CDS":
 		switch m.Name {
 		case "getCDSConfigStatus", "isDumpingArchive0", "isDumpingClassList0", "isSharingEnabled0",

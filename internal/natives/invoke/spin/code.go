@@ -8,6 +8,7 @@ import (
 	"dewar/internal/bytecode"
 	"dewar/internal/classfile"
 	w "dewar/internal/classfile/classwriter"
+	"dewar/internal/vm"
 )
 
 // body is the code of a method that is being written.
@@ -75,6 +76,21 @@ func (b *body) field(op bytecode.Op, class, name, descriptor string) {
 
 func (b *body) call(op bytecode.Op, class, name, descriptor string) {
 	b.withIndex(op, b.class.Ref(classfile.TagMethodref, class, name, descriptor))
+}
+
+func (b *body) callMethod(named *vm.Class, m *vm.Method) {
+	tag, op := classfile.TagMethodref, bytecode.Invokevirtual
+	if named.IsInterface() {
+		tag, op = classfile.TagInterfaceMethodref, bytecode.Invokeinterface
+	}
+	if m.IsConstructor() {
+		op = bytecode.Invokespecial
+	} else if m.Flags.IsStatic() {
+		op = bytecode.Invokestatic
+	}
+	if b.withIndex(op, b.class.Ref(tag, named.Name, m.Name, m.Descriptor)); op == bytecode.Invokeinterface {
+		b.code = append(b.code, byte(m.ArgSlots()), 0)
+	}
 }
 
 func (b *body) allocate(class string) {

@@ -200,7 +200,7 @@ func (l *lambda) writeForwarder(b *body, flags classfile.Flags, m signature) {
 		b.convert(l.dynamic.parameters[i], l.target.parameters[len(l.factory.parameters)+i])
 		slot += c.Kind.Slots()
 	}
-	l.callImplementation(b)
+	b.callMethod(l.named, l.method)
 	switch result := l.target.result; {
 	case m.result.Kind != classfile.Void:
 		b.convert(result, m.result)
@@ -211,21 +211,6 @@ func (l *lambda) writeForwarder(b *body, flags classfile.Flags, m signature) {
 	}
 	b.leave(m.result.Kind)
 	b.finish(flags, l.Name, m.descriptor, l.slots(), slot)
-}
-
-func (l *lambda) callImplementation(b *body) {
-	tag, op := classfile.TagMethodref, bytecode.Invokevirtual
-	if l.named.IsInterface() {
-		tag, op = classfile.TagInterfaceMethodref, bytecode.Invokeinterface
-	}
-	if l.method.IsConstructor() {
-		op = bytecode.Invokespecial
-	} else if l.method.Flags.IsStatic() {
-		op = bytecode.Invokestatic
-	}
-	if b.withIndex(op, b.class.Ref(tag, l.named.Name, l.method.Name, l.method.Descriptor)); op == bytecode.Invokeinterface {
-		b.code = append(b.code, byte(l.method.ArgSlots()), 0)
-	}
 }
 
 // serialisedKind is the reference kind that MethodHandleInfo reports, which $deserializeLambda$ compares.

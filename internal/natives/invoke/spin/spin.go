@@ -1,4 +1,5 @@
-// Package spin links the call sites that javac emits for lambdas, string concatenation, records and pattern switches.
+// Package spin links the call sites that javac emits for lambdas, string concatenation, records and pattern switches,
+// and the calls of core reflection.
 //
 // The JDK's bootstrap methods build each from method handles, which takes tens of milliseconds to start and leaves
 // objects that cannot be stored. Here each site gets one small hidden class, the same in every run, made without
@@ -54,14 +55,19 @@ func Link(t *vm.Thread, at vm.CallSite, poolIndex int) (adapter *vm.Method, appe
 	if t.Try(func() { t.ResolveMethod(caller, method); spun = link(s, s.resolve(s.Descriptor)) }) != 0 || spun == nil || !s.isSound() {
 		return nil, 0
 	}
-	identity := vm.ContentKey([]byte(at.Identity()), true) // so that each site has its own profile
-	spun.UTF8(hex.EncodeToString(identity[:]))
-	c := t.DefineForCallSite(at, spun.Bytes(), spun.Name != concatClassName)
+	c := t.DefineForCallSite(at, identified(spun, at), spun.Name != concatClassName)
 	t.Initialise(c)
 	if last := &c.Methods[len(c.Methods)-1]; last.Flags.IsStatic() {
 		return last, 0
 	}
 	return itself.Get(t), t.NewObject(c) // a lambda that captures nothing
+}
+
+// identified returns a class file that differs from that of any other site, so that each has its own profile.
+func identified(class *classwriter.Builder, at vm.CallSite) []byte {
+	identity := vm.ContentKey([]byte(at.Identity()), true)
+	class.UTF8(hex.EncodeToString(identity[:]))
+	return class.Bytes()
 }
 
 var itself = vm.KnownMethod{Class: objectsName, Name: "requireNonNull", Descriptor: "(" + objectType + ")" + objectType}
