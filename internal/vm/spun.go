@@ -118,7 +118,7 @@ func (t *Thread) linkCallSiteQuietly(site CallSite, index int) {
 }
 
 // Resolve says which class an entry in the pool of a spun class stands for.
-func (c *Class) Resolve(index int, named *Class) { c.pool[index].Store(&named.named) }
+func (c *Class) Resolve(index int, named *Class) { c.pool.settle(index, &named.named) }
 
 // breaksAccessRules reports whether c carries out calls for core reflection, which has made its own checks.
 func (c *Class) breaksAccessRules() bool { return c.Loader.reflects || c.site.BCI == Reflected }
