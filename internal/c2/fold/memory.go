@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"cmp"
 	"slices"
 
 	"dewar/internal/c2/ir"
@@ -108,7 +109,7 @@ func (b *Builder) elementType(array ir.Type) ir.Type {
 	if array.Class == 0 || array.Class.Get().Shape != meta.ObjectArray {
 		return ir.Type{}
 	}
-	return b.declared(array.Class.Get().Element)
+	return b.declared(cmp.Or(array.Claimed, array.Class).Get().Element)
 }
 
 func (b *Builder) store(v *ir.Value) *ir.Value {

@@ -135,16 +135,27 @@ func (b *Builder) Object(o query.Object) *ir.Value {
 
 // InstancesOf returns the type of the instances of a class, and of null.
 func (b *Builder) InstancesOf(class meta.ClassID) ir.Type {
-	leaf := class
-	for leaf.Get().Shape == meta.ObjectArray {
-		leaf = leaf.Get().Element
-	}
+	leaf := leafOf(class)
 	return ir.Type{Class: class, Exact: leaf.Get().IsArray() || b.VM.IsFinal(leaf)}
 }
 
+// leafOf strips the dimensions whose elements are references.
+func leafOf(class meta.ClassID) meta.ClassID {
+	for class.Get().Shape == meta.ObjectArray {
+		class = class.Get().Element
+	}
+	return class
+}
+
+// ObjectArray returns the class Object[], or zero if it is not loaded.
+func (b *Builder) ObjectArray() meta.ClassID { return b.VM.FindClass(0, "[Ljava/lang/Object;") }
+
 func (b *Builder) declared(class meta.ClassID) ir.Type {
-	if class == 0 || class.Get().Flags&meta.Interface != 0 {
+	switch {
+	case class == 0 || class.Get().Flags&meta.Interface != 0:
 		return ir.Type{}
+	case leafOf(class).Get().Flags&meta.Interface != 0:
+		return ir.Type{Class: b.ObjectArray(), Claimed: class}
 	}
 	return b.InstancesOf(class)
 }

@@ -62,7 +62,9 @@ type Type struct {
 	Min, Max int64
 	// Class is a supertype of a Ref that is not null, or zero for Object. It is an interface only if that was checked:
 	// the verifier does not hold declared interface types to their word.
-	Class   meta.ClassID
+	Class meta.ClassID
+	// Claimed is the declared class of an array of interfaces, which is likewise good only for guesses.
+	Claimed meta.ClassID
 	Exact   bool // no subclass of Class
 	NonNull bool
 }
@@ -105,7 +107,7 @@ func (t Type) IsSubtypeOf(class meta.ClassID) bool {
 func (t Type) Meet(other Type) Type {
 	t.Min, t.Max, t.NonNull = max(t.Min, other.Min), min(t.Max, other.Max), t.NonNull || other.NonNull
 	if other.Class != 0 && !t.Exact && (other.Exact || !t.IsSubtypeOf(other.Class)) {
-		t.Class, t.Exact = other.Class, other.Exact
+		t.Class, t.Claimed, t.Exact = other.Class, other.Claimed, other.Exact
 	}
 	return t
 }
@@ -114,6 +116,9 @@ func (t Type) Meet(other Type) Type {
 func (t Type) Join(other Type) Type {
 	t.Min, t.Max, t.NonNull = min(t.Min, other.Min), max(t.Max, other.Max), t.NonNull && other.NonNull
 	t.Exact = t.Exact && other.Exact && t.Class == other.Class
+	if t.Claimed != other.Claimed {
+		t.Claimed = 0
+	}
 	switch {
 	case t.Class == other.Class || t.Class == 0:
 	case other.Class == 0 || t.IsSubtypeOf(other.Class):

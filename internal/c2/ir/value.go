@@ -37,7 +37,7 @@ type Access struct {
 	NoBarrier bool
 	// Ordered accesses are made just where and as often as the program says.
 	Ordered bool
-	// Alone marks an Ordered load that does not keep other accesses in their order.
+	// Alone marks an Ordered access that does not keep other accesses in their order.
 	Alone bool
 }
 

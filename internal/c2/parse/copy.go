@@ -46,7 +46,7 @@ func (p *parser) cloneInstance(original *ir.Value) *ir.Value {
 		if f, found := p.VM.FieldAt(t.Class, offset); found {
 			access := p.fieldAccess(f)
 			access.Ordered = false
-			p.Store(access, copied, nil, p.Load(access, p.Declared(f.Holder, f.Descriptor), original, nil))
+			p.Store(access, copied, nil, p.loadField(f, access, original))
 		}
 	}
 	return copied

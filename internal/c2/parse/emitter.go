@@ -1,6 +1,8 @@
 package parse
 
 import (
+	"cmp"
+
 	"dewar/internal/bytecode"
 	"dewar/internal/c2/fold"
 	"dewar/internal/c2/ir"
@@ -44,11 +46,8 @@ func (e emitter) BoundsCheck(array, index *ir.Value) {
 func (e emitter) StoreCheck(array, value *ir.Value) {
 	storable := fold.Is(array, ir.Storable, value)
 	if t := e.TypeOf(array); !t.Exact && !e.Holds(storable) && e.mayGuess(code.TrapReceiverType) {
-		if t.Class == 0 {
-			t.Class = e.VM.FindClass(0, "[Ljava/lang/Object;")
-		}
-		if t.Class != 0 {
-			e.guessClass(array, t.Class)
+		if class := cmp.Or(t.Claimed, t.Class, e.ObjectArray()); class != 0 {
+			e.guessClass(array, class)
 		}
 	}
 	e.check(storable, code.TrapArrayStore)
@@ -91,18 +90,31 @@ func (p *parser) fieldAccess(f query.Field) ir.Access {
 	return access
 }
 
+// loadField adds a load of an instance field.
+func (p *parser) loadField(f query.Field, access ir.Access, object *ir.Value) *ir.Value {
+	if f.Trusted && p.isConstructing(f.Holder) {
+		access.Ordered, access.Alone = true, true
+	}
+	return p.Load(access, p.Declared(f.Holder, f.Descriptor), object, nil)
+}
+
 func (e emitter) LoadField(_ classfile.Kind, object *ir.Value) *ir.Value {
 	f := e.VM.Field(e.Method, e.in.BCI)
-	return e.Load(e.fieldAccess(f), e.Declared(f.Holder, f.Descriptor), object, nil)
+	return e.loadField(f, e.fieldAccess(f), object)
 }
 
 func (e emitter) StoreField(_ classfile.Kind, object, value *ir.Value) {
-	e.storeField(e.fieldAccess(e.VM.Field(e.Method, e.in.BCI)), object, value)
+	f := e.VM.Field(e.Method, e.in.BCI)
+	access := e.fieldAccess(f)
+	if f.Trusted && e.assignsAgain() {
+		access.Ordered, access.Alone = true, true
+	}
+	e.storeField(access, object, value)
 }
 
 func (e emitter) storeField(access ir.Access, base, value *ir.Value) {
 	e.checkpoint(value)
-	if e.Store(access, base, nil, value); access.Ordered {
+	if e.Store(access, base, nil, value); access.Ordered && !access.Alone {
 		e.Emit(ir.Fence, ir.Void)
 	}
 }

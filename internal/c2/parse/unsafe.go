@@ -75,7 +75,7 @@ func (p *parser) unsafePlace(op ir.Op, letter classfile.Kind, base, offset *ir.V
 			access.Alias = p.ElementAccess(classfile.Kind(holder.Class.Get().ElementKind)).Alias
 		}
 	case holder.NonNull && offset.Op == ir.Const && offset.Aux == int64(uint32(offset.Aux)):
-		if f, found := p.VM.FieldAt(holder.Class, uint32(offset.Aux)); found && classfile.KindOf(f.Descriptor) == letter && (op == ir.Load || !f.Trusted) {
+		if f, found := p.VM.FieldAt(holder.Class, uint32(offset.Aux)); found && classfile.KindOf(f.Descriptor) == letter && (!f.Trusted || op == ir.Load && !p.isConstructing(f.Holder)) {
 			return p.fieldAccess(f), nil, p.Declared(f.Holder, f.Descriptor)
 		}
 	}
