@@ -25,6 +25,7 @@ public abstract class Driver {
     static Node NodeStatic; static Object ObjectStatic; static String StringStatic;
     static Integer IntegerStatic; static Long LongStatic;
     static volatile int volatileStatic;
+    static Mixer mixer; static Mixer[] mixers;
 
     static boolean[] booleans = new boolean[16]; static byte[] bytes = new byte[16]; static short[] shorts = new short[16];
     static char[] chars = new char[16]; static int[] ints = new int[16]; static long[] longs = new long[16];
