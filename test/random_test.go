@@ -66,11 +66,12 @@ func TestRandom(t *testing.T) {
 				}
 			}
 			for _, name := range b.differing(got, want) {
+				if slices.Contains(failed, name) {
+					continue
+				}
 				t.Errorf("%s, %s (%s): got %s, want %s", name, r.name, r.flags, got[name].checksum, want[name].checksum)
-				if !slices.Contains(failed, name) {
-					if failed = append(failed, name); len(failed) <= *shrinks {
-						t.Logf("shrunk:\n%s", shrink(t, dewar(t), b.programs[name], r).Listing(name))
-					}
+				if failed = append(failed, name); len(failed) <= *shrinks {
+					t.Logf("shrunk:\n%s", shrink(t, dewar(t), b.programs[name], r).Listing(name))
 				}
 			}
 		}

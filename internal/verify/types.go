@@ -220,8 +220,9 @@ func (v *verifier) isNamedSubtype(from, to Type) bool {
 	case v.isArray(to):
 		return v.isArray(from) && classfile.KindOf(fromName[1:]) == classfile.Reference &&
 			v.isAssignable(v.typeOfDescriptor(fromName[1:]), v.typeOfDescriptor(toName[1:]))
-	case v.isArray(from):
-		return toName == "java/lang/Cloneable" || toName == "java/io/Serializable"
+	case v.isArray(from): // HotSpot's inference takes an array of primitives for any interface
+		return toName == "java/lang/Cloneable" || toName == "java/io/Serializable" ||
+			v.inferring && classfile.KindOf(fromName[1:]) != classfile.Reference && v.isInterface(to)
 	case from == current && (toName == v.class.SuperName || slices.Contains(v.class.Interfaces, toName)):
 		return true
 	}

@@ -107,6 +107,12 @@ func checkRules(t *testing.T, rules []rule, versions ...int) {
 	}
 }
 
+func TestOnlyOldClassesPassPrimitiveArraysAsAnyInterface(t *testing.T) {
+	const method, source = "f([I)LI;", "aload_1 | areturn"
+	checkRules(t, []rule{{method, source, ""}, {"f([I)LA;", source, "VerifyError"}, {"f([LA;)LI;", source, "VerifyError"}}, classfile.Java5, classfile.Java6)
+	checkRules(t, []rule{{method, source, "VerifyError"}}, classfile.Java25)
+}
+
 const callSuper = "aload_0 | invokespecial p/S <init> ()V"
 
 func TestRulesOfBothVerifiers(t *testing.T) {
@@ -141,7 +147,6 @@ func TestRulesOfBothVerifiers(t *testing.T) {
 		{"f()LB;", "aconst_null | iconst_0 | aaload | areturn", ""},
 		{"f([I)[Ljava/lang/Object;", "aload_1 | areturn", "Bad return type"},
 		{"f([I)Ljava/io/Serializable;", "aload_1 | areturn", ""},
-		{"f([I)LI;", "aload_1 | areturn", "Bad return type"},
 		{"f()V", "iconst_0 | multianewarray [I 2 | return", "Illegal dimension"},
 		{"f()V", "iconst_0 | newarray 3 | return", "Illegal primitive array"},
 
