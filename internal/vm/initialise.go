@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"dewar/internal/classfile"
+	"dewar/internal/jdk"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
@@ -48,6 +49,9 @@ func (t *Thread) Initialise(c *Class) {
 		t.refuseIfQuiet()
 	}
 	t.Link(c)
+	if first := jdk.InitialisedBefore(c.Name); first != "" && c.Loader == BootLoader {
+		t.Initialise(t.LoadClass(BootLoader, first))
+	}
 	if !t.claimInitialisation(c) {
 		return
 	}
