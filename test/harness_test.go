@@ -43,6 +43,7 @@ var modes = []mode{
 	{"untiered", "-Xbatch -XX:-TieredCompilation -XX:+VerifyIR"},
 	{"comp", "-Xcomp"},
 	{"stress-gc", "-Xbatch -XX:StressGC=50"},
+	{"stress-cycles", "-Xbatch -XX:+StressIncrementalGC -XX:MaxGCPauseMillis=1"},
 	{"stress-deopt", "-Xbatch -XX:+StressDeopt"},
 	{warmMode, "-Xbatch"},
 }

@@ -17,23 +17,29 @@ const (
 	wasteFraction = 32
 )
 
-// Allocate returns zeroed memory, or zero if the caller must Collect and try again. It never collects, and
-// is safe for concurrent use with different buffers. tlab may be nil; bytes is a multiple of object.Alignment.
+// Allocate returns memory, or zero if the caller must Collect and try again. It never collects, and is safe for
+// concurrent use with different buffers. tlab may be nil; bytes is a multiple of object.Alignment.
 //
-// The caller writes the header before its next safepoint. Until then, stores into the object need no card
-// marks, however large it is.
-func (h *Heap) Allocate(tlab *abi.TLAB, bytes int) mem.Addr {
+// The caller zeroes the first staleBytes, which are more than the object's if it starts a new buffer, and writes the
+// header before its next safepoint. Until then, stores into the object need no card marks, however large it is.
+func (h *Heap) Allocate(tlab *abi.TLAB, bytes int) (at mem.Addr, staleBytes int) {
 	if tlab != nil && bytes <= int(tlab.End-tlab.Top) {
 		tlab.Top += mem.Addr(bytes)
-		return tlab.Top - mem.Addr(bytes)
+		return tlab.Top - mem.Addr(bytes), 0
 	}
 	h.mu.Lock()
 	b := h.claim(tlab, bytes)
 	h.mu.Unlock()
-	if b.staleBytes > 0 {
-		clear(mem.Slice[byte](b.start, b.staleBytes))
+	return b.start, b.staleBytes
+}
+
+// Renew makes an object that has met safepoints count as just allocated: until the next, stores need no card marks.
+func (h *Heap) Renew(ref object.Ref) {
+	if !h.IsYoung(ref) {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		h.old.fresh = append(h.old.fresh, span{ref.Addr(), ref.Addr() + mem.Addr(ref.Bytes())})
 	}
-	return b.start
 }
 
 func (h *Heap) claim(tlab *abi.TLAB, bytes int) block {
@@ -43,7 +49,10 @@ func (h *Heap) claim(tlab *abi.TLAB, bytes int) block {
 	if tlab == nil {
 		return h.claimObject(bytes)
 	}
-	refill := min(max(2*tlab.RefillBytes, minTLABBytes), maxTLABBytes, h.policy.edenBytes/tlabsPerEden, h.eden.free())
+	refill := min(max(2*tlab.RefillBytes, minTLABBytes), maxTLABBytes, h.policy.eden()/tlabsPerEden, h.eden.free())
+	if h.pacer.inDebt.Load() {
+		refill = min(refill, pacedTLABBytes)
+	}
 	refill &^= object.Alignment - 1
 	if bytes > refill/2 || int(tlab.End-tlab.Top) > refill/wasteFraction {
 		tlab.TakenBytes += bytes
@@ -51,19 +60,24 @@ func (h *Heap) claim(tlab *abi.TLAB, bytes int) block {
 		return h.claimObject(bytes)
 	}
 	retire(tlab)
-	b := h.eden.claim(refill)
+	b := h.claimEden(refill)
 	tlab.Top, tlab.End = b.start+mem.Addr(bytes), h.eden.top
 	tlab.RefillBytes = refill
 	tlab.TakenBytes += refill
 	return b
 }
 
+func (h *Heap) claimEden(bytes int) block {
+	h.charge(bytes, h.pacer.perEdenByte)
+	return h.eden.claim(bytes)
+}
+
 func (h *Heap) claimObject(bytes int) block {
 	if !h.isLarge(bytes) {
-		return h.eden.claim(bytes)
+		return h.claimEden(bytes)
 	}
-	b := h.old.claim(bytes)
-	h.starts.record(b.start, h.old.top)
+	h.charge(bytes, h.pacer.perOldByte)
+	b := h.old.claimObject(bytes)
 	h.fitEden()
 	return b
 }
@@ -76,7 +90,13 @@ func (h *Heap) fits(bytes int) bool {
 	if !h.isLarge(bytes) {
 		return bytes <= h.eden.free()
 	}
-	return bytes <= h.policy.oldLimit-h.old.used() && bytes <= h.policy.maxBytes-h.usedBytes()
+	limit := h.policy.oldLimit
+	if h.cycle.phase != resting {
+		limit = h.policy.maxBytes
+	} else if h.isIncremental() {
+		limit = h.policy.cycleTrigger
+	}
+	return bytes <= limit-h.old.occupied() && (bytes <= h.room() || h.old.holes.has(bytes))
 }
 
 func retire(tlab *abi.TLAB) {

@@ -1,15 +1,22 @@
 package gc
 
-import "time"
+import (
+	"time"
+
+	"dewar/internal/meta"
+	"dewar/internal/object"
+)
 
 // Kind says how much a collection tries to free.
 type Kind uint8
 
-// The kinds, from the cheapest.
+// The kinds.
 const (
 	Young      Kind = iota
 	Full            // the whole heap
 	LastResort      // the whole heap, clearing every soft reference that can be cleared
+	Soon            // the whole heap, but a large one by a cycle that ends later
+	Idle            // Soon, unless the pause would be long; gives the system all the memory it can
 )
 
 // slackFraction: a heap with less than one part in this many free is full. Going on would do little but
@@ -20,69 +27,154 @@ const slackFraction = 256
 // It returns false if even the last resort made no room, which is an OutOfMemoryError.
 // The caller has stopped the world.
 func (h *Heap) Collect(kind Kind, cause string, wantedBytes int) bool {
+	began := h.now()
+	h.background.hold()
 	h.mu.Lock()
-	defer h.mu.Unlock()
+	defer h.resume()
+	h.policy.idle = kind == Idle || h.policy.idle && kind == Young && wantedBytes == 0
+	r := request{cause: cause, wantedBytes: wantedBytes, wantsCycle: kind == Soon || kind == Idle, began: began}
 	if wantedBytes > h.policy.maxBytes {
 		kind = LastResort // hopeless, but soft references must be cleared before the error
 	}
-	if kind == Young && h.old.used() <= h.policy.oldLimit {
-		h.pause(Young, cause, wantedBytes)
+	if h.startsYoung(kind) {
+		h.pause(Young, &r)
 		if h.hasRoom(wantedBytes) {
 			return true
 		}
 	}
 	if kind != LastResort {
-		h.pause(Full, cause, wantedBytes)
-		if h.hasRoom(wantedBytes) || !h.references.keptSoft {
+		h.pause(Full, &r)
+		if h.hasRoom(wantedBytes) || !h.marker.keptSoft {
 			return h.hasRoom(wantedBytes)
 		}
 	}
-	h.pause(LastResort, cause, wantedBytes)
+	h.pause(LastResort, &r)
 	return h.hasRoom(wantedBytes)
+}
+
+// request is why the world was stopped.
+type request struct {
+	cause       string
+	wantedBytes int
+	wantsCycle  bool
+	began       time.Duration
+}
+
+func (h *Heap) startsYoung(kind Kind) bool {
+	switch {
+	case kind == Full || kind == LastResort:
+		return false
+	case h.isIncremental() && h.startBackground():
+		return true
+	case kind == Idle:
+		return h.policy.likelyLiveBytes(h.old.occupied()) > balancedLargeBytes
+	}
+	return kind == Young && h.old.occupied() <= h.policy.oldLimit
+}
+
+// isIncremental reports whether the old space is now left to cycles, and pauses are held to the goal.
+func (h *Heap) isIncremental() bool {
+	return h.cycle.phase != resting || !h.background.refused && h.policy.likelyLiveBytes(h.old.occupied()) >= h.policy.largeBytes
+}
+
+func (h *Heap) resume() {
+	hasWork := h.isIncremental()
+	if h.old.used()+h.policy.edenBytes >= worthReturningBytes {
+		h.startBackground()
+	}
+	h.mu.Unlock()
+	h.background.release()
+	if hasWork {
+		h.background.news.Raise()
+	}
 }
 
 func (h *Heap) hasRoom(wantedBytes int) bool {
 	if wantedBytes == 0 {
 		return true
 	}
-	return h.fits(wantedBytes) && h.policy.maxBytes-h.usedBytes() >= h.policy.maxBytes/slackFraction
+	return h.fits(wantedBytes) && h.room() >= h.policy.maxBytes/slackFraction
 }
 
 // pause is one collection, with everything that the kinds share.
-func (h *Heap) pause(kind Kind, cause string, wantedBytes int) {
+func (h *Heap) pause(kind Kind, r *request) {
 	h.retireTLABs()
 	h.roots.gather(h.runtime)
+	h.admitFresh()
 	if h.config.Verify {
 		h.verify("before")
+		r.began = h.now()
 	}
-	start, usedBefore := time.Since(h.born), h.usedBytes()
-	h.references.begin(kind, h.policy.maxBytes-h.old.used())
-
-	var took time.Duration
+	h.crew.begin(h.config.Threads)
+	event := Collection{Number: h.Collections(), Kind: kind, Cause: r.cause, BytesBefore: h.usedBytes()}
 	pauses, before := &h.stats.Full, h.measure()
+	h.retiredEdenBytes += h.eden.used()
 	if kind == Young {
-		edenBytes := h.eden.used()
-		survived := h.collectYoung()
-		took = time.Since(h.born) - start
-		h.policy.afterYoung(start, took, edenBytes, survived)
-		pauses = &h.stats.Young
+		pauses, event.Step = &h.stats.Young, h.pauseYoung(r)
 	} else {
-		h.collectFull()
-		took = time.Since(h.born) - start
-		h.policy.afterFull(start, took, h.old.used(), wantedBytes)
-		h.old.trim(h.policy.oldLimit + h.policy.edenBytes)
+		occupied := h.old.occupied()
+		h.collectFull(kind)
+		h.policy.afterFull(r.began, h.now()-r.began, h.old.used(), occupied, r.wantedBytes)
+		h.old.trim(h.policy.keptOldBytes())
 	}
 	h.roots.writeBack()
 	h.tickSoftClock()
-	h.cardsValidTo = h.old.top
-	h.fitEden()
-	h.eden.trim(h.eden.free())
-	h.to.trim(h.eden.free() / survivorRatio)
-	pauses.add(Pause{Cause: cause, Start: h.born.Add(start), Took: took, Before: before, After: h.measure()})
+	h.resizeYoung()
+	h.planPace()
+	event.Took, event.BytesAfter, event.CommittedBytes = h.now()-r.began, h.usedBytes(), h.committedBytes()
+	pauses.add(Pause{Cause: r.cause, Start: h.born.Add(r.began), Took: event.Took, Before: before, After: h.measure()})
 
 	if h.config.Verify {
+		h.roots.gather(h.runtime)
 		h.verify("after")
 	}
-	h.announce(kind, cause, usedBefore, took)
+	Collected.Emit(event)
 	h.collections.Add(1)
+	r.began = h.now()
+	h.policy.lastPauseEnd = r.began
+}
+
+func (h *Heap) pauseYoung(r *request) Step {
+	edenBytes, fixed := h.eden.used(), h.now()-r.began
+	survived := h.collectYoung()
+	h.policy.afterYoung(r.began, h.now()-r.began, fixed, edenBytes, survived)
+	if h.cycle.phase != resting {
+		return h.step(r.began)
+	}
+	due := r.wantsCycle || h.config.Stress || h.old.occupied()+r.wantedBytes > h.policy.cycleTrigger
+	if !due || !h.isIncremental() || !h.startBackground() {
+		return NoStep
+	}
+	h.beginCycle(r.cause)
+	return ConcurrentStart
+}
+
+// admitFresh makes up for the card marks that stores into new objects leave out.
+func (h *Heap) admitFresh() {
+	for _, s := range h.old.fresh {
+		if object.RefAt(s.start).Class().Shape != meta.PrimitiveArray {
+			dirtyCards(s.start, s.end)
+		}
+		h.adopt(s)
+	}
+	h.old.fresh = h.old.fresh[:0]
+}
+
+func (h *Heap) resizeYoung() {
+	h.policy.capEden(h.isIncremental(), h.old.used())
+	h.fitEden()
+	keep := min(h.policy.edenBytes, h.room())
+	if h.policy.idle {
+		keep = 0
+		h.discardScratch()
+	}
+	h.eden.trim(keep)
+	h.to.trim(keep / survivorRatio)
+}
+
+func (h *Heap) planPace() {
+	if h.cycle.phase != resting {
+		room := h.room() + h.old.holeBytes - h.policy.reserveBytes()
+		h.pacer.plan(room, h.policy.cycleTimeLeft(h.now()-h.cycle.began, h.old.occupied()), h.policy.promotedShare)
+	}
 }

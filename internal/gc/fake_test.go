@@ -1,6 +1,7 @@
 package gc
 
 import (
+	"sync"
 	"testing"
 	"unsafe"
 
@@ -19,26 +20,38 @@ const (
 
 const stackSlots = 64
 
-// fakeVM is a runtime with one thread, a few classes and a stack, each slot of which it reports twice.
+// fakeVM is one thread of a runtime with a few classes. It has a stack, each slot of which is reported twice.
 type fakeVM struct {
-	*Heap
-	tb    testing.TB
+	*fakeRuntime
 	tlab  abi.TLAB
 	stack []object.Ref
-	clock *int64
+}
+
+type fakeRuntime struct {
+	*Heap
+	tb      testing.TB
+	world   sync.RWMutex // each thread has it for reading while it runs
+	threads []*fakeVM
+	clock   *int64
 
 	node, bytes, refs, soft, weak, final, phantom *meta.Class
 }
 
+func (r *fakeRuntime) newThread() *fakeVM {
+	vm := &fakeVM{fakeRuntime: r, stack: mem.Slice[object.Ref](mem.Meta.Allocate(stackSlots*object.RefBytes).Addr(), stackSlots)}
+	r.threads = append(r.threads, vm)
+	return vm
+}
+
 func newVM(tb testing.TB, config Config) *fakeVM {
 	tb.Helper()
-	vm := &fakeVM{tb: tb}
+	vm := (&fakeRuntime{tb: tb}).newThread()
 	var err error
 	if vm.Heap, err = New(config, vm); err != nil {
 		tb.Fatal(err)
 	}
+	vm.world.RLock()
 	tb.Cleanup(vm.release)
-	vm.stack = mem.Slice[object.Ref](mem.Meta.Allocate(stackSlots*object.RefBytes).Addr(), stackSlots)
 	vm.clock = mem.At[int64](mem.Meta.Allocate(8).Addr())
 	vm.SetReferenceLayout(ReferenceLayout{
 		Referent: referent, Discovered: discovered, Next: next, Timestamp: timestamp, Clock: mem.Of(vm.clock),
@@ -63,6 +76,7 @@ func checkedVM(t *testing.T, maxBytes int) *fakeVM {
 
 // release leaves the fixed areas as the next heap expects them.
 func (vm *fakeVM) release() {
+	vm.background.hold()
 	mem.Discard(mem.HeapStart, mem.HeapEnd-mem.HeapStart)
 	mem.Discard(mem.CardsStart, mem.MetaStart-mem.CardsStart)
 }
@@ -75,26 +89,46 @@ func newClass(shape meta.Shape, bytes uint32, runs ...meta.RefRun) *meta.Class {
 	return class
 }
 
-func (vm *fakeVM) Roots(visit func(object.Slot)) {
-	for i := range 2 * stackSlots {
-		visit(object.Slot(mem.Of(&vm.stack[i%stackSlots])))
+func (r *fakeRuntime) Roots(visit func(object.Slot)) {
+	for _, vm := range r.threads {
+		for i := range 2 * stackSlots {
+			visit(object.Slot(mem.Of(&vm.stack[i%stackSlots])))
+		}
 	}
 }
 
-func (vm *fakeVM) TLABs(visit func(*abi.TLAB)) { visit(&vm.tlab) }
+func (r *fakeRuntime) TLABs(visit func(*abi.TLAB)) {
+	for _, vm := range r.threads {
+		visit(&vm.tlab)
+	}
+}
+
+func (r *fakeRuntime) Pause(kind Kind, cause string) { r.stopAndCollect(kind, cause, 0) }
+
+func (r *fakeRuntime) stopAndCollect(kind Kind, cause string, wantedBytes int) bool {
+	r.world.Lock()
+	defer r.world.Unlock()
+	return r.Collect(kind, cause, wantedBytes)
+}
+
+// blocking lets pauses happen during a function.
+func (vm *fakeVM) blocking(f func()) {
+	vm.world.RUnlock()
+	defer vm.world.RLock()
+	f()
+}
 
 // tryNew returns null when the heap is full.
 func (vm *fakeVM) tryNew(class *meta.Class, length int) object.Ref {
 	bytes := object.ArrayBytes(class, length)
-	at := vm.Allocate(&vm.tlab, bytes)
-	if at == 0 {
-		if !vm.Collect(Young, "Allocation Failure", bytes) {
+	at, staleBytes := vm.Allocate(&vm.tlab, bytes)
+	for ; at == 0; at, staleBytes = vm.Allocate(&vm.tlab, bytes) {
+		var madeRoom bool
+		if vm.blocking(func() { madeRoom = vm.stopAndCollect(Young, "Allocation Failure", bytes) }); !madeRoom {
 			return 0
 		}
-		if at = vm.Allocate(&vm.tlab, bytes); at == 0 {
-			vm.tb.Fatalf("no room for %d bytes, though Collect promised it", bytes)
-		}
 	}
+	clear(mem.Slice[byte](at, staleBytes))
 	ref := object.RefAt(at)
 	*object.Field[meta.ClassID](ref, object.ClassOffset) = class.ID()
 	if class.IsArray() {
@@ -119,7 +153,7 @@ func (vm *fakeVM) newNode(n int64) object.Ref {
 
 func valueOf(node object.Ref) int64 { return *object.Field[int64](node, value) }
 
-func (vm *fakeVM) collect(kind Kind) { vm.Collect(kind, "test", 0) }
+func (vm *fakeVM) collect(kind Kind) { vm.blocking(func() { vm.Pause(kind, "test") }) }
 
 func (vm *fakeVM) isOld(ref object.Ref) bool { return vm.old.contains(ref.Addr()) }
 

@@ -1,111 +1,112 @@
 package gc
 
 import (
+	"sync/atomic"
+
+	"dewar/internal/gc/gang"
 	"dewar/internal/mem"
-	"dewar/internal/meta"
 	"dewar/internal/object"
 )
 
 // compaction is a full collection. It marks, plans from the marks alone, and then updates and slides every object
-// to the start of the old space in one pass. The young spaces end up empty.
+// to the start of the old space. The young spaces end up empty.
+//
+// Workers take stripes in address order. Updating one needs nothing of the others; sliding it waits for the earlier
+// ones that lie where it is going.
 type compaction struct {
 	*Heap
 	// firstMoved is the first gap. The long-lived objects below it stay where they are.
 	firstMoved object.Ref
+	stripes    []span // each of whole objects
+
+	mu      gang.Mutex
+	slid    []bool
+	vacated atomic.Int64 // all stripes before this one have slid
+	news    gang.Signal
 }
 
-func (h *Heap) collectFull() {
-	c := &compaction{Heap: h}
-	t := &h.tracer
-	t.condemned = refsBetween(mem.HeapStart, mem.HeapEnd)
-	h.config.Unloader.BeginMarking()
-	t.push(h.roots.bounds())
-	t.push(rootArea())
-	c.drain()
-	h.references.process(t, c)
-	h.config.Unloader.EndMarking(h.live.isMarked)
+// stripeBytes are still in the cache when they move.
+const stripeBytes = 128 * kib
 
-	spaces := h.occupied()
-	top := h.old.start
-	for _, s := range spaces {
+func (h *Heap) collectFull(kind Kind) {
+	h.abandonCycle()
+	h.marker.begin(kind, refsBetween(mem.HeapStart, mem.HeapEnd))
+	h.marker.finish(never)
+
+	c, top := &compaction{Heap: h}, h.old.start
+	for _, s := range h.occupied() {
 		top = h.live.plan(s, top)
 	}
 	c.firstMoved = object.RefAt(h.live.next(deadBits, h.old.start, h.old.top))
 	c.update(h.roots.bounds())
 	c.update(rootArea())
-	h.handles.sweepAll(h.live)
-	for _, s := range spaces {
-		c.slide(s)
-	}
+	h.handles.sweep(func(ref object.Ref) object.Ref {
+		if !h.live.isMarked(ref) {
+			return 0
+		}
+		return h.live.forward(ref)
+	})
+	c.cutStripes()
+	h.crew.each(h.marker.worker, len(c.stripes), func(_ *worker, i int) { c.compact(i) })
 
-	h.clearMarks()
+	for _, s := range h.occupied() {
+		clear(h.live.words(s.filled()))
+	}
 	clear(cardsOf(rootArea()))
 	clear(cardsOf(h.old.start, h.old.top))
+	h.old.forgetHoles()
 	h.old.truncate(top, h.config.Poison)
-	h.old.filledTo(top)
+	h.old.untouched = max(h.old.untouched, top)
 	h.emptyYoung()
+	h.oldMoves.Add(1)
 }
 
 // occupied returns the spaces that hold objects, from the oldest.
-func (h *Heap) occupied() [3]*space { return [...]*space{&h.old, &h.from, &h.eden} }
+func (h *Heap) occupied() [3]*space { return [...]*space{&h.old.space, &h.from, &h.eden} }
 
-func (h *Heap) clearMarks() {
-	for _, s := range h.occupied() {
-		clear(h.live.words(s))
-	}
-}
-
-func (c *compaction) survivor(ref object.Ref) object.Ref {
-	if !c.live.isMarked(ref) {
-		return 0
-	}
-	return ref
-}
-
-func (c *compaction) drain() {
-	for more := true; more; more = c.tracer.refill() {
-		for c.tracer.refill() {
-			c.drainStack()
-		}
-		c.config.Unloader.Reach(c.live.isMarked, c.tracer.pushSlot)
-	}
-}
-
-// drainStack takes objects in batches, so that their cache misses overlap.
-func (c *compaction) drainStack() {
-	h := c.Heap
-	var batch [16]object.Ref
-	for top := h.tracer.top; top != h.tracer.bottom; h.tracer.top = top {
-		count := 0
-		for count < len(batch) && top != h.tracer.bottom {
-			top -= entryBytes
-			if ref := mem.At[object.Slot](top).Load(); !h.live.isMarked(ref) {
-				prefetch(ref)
-				batch[count] = ref
-				count++
-			}
-		}
-		for count > 0 {
-			count--
-			ref := batch[count]
-			if h.live.isMarked(ref) {
-				continue
-			}
-			class := ref.Class()
-			h.live.mark(ref, sizeOf(ref, class))
-			noteInstance(class)
-			if class.Shape == meta.Instance {
-				for i := class.RefRunCount; i > 0; i-- {
-					start, end := runAt(class, i-1, ref.Addr())
-					top = h.tracer.condemned.pushSlots(top, start, end)
-				}
-			} else if class.Shape != meta.PrimitiveArray {
-				h.tracer.top = top
-				h.scan(ref, class)
-				top = h.tracer.top
-			}
+func (c *compaction) cutStripes() {
+	for _, s := range c.occupied() {
+		for start := c.live.next(liveBits, s.start, s.top); start < s.top; {
+			end := c.boundaryNear(cardEnd(start+stripeBytes), start, s)
+			c.stripes = append(c.stripes, span{start, end})
+			start = c.live.next(liveBits, end, s.top)
 		}
 	}
+	c.slid = make([]bool, len(c.stripes))
+}
+
+// boundaryNear returns an address past start that is inside no marked object.
+func (c *compaction) boundaryNear(card, start mem.Addr, s *space) mem.Addr {
+	if card >= s.top || s != &c.old.space || !c.live.isMarked(object.RefAt(card)) {
+		return c.live.next(deadBits, card, s.top)
+	}
+	covering := *c.old.starts.entry(card)
+	if covering.Addr() > start {
+		return covering.Addr()
+	}
+	return start + mem.Addr(covering.Bytes())
+}
+
+func (c *compaction) compact(i int) {
+	s := c.stripes[i]
+	to := c.live.forward(object.RefAt(s.start)).Addr()
+	end := c.updateObjects(s, to)
+	if end != s.end {
+		c.news.Await(func() bool {
+			waitsFor := int(c.vacated.Load())
+			return waitsFor == i || c.stripes[waitsFor].start >= end
+		})
+		c.slide(s, to)
+	}
+	c.mu.Lock()
+	c.slid[i] = true
+	vacated := c.vacated.Load()
+	for int(vacated) < len(c.slid) && c.slid[vacated] {
+		vacated++
+	}
+	c.vacated.Store(vacated)
+	c.mu.Unlock()
+	c.news.Raise()
 }
 
 // update points slots at the planned places of their referents.
@@ -117,39 +118,30 @@ func (c *compaction) update(start, end mem.Addr) {
 	}
 }
 
-// slide moves a space's marked objects, a run of neighbours at a time.
-func (c *compaction) slide(s *space) {
-	// Runs are cut short, so that they are still in the cache when they move.
-	const maxRunBytes = 16 * kib
-	for start := c.live.next(liveBits, s.start, s.top); start < s.top; {
-		to := c.live.forward(object.RefAt(start)).Addr()
-		end := c.updateObjects(start, c.live.next(deadBits, start, min(start+maxRunBytes, s.top)), to)
+// updateObjects prepares the marked objects of a stripe for their move to to, and returns where they will end.
+func (c *compaction) updateObjects(s span, to mem.Addr) mem.Addr {
+	for at := s.start; at < s.end; at = c.live.next(liveBits, at, s.end) {
+		for runEnd := c.live.next(deadBits, at, s.end); at < runEnd; {
+			ref := object.RefAt(at)
+			class := ref.Class()
+			for start, end := range c.slotsOf(ref, class, everywhere()) {
+				c.update(start, end)
+			}
+			size := sizeOf(ref, class)
+			c.old.starts.record(to, to+size)
+			at, to = at+size, to+size
+		}
+	}
+	return to
+}
+
+// slide moves a stripe's marked objects, a run of neighbours at a time.
+func (c *compaction) slide(s span, to mem.Addr) {
+	for start := s.start; start < s.end; {
+		end := c.live.next(deadBits, start, s.end)
 		if to != start {
 			move(to, start, end-start)
 		}
-		start = c.live.next(liveBits, end, s.top)
+		to, start = to+end-start, c.live.next(liveBits, end, s.end)
 	}
-}
-
-// updateObjects prepares the adjacent objects that begin between at and limit for their move to to.
-// It returns the end of the last.
-func (c *compaction) updateObjects(at, limit, to mem.Addr) mem.Addr {
-	for at < limit {
-		ref := object.RefAt(at)
-		class := ref.Class()
-		for i := range class.RefRunCount {
-			c.update(runAt(class, i, at))
-		}
-		if class.Shape == meta.ObjectArray {
-			c.update(elements(ref))
-		} else if class.Shape >= meta.SoftReference {
-			for _, slot := range c.references.slots(ref) {
-				c.update(mem.Addr(slot), mem.Addr(slot)+object.RefBytes)
-			}
-		}
-		size := sizeOf(ref, class)
-		c.starts.record(to, to+size)
-		at, to = at+size, to+size
-	}
-	return at
 }

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"sync"
 	"testing"
+	"time"
 
 	"dewar/internal/mem"
 	"dewar/internal/meta"
@@ -164,25 +166,100 @@ func (vm *fakeVM) takePending() (list []object.Ref) {
 	return list
 }
 
+func newMutator(vm *fakeVM, seed uint64) *mutator {
+	return &mutator{fakeVM: vm, random: rand.New(rand.NewPCG(seed, 0)), statics: object.NewRoots(64 * stackSlots)}
+}
+
+func (m *mutator) run(rounds int) {
+	for range rounds {
+		for range 10 {
+			for range 100 {
+				m.step()
+			}
+			m.blocking(func() {})
+		}
+		m.compare(false)
+	}
+}
+
+func (m *mutator) compareAfterFullCollection() {
+	m.takePending()
+	m.collect(Full)
+	if live := m.compare(true); live != m.Used() {
+		m.tb.Fatalf("%d bytes are used after a full collection, but %d are alive", m.Used(), live)
+	}
+}
+
 func TestRandomGraphsSurviveCollections(t *testing.T) {
 	for seed := range uint64(8) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			vm := newVM(t, Config{MaxBytes: 8 * mib, YoungBytes: 96 * kib << (seed % 4), Verify: true, Poison: seed < 6})
-			m := &mutator{fakeVM: vm, random: rand.New(rand.NewPCG(seed, 0)), statics: object.NewRoots(64 * stackSlots)}
-			for round := range 40 {
-				for range 1000 {
-					m.step()
-				}
-				m.compare(false)
-				if round%10 == 9 {
-					vm.takePending()
-					vm.collect(Full)
-					if live := m.compare(true); live != vm.Used() {
-						t.Fatalf("%d bytes are used after a full collection, but %d are alive", vm.Used(), live)
-					}
-				}
+			vm := newVM(t, Config{
+				MaxBytes: 8 * mib, YoungBytes: 96 * kib << (seed % 4), Verify: true, Poison: seed < 6,
+				Threads: 1 + int(seed%3), AllThreads: true,
+			})
+			m := newMutator(vm, seed)
+			for range 4 {
+				m.run(10)
+				m.compareAfterFullCollection()
 			}
 			if stats := vm.Stats(); stats.Young.Count < 5 || stats.PromotedBytes == 0 {
+				t.Fatalf("the test did too little: %+v", stats)
+			}
+		})
+	}
+}
+
+// The background's work is done between the steps of one thread here, so a seed always gives the same run.
+func TestRandomGraphsSurviveCyclesInEveryPhase(t *testing.T) {
+	for seed := range uint64(6) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			vm := steppedVM(t, Config{YoungBytes: 96 * kib << (seed % 3), PauseGoal: []time.Duration{time.Hour, 1}[seed%2]})
+			m := newMutator(vm, seed)
+			for round := range 400 {
+				for range 100 {
+					m.step()
+				}
+				for range m.random.IntN(60) {
+					vm.advance(func() bool { return true })
+				}
+				if round%20 == 0 {
+					m.compare(false)
+					vm.takePending()
+				}
+				if round == 100+int(seed)*7 {
+					m.compareAfterFullCollection()
+				}
+			}
+			if stats := vm.Stats(); stats.EvacuatedBytes == 0 {
+				t.Fatalf("the test did too little: %+v", stats)
+			}
+		})
+	}
+}
+
+func TestRandomGraphsSurviveCyclesBesideThreads(t *testing.T) {
+	for seed := range uint64(3) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			vm := newVM(t, Config{
+				MaxBytes: 64 * mib, Stress: true, Verify: seed == 0, Poison: true, Threads: 3, ConcurrentThreads: 2, AllThreads: true,
+				PauseGoal: time.Millisecond,
+			})
+			var mutators []*mutator
+			for i := range uint64(3) {
+				mutators = append(mutators, newMutator(vm.newThread(), 3*seed+i))
+			}
+			var threads sync.WaitGroup
+			for _, m := range mutators {
+				threads.Go(func() {
+					m.world.RLock()
+					defer m.world.RUnlock()
+					for m.run(10); m.Stats().Cycles.Count < 4; {
+						m.run(1)
+					}
+				})
+			}
+			vm.blocking(threads.Wait)
+			if stats := vm.Stats(); stats.EvacuatedBytes == 0 {
 				t.Fatalf("the test did too little: %+v", stats)
 			}
 		})

@@ -83,12 +83,12 @@ func (t *handles) weak() []object.Ref {
 	return mem.Slice[object.Ref](t.weakStart, int(t.weakTop-t.weakStart)/object.RefBytes)
 }
 
-func (t *handles) sweepYoung(s *scavenge) {
+func (t *handles) sweepYoung(s scavenge) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	stillYoung := t.youngWeak[:0]
 	for _, slot := range t.youngWeak {
-		if ref := slot.Ptr(); s.tracer.condemned.contains(*ref) {
+		if ref := slot.Ptr(); s.copier.condemned.contains(*ref) {
 			if *ref = s.survivor(*ref); ref.Addr() >= s.youngStart() {
 				stillYoung = append(stillYoung, slot)
 			}
@@ -97,16 +97,14 @@ func (t *handles) sweepYoung(s *scavenge) {
 	t.youngWeak = stillYoung
 }
 
-func (t *handles) sweepAll(live liveMap) {
+// sweep gives each weak handle the present place of its object, or null.
+func (t *handles) sweep(survivor func(object.Ref) object.Ref) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	weak := t.weak()
 	for i, ref := range weak {
-		if ref != 0 && live.isMarked(ref) {
-			weak[i] = live.forward(ref)
-		} else {
-			weak[i] = 0
+		if ref != 0 {
+			weak[i] = survivor(ref)
 		}
 	}
-	t.youngWeak = t.youngWeak[:0]
 }

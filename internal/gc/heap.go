@@ -1,4 +1,5 @@
-// Package gc is the Java heap: a copying nursery over a mark-compact old space. docs/memory.md describes it.
+// Package gc is the Java heap: a copying nursery over an old space that is compacted at once while it is small,
+// and incrementally when it is large. docs/memory.md describes it.
 //
 //	| old ...................... | survivor | eden ........ | survivor |
 //
@@ -14,71 +15,75 @@ import (
 	"time"
 
 	"dewar/internal/abi"
+	"dewar/internal/gc/gang"
 	"dewar/internal/mem"
 	"dewar/internal/object"
 )
 
-// Config sizes and instruments a heap. A size of zero asks for the default.
-type Config struct {
-	InitialBytes  int     // -Xms
-	MaxBytes      int     // -Xmx
-	YoungBytes    int     // -Xmn
-	MaxRAMPercent float64 // the share of memory that the default MaxBytes takes
-
-	Unloader Unloader // nil if every slot of mem.Roots is strong
-
-	Verify bool // check the heap around each collection, and panic with a Corruption
-	Poison bool // overwrite what a collection frees, so that stale references fail at once
-}
-
-// Runtime is what a collection needs from the VM. Its methods are called with the world stopped.
+// Runtime is what a collection needs from the VM.
 type Runtime interface {
-	// Roots reports every slot outside the heap and mem.Roots. Slots may be null or be reported twice.
+	// Roots reports every slot outside the heap and mem.Roots, with the world stopped. Slots may be null or be reported twice.
 	Roots(visit func(object.Slot))
-	// TLABs reports every buffer that Allocate has filled and that is still in use.
+	// TLABs reports every buffer that Allocate has filled and that is still in use, with the world stopped.
 	TLABs(visit func(*abi.TLAB))
+	// Pause stops the world and calls Collect. The collector's own thread asks for it.
+	Pause(kind Kind, cause string)
 }
 
 // Heap owns the addresses from mem.HeapStart to mem.HeapEnd, so a process has one.
 type Heap struct {
 	config  Config
 	runtime Runtime
-	policy  policy
 
-	mu        sync.Mutex // guards the spaces, the policy and the statistics
-	old, eden space
+	mu     sync.Mutex // guards the spaces, the policy, the pacer and the statistics
+	policy policy
+	pacer  pacer
+	old    oldSpace
 	// Between collections, from holds the survivors and to is empty.
-	from, to space
-	// cardsValidTo ends the part of the old space whose stores have all marked cards.
-	cardsValidTo mem.Addr
-	starts       objectStarts
-	live         liveMap
+	eden, from, to   space
+	retiredEdenBytes int
 
-	tracer     tracer
+	// What follows belongs to a pause, or between pauses to the background thread.
+	crew       crew
+	copier     *worker
+	buffers    gang.Mutex // guards the spaces that workers copy into
+	marker     marker
+	live       liveMap
 	roots      rootSet
+	cycle      cycle
+	survey     survey
+	sweeper    sweeper
+	evacuation evacuation
+	verified   liveMap
+
+	background background
 	references references
 	handles    handles
 
-	born        time.Time
-	collections atomic.Uint64
-	stats       Stats
+	born                  time.Time
+	collections, oldMoves atomic.Uint64
+	stats                 Stats
 }
 
 // New maps the heap, which costs memory only as it is used.
 func New(config Config, runtime Runtime) (*Heap, error) {
-	policy, err := newPolicy(config)
+	config, err := config.completed()
 	if err != nil {
 		return nil, err
 	}
 	if err := mem.MapAreas(); err != nil {
 		return nil, err
 	}
-	if config.Unloader == nil {
-		config.Unloader = noUnloader{}
+	h := &Heap{config: config, runtime: runtime, policy: newPolicy(config), born: time.Now()}
+	if err = h.mapSpaces(); err == nil {
+		err = h.mapTables()
 	}
-	h := &Heap{config: config, runtime: runtime, policy: policy, born: time.Now()}
-	if err := h.mapSpaces(); err != nil {
-		return nil, fmt.Errorf("could not reserve a heap of %d MiB: %w", policy.maxBytes/mib, err)
+	if err != nil {
+		return nil, fmt.Errorf("could not reserve a heap of %d MiB: %w", config.MaxBytes/mib, err)
+	}
+	h.crew.helpers, h.crew.eager = make([]*worker, config.Threads-1), config.AllThreads
+	if config.AllThreads {
+		h.crew.gang.Start(config.Threads - 1)
 	}
 	h.references.pending = object.NewRoots(1)
 	h.fitEden()
@@ -86,47 +91,105 @@ func New(config Config, runtime Runtime) (*Heap, error) {
 }
 
 func (h *Heap) mapSpaces() error {
-	h.old = newSpace(mem.HeapStart, h.policy.maxBytes)
-	h.from = newSpace(h.old.reservedEnd, h.policy.maxEdenBytes/survivorRatio)
-	h.eden = newSpace(h.from.reservedEnd, h.policy.maxEdenBytes)
-	h.to = newSpace(h.eden.reservedEnd, h.policy.maxEdenBytes/survivorRatio)
-	h.cardsValidTo = h.old.start
+	p := &h.policy
+	h.old.space = newSpace(mem.HeapStart, p.maxBytes+p.maxEdenBytes/survivorRatio+h.config.Threads*bufferBytes) // buffers waste some
+	h.from = newSpace(h.old.reservedEnd, p.maxEdenBytes/survivorRatio)
+	h.eden = newSpace(h.from.reservedEnd, p.maxEdenBytes)
+	h.to = newSpace(h.eden.reservedEnd, p.maxEdenBytes/survivorRatio)
 	reserved := int(h.to.reservedEnd - mem.HeapStart)
 	if err := mem.Commit(mem.HeapStart, reserved+mem.PageBytes); err != nil { // vector code reads past the last object
 		return err
 	}
-	for _, s := range []*space{&h.old, &h.from, &h.eden, &h.to} {
+	for _, s := range []*space{&h.old.space, &h.from, &h.eden, &h.to} {
 		s.preferHugePages()
 	}
-
-	var err error
-	table := func(bytes int) (at mem.Addr) {
-		if err == nil {
-			at, err = mem.Map(bytes)
-		}
-		return at
-	}
-	const cards = mem.HeapEnd >> mem.CardShift
-	h.starts = objectStarts(table(cards * object.RefBytes))
-	h.live = liveMap{bits: table(cards * 8), destinations: table(cards * object.RefBytes)}
-	h.handles.weakStart = table(maxWeakHandles * object.RefBytes)
-	// A slot is pushed at most once in a collection.
-	h.tracer.bottom = table((h.policy.maxBytes + mem.Roots.Capacity()) / object.RefBytes * entryBytes)
-	h.tracer.top = h.tracer.bottom
-	h.handles.weakTop = h.handles.weakStart
-	return err
+	return nil
 }
+
+// mapTables lays the side tables out twice: to learn their size, and then in one mapping.
+func (h *Heap) mapTables() error {
+	at, err := mem.Map(int(h.placeTables(0)))
+	if err != nil {
+		return err
+	}
+	h.placeTables(at)
+	h.cycle.revisit.cover(h.old.reservedEnd)
+	// Marking a large heap reads its map all over.
+	first, end := object.RefAt(h.old.start+balancedLargeBytes), object.RefAt(h.old.reservedEnd)
+	preferHugePages(span{mem.Of(h.live.word(first)), mem.Of(h.live.word(end))})
+	return nil
+}
+
+func (h *Heap) placeTables(at mem.Addr) (end mem.Addr) {
+	table := func(bytes int) mem.Addr {
+		start := at
+		at += mem.Addr(mem.AlignUp(bytes, mem.PageBytes))
+		return start
+	}
+	h.old.starts = objectStarts(table(cardCount * object.RefBytes))
+	h.old.holes.placeAt(table(holeListBytes))
+	h.old.earlier.placeAt(table(holeListBytes))
+	h.live = liveMap{bits: table(cardCount * 8), destinations: table(cardCount * object.RefBytes)}
+	h.verified = liveMap{bits: table(cardCount * 8)}
+	h.cycle.revisit.bits = table(cardSetBytes)
+	h.evacuation = evacuation{heap: h, regionShift: regionShift, rankTable: table(rankTableBytes), listedTable: table(listedTableBytes)}
+	if h.config.Stress {
+		h.evacuation.regionShift = stressRegionShift
+	}
+	h.handles.weakStart = table(maxWeakHandles * object.RefBytes)
+	h.handles.weakTop = h.handles.weakStart
+	h.copier = h.newWorker(table(2 * h.stackBytes()))
+	h.marker = marker{worker: h.newWorker(table(2 * h.stackBytes())), shaded: stackAt(table(h.stackBytes()))}
+	h.crew.pool = stackAt(table(maxSharedEntries * entryBytes * h.config.Threads))
+	return at
+}
+
+// stackBytes holds an entry for each slot that there can be, with room for those that a cycle pushes again.
+func (h *Heap) stackBytes() int {
+	return 2 * (h.policy.maxBytes + mem.Roots.Capacity()) / object.RefBytes * entryBytes
+}
+
+func (h *Heap) newWorker(stacks mem.Addr) *worker {
+	return &worker{heap: h, youngStart: h.youngStart(), work: stackAt(stacks), found: stackAt(stacks + mem.Addr(h.stackBytes()))}
+}
+
+// discardScratch gives back the pages that past collections have worked in.
+func (h *Heap) discardScratch() {
+	workers := append([]*worker{h.copier}, h.crew.helpers...)
+	if h.cycle.phase == resting {
+		workers = append(workers, h.marker.worker)
+		mem.Discard(h.live.bits, cardCount*8)
+	}
+	mem.Discard(h.live.destinations, cardCount*object.RefBytes)
+	for _, w := range workers {
+		if w != nil {
+			mem.Discard(w.work.bottom, 2*h.stackBytes())
+		}
+	}
+}
+
+func (h *Heap) now() time.Duration { return time.Since(h.born) }
 
 // youngStart is above every old object and root-area slot, and below every young object.
 func (h *Heap) youngStart() mem.Addr { return h.old.reservedEnd }
 
-// IsYoung reports whether a young collection may move an object.
+// IsYoung reports whether every collection may move an object.
 func (h *Heap) IsYoung(ref object.Ref) bool { return ref.Addr() >= h.youngStart() }
 
-func (h *Heap) usedBytes() int { return h.old.used() + h.from.used() + h.eden.used() }
+// OldMoves counts the pauses that may have moved other objects too.
+func (h *Heap) OldMoves() uint64 { return h.oldMoves.Load() }
+
+func (h *Heap) usedBytes() int { return h.old.occupied() + h.from.used() + h.eden.used() }
+
+// allocatedBytes counts evacuation too, whose regions only the next cycle gives back to the system.
+func (h *Heap) allocatedBytes() int {
+	return h.retiredEdenBytes + h.eden.used() + h.old.enteredBytes + h.stats.EvacuatedBytes
+}
+
+// room is what the spaces may still grow by. Holes are no part of it, since an object may fit none of them.
+func (h *Heap) room() int { return max(h.policy.maxBytes-h.old.used()-h.from.used()-h.eden.used(), 0) }
 
 // fitEden gives eden the size that the policy wants, or as much as the maximum leaves.
 func (h *Heap) fitEden() {
-	room := h.policy.maxBytes - h.old.used() - h.from.used()
-	h.eden.end = h.eden.start + mem.Addr(min(h.policy.edenBytes, room))
+	h.eden.end = h.eden.start + mem.Addr(max(min(h.policy.eden(), h.eden.used()+h.room()), h.eden.used()))
 }

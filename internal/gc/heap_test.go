@@ -96,7 +96,7 @@ func TestThreadsGetSeparateMemory(t *testing.T) {
 			var tlab abi.TLAB
 			taken := 0
 			for bytes := 16; ; bytes = 8 + bytes*5%4096 {
-				at := vm.Allocate(&tlab, bytes)
+				at, _ := vm.Allocate(&tlab, bytes)
 				if at == 0 {
 					break
 				}

@@ -2,6 +2,7 @@ package gc
 
 import (
 	"math/bits"
+	"sync/atomic"
 
 	"dewar/internal/mem"
 	"dewar/internal/object"
@@ -21,9 +22,9 @@ func (m liveMap) destination(ref object.Ref) *object.Ref {
 	return mem.At[object.Ref](m.destinations + mem.Addr(ref/64)*object.RefBytes)
 }
 
-// words returns the part of the map that covers a space's objects.
-func (m liveMap) words(s *space) []uint64 {
-	return mem.Slice[uint64](mem.Of(m.word(object.RefAt(s.start))), (s.used()+wordBytes-1)/wordBytes)
+// words returns the part of the map that covers a span, which begins a card. Each card has one.
+func (m liveMap) words(s span) []uint64 {
+	return mem.Slice[uint64](mem.Of(m.word(object.RefAt(s.start))), (s.bytes()+wordBytes-1)/wordBytes)
 }
 
 func (m liveMap) isMarked(ref object.Ref) bool { return *m.word(ref)>>(ref%64)&1 != 0 }
@@ -37,6 +38,27 @@ func (m liveMap) mark(ref object.Ref, size mem.Addr) {
 		word, mask = word+8, ^uint64(0)
 	}
 	*mem.At[uint64](word) |= mask & (2<<last - 1)
+}
+
+// claim is mark for workers that race. It returns false if another has marked the object.
+func (m liveMap) claim(ref object.Ref, size mem.Addr) bool {
+	end := ref + object.Ref(size/object.Alignment)
+	if atomic.OrUint64(m.word(ref), bitsFrom(ref, end))>>(ref%64)&1 != 0 {
+		return false
+	}
+	for ref = ref | 63; ref < end-1; ref += 64 {
+		atomic.OrUint64(m.word(ref+1), bitsFrom(ref+1, end))
+	}
+	return true
+}
+
+// bitsFrom returns the bits of first's word, from its own up to that of end.
+func bitsFrom(first, end object.Ref) uint64 { return (1<<(end-first) - 1) << (first % 64) }
+
+func (m liveMap) unmark(s span) {
+	for ref, end := object.RefAt(s.start), object.RefAt(s.end); ref < end; ref = (ref | 63) + 1 {
+		*m.word(ref) &^= bitsFrom(ref, end)
+	}
 }
 
 // The values that next looks for.
@@ -58,7 +80,7 @@ func (m liveMap) next(wanted uint64, at, end mem.Addr) mem.Addr {
 
 // plan packs a space's marked objects from to on, and returns where they end.
 func (m liveMap) plan(s *space, to mem.Addr) mem.Addr {
-	words := m.words(s)
+	words := m.words(s.filled())
 	destinations := mem.Slice[object.Ref](mem.Of(m.destination(object.RefAt(s.start))), len(words))
 	for i, word := range words {
 		if word != 0 {

@@ -1,8 +1,6 @@
 package gc
 
 import (
-	"cmp"
-	"fmt"
 	"time"
 
 	"dewar/internal/mem"
@@ -11,12 +9,6 @@ import (
 // The policy trades memory for time. Fresh pages are slow to touch and a small eden stays in the cache, so
 // each space starts small and grows only when collecting it is measured to cost too much.
 const (
-	minHeapBytes = 2 * mib
-	// maxHeapBytes leaves addresses for the young spaces.
-	maxHeapBytes = mem.HeapEnd - mem.HeapStart - 1*gib
-	// defaultMaxRAMPercent of the memory is the default maximum.
-	defaultMaxRAMPercent = 25
-
 	minEdenBytes     = 64 * kib
 	initialEdenBytes = 8 * mib
 	edenCapBytes     = 2 * gib
@@ -45,55 +37,87 @@ const (
 	minHeadroomBytes  = 48 * mib
 	maxHeadroomFactor = 3
 	fullShare         = 0.03
+	// A cycle runs beside the program, so it may take a larger share of the time.
+	cycleShare = 0.3
+	// firstCycleTimePerByte is the guess until a cycle has been timed, in nanoseconds.
+	firstCycleTimePerByte = 1
 )
 
 // ageTable holds, for each age, the bytes of that age that a young collection found alive.
 type ageTable [8]int
 
-type policy struct {
-	maxBytes, initialBytes                int
-	edenBytes, minEdenBytes, maxEdenBytes int
-	oldLimit, headroom                    int
+func (t *ageTable) total() (bytes int) {
+	for _, ofAge := range t {
+		bytes += ofAge
+	}
+	return bytes
+}
 
-	tenure        int  // objects of this age are promoted
-	promoteEarly  bool // nearly all survivors live long, so only a sample is kept young
-	lastSurvivors ageTable
+type policy struct {
+	maxBytes, initialBytes, largeBytes    int
+	edenBytes, minEdenBytes, maxEdenBytes int
+	edenCap                               int // for the pause goal
+	fixedEden                             bool
+	goal                                  pauseGoal
+	idle                                  bool // the program has needed no collection since it was found so
+
+	tenure          int  // objects of this age are promoted
+	promoteEarly    bool // nearly all survivors live long, so only a sample is kept young
+	lastSurvivors   ageTable
+	promotedShare   float64 // of eden, smoothed
+	recentPromotion int
 
 	youngShare                float64       // smoothed
 	avoidable                 time.Duration // of the pauses since eden last grew
 	calm                      int
 	lastPauseEnd, lastFullEnd time.Duration
+
+	oldLimit, headroom int
+	// What the last full collection or cycle found alive, what it left, and how much of the growth before it had lasted.
+	liveBytes, leftBytes int
+	lastingShare         float64
+	cycleTrigger         int
+	cycleTimePerByte     float64
 }
 
-func newPolicy(c Config) (policy, error) {
-	p := policy{maxBytes: c.MaxBytes, initialBytes: c.InitialBytes, tenure: maxTenure}
-	if p.maxBytes == 0 {
-		share := cmp.Or(c.MaxRAMPercent, defaultMaxRAMPercent) / 100
-		p.maxBytes = max(min(int(float64(MemoryLimit())*share), maxHeapBytes), c.InitialBytes, minHeapBytes)
+// newPolicy takes a completed Config.
+func newPolicy(c Config) policy {
+	p := policy{
+		maxBytes: c.MaxBytes, initialBytes: c.InitialBytes, tenure: maxTenure, goal: pauseGoal{pause: c.PauseGoal},
+		fixedEden: c.YoungBytes > 0, headroom: minHeadroomBytes, lastingShare: 1, cycleTimePerByte: firstCycleTimePerByte,
 	}
-	switch {
-	case p.maxBytes > maxHeapBytes || p.maxBytes < 0:
-		return p, fmt.Errorf("a heap of %d MiB is too large: the limit is %d MiB", uint(p.maxBytes)/mib, maxHeapBytes/mib)
-	case p.maxBytes < minHeapBytes:
-		return p, fmt.Errorf("too small maximum heap: the least is %d MiB", minHeapBytes/mib)
-	case uint(c.InitialBytes) > uint(p.maxBytes):
-		return p, fmt.Errorf("initial heap size set to a larger value than the maximum heap size of %d MiB", p.maxBytes/mib)
-	}
-	p.maxBytes = mem.AlignUp(p.maxBytes, mem.PageBytes)
-
+	p.largeBytes = c.largeBytes(p.goal)
 	edenOf := func(youngBytes int) int { return youngBytes / (survivorRatio + 2) * survivorRatio }
-	addressable := edenOf(mem.HeapEnd - mem.HeapStart - p.maxBytes - 8*hugePageBytes)
-	if c.YoungBytes > 0 {
+	addressable := (mem.HeapEnd - mem.HeapStart - p.maxBytes - 32*hugePageBytes) / (survivorRatio + 3) * survivorRatio
+	if p.fixedEden {
 		p.maxEdenBytes = edenSize(min(edenOf(min(c.YoungBytes, p.maxBytes)), addressable))
 		p.minEdenBytes = p.maxEdenBytes
 	} else {
+		forInitial := c.InitialBytes / 16
+		if c.Strategy != Throughput {
+			forInitial = min(forInitial, p.goal.perMillisecond(edenBytesPerMillisecond))
+		}
 		p.maxEdenBytes = edenSize(min(p.maxBytes/3, edenCapBytes, addressable))
-		p.minEdenBytes = min(edenSize(max(initialEdenBytes, c.InitialBytes/16)), p.maxEdenBytes)
+		p.minEdenBytes = min(edenSize(max(initialEdenBytes, forInitial)), p.maxEdenBytes)
 	}
-	p.edenBytes = p.minEdenBytes
-	p.headroom = minHeadroomBytes
-	p.setOldLimit(0, 0)
-	return p, nil
+	p.edenBytes, p.edenCap = p.minEdenBytes, p.maxEdenBytes
+	p.setOldLimit(0)
+	p.setCycleTrigger(0, 0)
+	return p
+}
+
+// eden is the size that both throughput and the pause goal allow.
+func (p *policy) eden() int { return min(p.edenBytes, p.edenCap) }
+
+func (p *policy) capEden(holdsGoal bool, oldBytes int) {
+	if p.edenCap = p.maxEdenBytes; holdsGoal && !p.fixedEden {
+		p.edenCap = p.goal.edenCap(oldBytes)
+	}
+	if p.idle {
+		p.edenBytes = p.minEdenBytes
+	} else if p.edenBytes > 4*p.edenCap {
+		p.edenBytes = max(edenSize(p.edenBytes/2), p.minEdenBytes)
+	}
 }
 
 func edenSize(bytes int) int { return max(bytes&^(minEdenBytes-1), minEdenBytes) }
@@ -101,15 +125,23 @@ func edenSize(bytes int) int { return max(bytes&^(minEdenBytes-1), minEdenBytes)
 // survivorBytes is the room for survivors in the next young collection. The overflow is promoted.
 func (p *policy) survivorBytes() int {
 	if p.promoteEarly {
-		return p.edenBytes / survivorRatio / 8
+		return p.eden() / survivorRatio / 8
 	}
-	return p.edenBytes / survivorRatio
+	return p.eden() / survivorRatio
 }
 
 // survival is what a young collection found alive, and the part of that which it kept young.
 type survival struct{ alive, kept ageTable }
 
-func (p *policy) afterYoung(start, took time.Duration, edenUsed int, s survival) {
+func (s *survival) add(other survival) {
+	for age := range s.alive {
+		s.alive[age] += other.alive[age]
+		s.kept[age] += other.kept[age]
+	}
+}
+
+// afterYoung is told which part of the pause was fixed: spent before anything was copied.
+func (p *policy) afterYoung(start, took, fixed time.Duration, edenUsed int, s survival) {
 	// What lives long is copied once whatever eden's size.
 	avoidable := took
 	if before := p.lastSurvivors[0]; before > 0 {
@@ -118,7 +150,14 @@ func (p *policy) afterYoung(start, took time.Duration, edenUsed int, s survival)
 	share := timeShare(avoidable, start+took-p.lastPauseEnd)
 	p.lastPauseEnd, p.avoidable = start+took, p.avoidable+avoidable
 	p.chooseTenure(s)
-	if edenUsed >= p.edenBytes/2 { // a collection that came early says nothing about eden's size
+	p.recentPromotion = s.alive.total() - s.kept.total()
+	if edenUsed < p.eden()/2 { // a collection that came early says nothing about eden's size
+		return
+	}
+	sample := float64(p.recentPromotion) / float64(edenUsed)
+	p.promotedShare = max(sample, (3*p.promotedShare+sample)/4)
+	p.goal.afterYoung(took, fixed, edenUsed)
+	if p.edenBytes <= p.edenCap {
 		p.resizeEden(share)
 	}
 }
@@ -131,7 +170,7 @@ func (p *policy) chooseTenure(s survival) {
 			break
 		}
 	}
-	p.promoteEarly = p.tenure == 1 && s.alive[0] > p.edenBytes/8
+	p.promoteEarly = p.tenure == 1 && s.alive[0] > p.eden()/8
 	p.lastSurvivors = s.kept
 }
 
@@ -150,25 +189,6 @@ func (p *policy) resizeEden(share float64) {
 		p.edenBytes = max(edenSize(p.edenBytes/2), p.minEdenBytes)
 		p.calm = 0
 	}
-}
-
-func (p *policy) afterFull(start, took time.Duration, liveBytes, wantedBytes int) {
-	share := timeShare(took, start+took-p.lastFullEnd)
-	p.lastPauseEnd, p.lastFullEnd = start+took, start+took
-	p.lastSurvivors = ageTable{}
-	base := max(liveBytes, minHeadroomBytes)
-	p.headroom = min(max(int(float64(p.headroom)*share/fullShare), base), maxHeadroomFactor*base)
-	p.setOldLimit(liveBytes, wantedBytes)
-}
-
-// setOldLimit keeps part of the free memory for eden, so that a nearly full heap still has young collections.
-func (p *policy) setOldLimit(liveBytes, wantedBytes int) {
-	needed := liveBytes
-	if wantedBytes <= p.maxBytes-liveBytes {
-		needed += wantedBytes
-	}
-	forEden := min(p.edenBytes, (p.maxBytes-needed)/4)
-	p.oldLimit = min(max(needed+p.headroom, p.initialBytes-p.edenBytes), p.maxBytes-forEden)
 }
 
 func timeShare(part, whole time.Duration) float64 { return float64(part) / float64(max(whole, 1)) }

@@ -19,13 +19,55 @@ func TestBadSizesAreRefused(t *testing.T) {
 	}
 }
 
+func TestDefaultMaximum(t *testing.T) {
+	for _, test := range []struct {
+		memoryMiB int
+		percent   float64
+		wantMiB   int
+	}{
+		{16384, 25, 4096}, {400, 25, 126}, {220, 25, 110}, {128, 25, 32}, {512, 100, 399}, {16384, 75, 12288}, {1 << 20, 25, 29696},
+	} {
+		if got := DefaultMaxBytes(test.memoryMiB*mib, 50, test.percent) / mib; got != test.wantMiB {
+			t.Errorf("%+v: got %d MiB", test, got)
+		}
+	}
+}
+
+func policyFor(t *testing.T, config Config) policy {
+	config, err := config.completed()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return newPolicy(config)
+}
+
+func TestEdenKeepsToThePauseGoal(t *testing.T) {
+	for name, test := range map[string]struct {
+		fixed, perMiB time.Duration
+		wantMiB       int
+	}{
+		"many survivors":   {0, 500 * time.Microsecond, 8},
+		"few survivors":    {0, time.Microsecond, 30},
+		"very many frames": {20 * time.Millisecond, 2 * time.Millisecond, 10},
+	} {
+		p := policyFor(t, Config{MaxBytes: 4 * gib, InitialBytes: 4 * gib})
+		for range 50 {
+			p.afterYoung(0, test.fixed+test.perMiB*time.Duration(p.eden())/mib, test.fixed, p.eden(), survival{})
+			p.capEden(true, gib)
+		}
+		if got := (p.eden() + mib/2) / mib; got != test.wantMiB {
+			t.Errorf("%s: eden is %d MiB, want %d", name, got, test.wantMiB)
+		}
+	}
+}
+
 func TestEdenFollowsThePauses(t *testing.T) {
-	p, _ := newPolicy(Config{MaxBytes: 4 * gib})
+	p := policyFor(t, Config{MaxBytes: 4 * gib})
 	var now time.Duration
 	run := func(pause time.Duration) {
 		for range 200 {
 			now += time.Duration(p.edenBytes) // a byte each nanosecond
-			p.afterYoung(now, pause, p.edenBytes, survival{})
+			p.afterYoung(now, pause, 0, p.edenBytes, survival{})
 			now += pause
 		}
 	}
@@ -40,7 +82,7 @@ func TestEdenFollowsThePauses(t *testing.T) {
 }
 
 func TestTenureIsTheFirstAgeThatRarelyDies(t *testing.T) {
-	p, _ := newPolicy(Config{MaxBytes: gib})
+	p := policyFor(t, Config{MaxBytes: gib})
 	p.chooseTenure(survival{kept: ageTable{1000, 500, 200}})
 	p.chooseTenure(survival{alive: ageTable{1000, 500, 450, 200}, kept: ageTable{1000}})
 	if p.tenure != 2 || p.promoteEarly {
@@ -53,8 +95,8 @@ func TestTenureIsTheFirstAgeThatRarelyDies(t *testing.T) {
 }
 
 func TestAHopelessRequestLeavesTheOldLimitAlone(t *testing.T) {
-	p, _ := newPolicy(Config{MaxBytes: gib})
-	p.afterFull(time.Hour, time.Millisecond, mib, 2*gib)
+	p := policyFor(t, Config{MaxBytes: gib})
+	p.afterFull(time.Hour, time.Millisecond, mib, mib, 2*gib)
 	if p.oldLimit != mib+minHeadroomBytes {
 		t.Errorf("the limit is %d MiB", p.oldLimit/mib)
 	}

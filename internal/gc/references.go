@@ -1,6 +1,7 @@
 package gc
 
 import (
+	"iter"
 	"sync/atomic"
 	"time"
 
@@ -19,16 +20,20 @@ type ReferenceLayout struct {
 // softMillisPerMiB is how long an unused soft referent lives, for each MiB of the heap that is free.
 const softMillisPerMiB = 1000
 
-// references gives java.lang.ref its meaning. Tracing sets aside each Reference whose referent is condemned;
-// once all that is strongly reachable is known, those with unreached referents join the pending list.
+// references gives java.lang.ref its meaning. Tracing sets aside each Reference whose referent is condemned, in
+// worker.found; once all that is strongly reachable is known, those with unreached referents join the pending list.
+// During a cycle one may be found twice, or be cleared by the program after it was found.
 type references struct {
 	ReferenceLayout
 	pending object.Slot // head of the list, which is linked through Reference.discovered and ends in null
+}
 
-	discovering          bool
-	softIdleMillis       int64 // soft references unused for longer are cleared
-	keptSoft             bool  // the last collection took a soft reference for a strong one
-	weak, final, phantom []object.Ref
+// collector is what the processing of references needs from either kind of trace.
+type collector interface {
+	// drain keeps alive everything that the work list leads to. It returns false if time ran out first.
+	drain() bool
+	// survivor returns the present place of a condemned object, or null if it has not been reached.
+	survivor(object.Ref) object.Ref
 }
 
 // SetReferenceLayout must be called before a collection meets a Reference. It starts the soft references' clock.
@@ -57,37 +62,36 @@ func (h *Heap) tickSoftClock() {
 	}
 }
 
-func (r *references) begin(kind Kind, freeBytes int) {
-	r.discovering, r.keptSoft = true, false
-	r.weak, r.final, r.phantom = r.weak[:0], r.final[:0], r.phantom[:0]
-	r.softIdleMillis = int64(freeBytes/mib) * softMillisPerMiB
-	if kind == LastResort {
-		r.softIdleMillis = -1
+func (h *Heap) rulesFor(kind Kind, condemned refRange) rules {
+	r := rules{condemned: condemned, tenure: uint32(h.policy.tenure), softIdleMillis: -1}
+	if kind != LastResort {
+		r.softIdleMillis = int64(max(h.policy.maxBytes-h.old.occupied(), 0)/mib) * softMillisPerMiB
 	}
+	return r
 }
 
-func (r *references) scan(t *tracer, ref object.Ref, shape meta.Shape) {
-	t.pushSlot(ref.Slot(r.Discovered))
-	if referent := ref.Slot(r.Referent); t.condemned.contains(referent.Load()) && !r.discover(ref, shape) {
-		t.pushSlot(referent)
+func (r *references) scan(w *worker, ref object.Ref, shape meta.Shape) {
+	w.pushSlot(ref.Slot(r.Discovered))
+	if referent := ref.Slot(r.Referent); w.condemned.contains(referent.Load()) && !r.discover(w, ref, shape) {
+		w.pushSlot(referent)
 	}
 }
 
 // discover sets a Reference aside, unless its referent is to be kept alive.
-func (r *references) discover(ref object.Ref, shape meta.Shape) bool {
-	switch {
-	case shape == meta.SoftReference && r.idleMillis(ref) <= r.softIdleMillis:
-		r.keptSoft = true
-		return false
-	case shape == meta.PhantomReference:
-		r.phantom = append(r.phantom, ref)
-	case shape != meta.FinalReference:
-		r.weak = append(r.weak, ref)
-	case r.discovering && ref.Slot(r.Next).Load() == 0:
-		r.final = append(r.final, ref)
-	default:
-		return false // its finalizer is due, and needs the object
+func (r *references) discover(w *worker, ref object.Ref, shape meta.Shape) bool {
+	switch shape {
+	case meta.SoftReference:
+		if r.idleMillis(ref) <= w.softIdleMillis {
+			w.keptSoft = true
+			return false
+		}
+		shape = meta.WeakReference
+	case meta.FinalReference:
+		if w.reviving || ref.Slot(r.Next).Load() != 0 {
+			return false // its finalizer is due, and needs the object
+		}
 	}
+	w.found.push(uint64(shape)<<32 | uint64(ref))
 	return true
 }
 
@@ -95,34 +99,60 @@ func (r *references) idleMillis(soft object.Ref) int64 {
 	return max(*mem.At[int64](r.Clock)-*object.Field[int64](soft, r.Timestamp), 0)
 }
 
+// takeFound removes and yields the references of one shape that a worker has found.
+func (w *worker) takeFound(shape meta.Shape) iter.Seq[object.Ref] {
+	return func(yield func(object.Ref) bool) {
+		found := w.found.entries()
+		w.found.clear()
+		for _, entry := range found {
+			if meta.Shape(entry>>32) != shape {
+				w.found.push(entry)
+			} else if !yield(object.Ref(entry)) {
+				return
+			}
+		}
+	}
+}
+
 // process follows the order that the package java.lang.ref specifies: soft and weak, final, phantom.
-func (r *references) process(t *tracer, c collector) {
-	r.clearUnreached(c, r.weak)
-	r.weak = r.weak[:0]
+// If it returns false, it is to be called again once tracing has gone on.
+func (r *references) process(w *worker, c collector) bool {
+	r.clearUnreached(w, c, meta.WeakReference)
 
 	// Every object that is due is chosen before any is revived, so that a dead cycle is finalized at once.
-	r.discovering = false
-	for _, ref := range r.final {
+	w.reviving = true
+	for ref := range w.takeFound(meta.FinalReference) {
 		referent := ref.Slot(r.Referent)
+		if referent.Load() == 0 || ref.Slot(r.Next).Load() != 0 {
+			continue
+		}
 		if c.survivor(referent.Load()) == 0 {
 			ref.Slot(r.Next).Store(ref) // inactive
 			r.enqueue(ref)
 		}
-		t.pushSlot(referent)
+		w.pushSlot(referent)
 	}
-	c.drain()
+	if !w.work.isEmpty() && !c.drain() {
+		return false
+	}
 
-	r.clearUnreached(c, r.weak) // those that only revived objects lead to
-	r.clearUnreached(c, r.phantom)
+	r.clearUnreached(w, c, meta.WeakReference) // those that only revived objects lead to
+	r.clearUnreached(w, c, meta.PhantomReference)
+	return true
 }
 
-func (r *references) clearUnreached(c collector, list []object.Ref) {
-	for _, ref := range list {
-		referent := ref.Slot(r.Referent)
-		survivor := c.survivor(referent.Load())
-		referent.Store(survivor)
-		if survivor == 0 {
+func (r *references) clearUnreached(w *worker, c collector, shape meta.Shape) {
+	for ref := range w.takeFound(shape) {
+		slot := ref.Slot(r.Referent)
+		referent := slot.Load()
+		if referent == 0 {
+			continue
+		}
+		if survivor := c.survivor(referent); survivor == 0 {
+			slot.Clear()
 			r.enqueue(ref)
+		} else if survivor != referent {
+			w.redirect(mem.Addr(slot), survivor)
 		}
 	}
 }
@@ -130,4 +160,21 @@ func (r *references) clearUnreached(c collector, list []object.Ref) {
 func (r *references) enqueue(ref object.Ref) {
 	ref.Slot(r.Discovered).Store(r.pending.Load())
 	r.pending.Store(ref)
+}
+
+// forgetReached drops some of the found references whose referents have been marked since, which spares a pause.
+// It starts at an index, and returns the next.
+func (r *references) forgetReached(w *worker, from int) int {
+	for range stepEntries {
+		found := w.found.entries()
+		if from >= len(found) {
+			break
+		}
+		if w.isMarked(object.Ref(found[from]).Slot(r.Referent).Load()) {
+			found[from] = w.found.pop()
+		} else {
+			from++
+		}
+	}
+	return from
 }

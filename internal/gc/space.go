@@ -14,7 +14,7 @@ const (
 	hugePageBytes = 2 * mib
 	// smallPageBytes at the start of each space stay in small pages, so that a short program touches little.
 	smallPageBytes = 4 * mib
-	// overrunBytes is how far past a space's top the copying of a small object may read or write.
+	// overrunBytes is how far past a small object its copying may read or write.
 	overrunBytes = 32
 )
 
@@ -22,7 +22,8 @@ const (
 type space struct {
 	start, top  mem.Addr
 	end         mem.Addr // where a young space is full
-	untouched   mem.Addr // from here on the memory is zero and costs nothing
+	untouched   mem.Addr // from here on the memory is zero
+	populated   mem.Addr // from here on, too, it costs nothing
 	reservedEnd mem.Addr
 }
 
@@ -34,11 +35,22 @@ func newSpace(start mem.Addr, maxBytes int) space {
 func (s *space) used() int { return int(s.top - s.start) }
 func (s *space) free() int { return int(s.end - s.top) }
 
+func (s *space) filled() span { return span{s.start, s.top} }
+
 func (s *space) contains(a mem.Addr) bool { return s.start <= a && a < s.top }
 
 func (s *space) preferHugePages() {
-	if from := s.start + smallPageBytes; from < s.reservedEnd {
-		_ = unix.Madvise(mem.Slice[byte](from, int(s.reservedEnd-from)), unix.MADV_HUGEPAGE) // only advice
+	preferHugePages(span{s.start + smallPageBytes, s.reservedEnd})
+}
+
+func preferHugePages(s span) { advise(s, unix.MADV_HUGEPAGE) }
+
+// populate takes the page faults of a span now. It changes no data, so any thread may do it at any time.
+func populate(s span) { advise(s, unix.MADV_POPULATE_WRITE) }
+
+func advise(s span, advice int) {
+	if !s.isEmpty() {
+		_ = unix.Madvise(mem.Slice[byte](s.start, s.bytes()), advice) // only advice
 	}
 }
 
@@ -55,32 +67,33 @@ func (s *space) claim(bytes int) block {
 	return b
 }
 
-// filledTo records that a collection has copied objects up to top.
-func (s *space) filledTo(top mem.Addr) {
-	s.top = top
-	s.untouched = max(s.untouched, top+overrunBytes)
-}
-
 // poisonByte makes a class address that is not mapped.
 const poisonByte = 0x0d
 
 // truncate frees everything from top on.
 func (s *space) truncate(top mem.Addr, poison bool) {
-	if poison && top < s.top {
-		freed := mem.Slice[byte](top, int(s.top-top))
-		freed[0] = poisonByte
-		for done := 1; done < len(freed); done *= 2 {
-			copy(freed[done:], freed[:done])
-		}
+	if poison {
+		poisonAll(span{top, s.top})
 	}
 	s.top = top
+}
+
+func poisonAll(s span) {
+	if s.isEmpty() {
+		return
+	}
+	freed := mem.Slice[byte](s.start, s.bytes())
+	freed[0] = poisonByte
+	for done := 1; done < len(freed); done *= 2 {
+		copy(freed[done:], freed[:done])
+	}
 }
 
 // trim gives the system back the unused pages past the first keepBytes.
 func (s *space) trim(keepBytes int) {
 	keep := mem.AlignUp(max(s.top, s.start+mem.Addr(keepBytes)), hugePageBytes)
-	if keep+overrunBytes < s.untouched {
-		mem.Discard(keep, int(mem.AlignUp(s.untouched, hugePageBytes)-keep))
-		s.untouched = keep
+	if resident := max(s.untouched, s.populated); keep < resident {
+		mem.Discard(keep, int(mem.AlignUp(resident, hugePageBytes)-keep))
+		s.untouched, s.populated = min(s.untouched, keep), keep
 	}
 }

@@ -9,10 +9,13 @@ import (
 
 // Stats is a snapshot of the heap and of the work done on it.
 type Stats struct {
-	Young, Full   Pauses
-	Now, Peak     Pools
-	CopiedBytes   int // by young collections, promotion included
-	PromotedBytes int
+	Young, Full    Pauses
+	Cycles         Pauses // the incremental ones, which last far longer than they stop the program
+	Now, Peak      Pools
+	CopiedBytes    int // by young collections, promotion included
+	PromotedBytes  int
+	EvacuatedBytes int
+	Delayed        time.Duration // of all threads, to let cycles keep up
 }
 
 // Pauses sums the collections of one kind.
@@ -75,7 +78,7 @@ func (h *Heap) measure() Pools {
 	eden, survivor := int(h.eden.end-h.eden.start), h.from.used()
 	now[Eden] = Usage{h.eden.used(), eden, h.policy.maxEdenBytes}
 	now[Survivor] = Usage{survivor, survivor, h.policy.maxEdenBytes / survivorRatio}
-	now[Old] = Usage{h.old.used(), h.committedBytes() - eden - survivor, h.policy.maxBytes}
+	now[Old] = Usage{h.old.occupied(), h.committedBytes() - eden - survivor, h.policy.maxBytes}
 	now[Metadata], now[Code] = usageOf(mem.Meta.Used(), mem.Meta.Capacity()), usageOf(mem.CodeUsed(), mem.HeapStart-mem.CodeStart)
 	for pool, usage := range now {
 		if usage.Used >= h.stats.Peak[pool].Used {
@@ -87,6 +90,13 @@ func (h *Heap) measure() Pools {
 
 func usageOf(used, capacity int) Usage {
 	return Usage{used, mem.AlignUp(used, mem.PageBytes), capacity}
+}
+
+// IsCompact reports whether the last collection was a full one.
+func (h *Heap) IsCompact() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.stats.Full.Last.Start.After(h.stats.Young.Last.Start)
 }
 
 // Objects yields every object. The world must have stayed stopped since a full collection.
@@ -118,5 +128,5 @@ func (h *Heap) Max() int { return h.policy.maxBytes }
 func (h *Heap) Collections() uint64 { return h.collections.Load() }
 
 func (h *Heap) committedBytes() int {
-	return min(max(h.old.used(), h.policy.oldLimit)+h.from.used()+int(h.eden.end-h.eden.start), h.policy.maxBytes)
+	return min(max(h.old.occupied(), h.policy.oldLimit)+h.from.used()+int(h.eden.end-h.eden.start), h.policy.maxBytes)
 }

@@ -1,6 +1,9 @@
 package gc
 
 import (
+	"sync/atomic"
+	"syscall"
+
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
@@ -8,48 +11,72 @@ import (
 
 // scavenge is a young collection: it copies what is alive in eden and the survivor space to the other survivor
 // space or the old space. A copied object's header is replaced by its new reference, so its class reads as zero.
-type scavenge struct {
-	*Heap
-	tenure uint32
-	survival
-}
+//
+// All dirty cards are read before anything is copied, so that no walk meets a buffer that is being filled.
+type scavenge struct{ *Heap }
+
+// cardStripeBytes of the old space are one worker's to search for dirty cards.
+const cardStripeBytes = 8 * mib
 
 func (h *Heap) collectYoung() survival {
-	s := &scavenge{Heap: h, tenure: uint32(h.policy.tenure)}
-	t := &h.tracer
-	t.condemned = refsBetween(min(h.eden.start, h.from.start), max(h.eden.top, h.from.top))
+	s, w := scavenge{h}, h.copier
+	w.rules = h.rulesFor(Young, refsBetween(min(h.eden.start, h.from.start), max(h.eden.top, h.from.top)))
+	w.survival = survival{}
 	h.to.end = h.to.start + mem.Addr(h.policy.survivorBytes())
-	oldTop := h.old.top
 
-	// Objects allocated straight in the old space may lack card marks, so they are scanned whole. This also takes
-	// the card that promotion is about to fill, before it gains marks that must stay.
-	unmarked := h.cardsValidTo &^ (cardBytes - 1)
-	if unmarked < oldTop {
-		clear(cardsOf(unmarked, oldTop))
-		h.pushOldSlots(unmarked, oldTop)
-	}
-	t.push(h.roots.bounds())
-	s.drain()
-	rootsStart, rootsEnd := rootArea()
-	takeDirtyCards(rootsStart, rootsEnd, func(start, end mem.Addr) {
-		t.push(start, end)
-		s.drainBatch()
+	top := h.old.top
+	h.crew.each(w, (h.old.used()+cardStripeBytes-1)/cardStripeBytes, func(w *worker, i int) {
+		start := h.old.start + mem.Addr(i)*cardStripeBytes
+		w.pushDirtyCards(span{start, min(start+cardStripeBytes, top)})
 	})
-	takeDirtyCards(h.old.start, unmarked, func(start, end mem.Addr) {
-		h.pushOldSlots(start, end)
-		s.drainBatch()
-	})
+	w.pushRoots()
 	s.drain()
-	h.references.process(t, s)
+	h.references.process(w, s)
 	h.handles.sweepYoung(s)
+	h.retireBuffers()
 
-	h.old.filledTo(h.old.top)
-	h.to.filledTo(h.to.top)
-	h.stats.PromotedBytes += int(h.old.top - oldTop)
-	h.stats.CopiedBytes += int(h.old.top-oldTop) + h.to.used()
+	promoted := w.alive.total() - w.kept.total()
+	h.old.enteredBytes += promoted
+	h.stats.PromotedBytes += promoted
+	h.stats.CopiedBytes += w.alive.total()
 	h.emptyYoung()
 	h.from, h.to = h.to, h.from
-	return s.survival
+	return w.survival
+}
+
+// pushDirtyCards takes the referent of an old Reference for strong, since the Reference itself may be dead.
+func (w *worker) pushDirtyCards(rest span) {
+	h := w.heap
+	markedOnly, revisits := h.cycle.phase.knowsTheDead(), h.cycle.phase.followsStores()
+	var batch cardBatch
+	for !rest.isEmpty() {
+		for _, run := range batch.takeDirty(&rest, h.old.starts) {
+			if revisits {
+				h.cycle.revisit.add(run)
+			}
+			for ref, class := range h.objectsIn(run, markedOnly) {
+				for start, end := range h.slotsOf(ref, class, run) {
+					if class.Shape == meta.ObjectArray {
+						w.push(start, end)
+					} else {
+						w.work.top = w.condemned.pushSlots(w.work.top, start, end)
+					}
+				}
+			}
+		}
+	}
+}
+
+func (w *worker) pushRoots() {
+	var rest span
+	var batch cardBatch
+	for rest.start, rest.end = rootArea(); !rest.isEmpty(); {
+		for _, run := range batch.takeDirty(&rest, w.heap.old.starts) {
+			w.push(run.start, run.end)
+		}
+	}
+	start, end := w.heap.roots.bounds()
+	w.work.top = w.condemned.pushSlots(w.work.top, start, end)
 }
 
 func (h *Heap) emptyYoung() {
@@ -57,92 +84,142 @@ func (h *Heap) emptyYoung() {
 	h.from.truncate(h.from.start, h.config.Poison)
 }
 
-func (s *scavenge) survivor(ref object.Ref) object.Ref {
+func (scavenge) survivor(ref object.Ref) object.Ref {
 	if ref.ClassID() != 0 {
 		return 0
 	}
 	return object.Ref(*ref.Mark())
 }
 
-// drainBatch drains once there are enough slots for their cache misses to overlap.
-func (s *scavenge) drainBatch() {
-	const batchSlots = 64
-	if t := &s.tracer; t.top-t.bottom >= batchSlots*entryBytes || len(t.deferred) > 0 {
-		s.drain()
-	}
-}
+func (s scavenge) drain() bool { return s.crew.trace(s.copier, (*worker).copySome, never) }
 
-func (s *scavenge) drain() {
-	for t := &s.tracer; t.refill(); {
-		for at := t.bottom; at < t.top; at += entryBytes {
-			prefetch(mem.At[object.Slot](at).Load())
+// prefetchBatch starts loading what the top entries lead to, so that their cache misses overlap, and returns where they end.
+func (w *worker) prefetchBatch() (floor mem.Addr) {
+	const batchEntries = 64
+	floor = w.work.top - mem.Addr(min(w.work.len(), batchEntries))*entryBytes
+	for at := floor; at < w.work.top; at += entryBytes {
+		if slot := *mem.At[mem.Addr](at); slot&rangeFlag == 0 {
+			prefetch(object.Slot(slot).Load())
 		}
-		s.drainStack()
+	}
+	return floor
+}
+
+// copySome is a step of a young collection.
+func (w *worker) copySome() {
+	for budget := stepEntries; budget > 0 && !w.work.isEmpty(); {
+		budget = w.copyDownTo(w.prefetchBatch(), budget)
 	}
 }
 
-func (s *scavenge) drainStack() {
-	h := s.Heap
-	top := h.tracer.top
-	for top != h.tracer.bottom {
+// copyDownTo returns what is left of its budget of entries.
+func (w *worker) copyDownTo(floor mem.Addr, budget int) int {
+	top := w.work.top
+	for ; top != floor && budget > 0; budget-- {
 		top -= entryBytes
 		slot := *mem.At[mem.Addr](top)
-		ref := *mem.At[object.Ref](slot)
-		header := *mem.At[uint64](ref.Addr())
-		id := meta.ClassID(header >> 32)
-		if id == 0 {
-			h.redirect(slot, object.Ref(header))
+		if slot&rangeFlag != 0 {
+			w.work.top = top
+			w.unfold(slot)
+			return budget - chunkBytes/lineBytes
+		}
+		from := mem.At[object.Ref](slot).Addr()
+		header := *mem.At[uint64](from)
+		if header>>32 == 0 {
+			if header == beingCopied {
+				header = awaitCopy(from)
+			}
+			w.redirect(slot, object.Ref(header))
 			continue
 		}
-		class := id.Get()
-		size := sizeOf(ref, class)
-
+		class := meta.ClassID(header >> 32).Get()
+		size := sizeOf(object.RefAt(from), class)
 		age := uint32(header) & object.AgeMask >> object.AgeShift
-		s.alive[age] += int(size)
-		to := h.to.top
-		if age < s.tenure && to+size <= h.to.end {
-			h.to.top = to + size
-			s.kept[age] += int(size)
+		room := &w.promoted
+		if age < w.tenure {
+			room = &w.survivors
+		}
+		to := room.top
+		if size > maxInlineCopyBytes || to+size+overrunBytes > room.end {
+			w.work.top = top
+			w.copySlowly(slot, header, size)
+			top = w.work.top
+			continue
+		}
+		if !w.shares {
+			*mem.At[uint64](from) = uint64(object.RefAt(to))
+		} else if !atomic.CompareAndSwapUint64(mem.At[uint64](from), header, uint64(object.RefAt(to))) {
+			top += entryBytes // the next turn finds the other worker's copy
+			continue
+		}
+		room.top = to + size
+		w.alive[age] += int(size)
+		if age < w.tenure {
+			w.kept[age] += int(size)
 			header += 1 << object.AgeShift
 		} else {
-			to = h.old.top
-			h.old.top = to + size
-			h.starts.record(to, to+size)
+			w.heap.old.starts.record(to, to+size)
 		}
-		from := ref.Addr()
-		*mem.At[uint64](from) = uint64(object.RefAt(to))
 		*mem.At[uint64](to) = header
-		h.redirect(slot, object.RefAt(to))
-		if size > maxInlineCopyBytes {
-			h.tracer.top = top
-			s.finishLarge(to, from, size)
-			top = h.tracer.top
-			continue
-		}
+		w.redirect(slot, object.RefAt(to))
 		copySmall(to, from, size)
 		if class.Shape == meta.Instance {
 			for i := class.RefRunCount; i > 0; i-- {
 				start, end := runAt(class, i-1, to)
-				top = h.tracer.condemned.pushSlots(top, start, end)
+				top = w.condemned.pushSlots(top, start, end)
 			}
 		} else if class.Shape != meta.PrimitiveArray {
-			h.tracer.top = top
-			h.scan(object.RefAt(to), class)
-			top = h.tracer.top
+			w.work.top = top
+			w.scan(object.RefAt(to), class)
+			top = w.work.top
 		}
 	}
-	h.tracer.top = top
+	w.work.top = top
+	return budget
 }
 
-func (s *scavenge) finishLarge(to, from, size mem.Addr) {
+// beingCopied is the header of an object that a worker has claimed, and is finding room for.
+const beingCopied = 0
+
+func awaitCopy(from mem.Addr) uint64 {
+	for {
+		if header := atomic.LoadUint64(mem.At[uint64](from)); header != beingCopied {
+			return header
+		}
+		_, _, _ = syscall.Syscall(syscall.SYS_SCHED_YIELD, 0, 0, 0)
+	}
+}
+
+// copySlowly is for a large object, or one at the end of a buffer.
+func (w *worker) copySlowly(slot mem.Addr, header uint64, size mem.Addr) {
+	from := mem.At[object.Ref](slot).Addr()
+	if w.shares && !atomic.CompareAndSwapUint64(mem.At[uint64](from), header, beingCopied) {
+		w.redirect(slot, object.Ref(awaitCopy(from)))
+		return
+	}
+	var to mem.Addr
+	age := uint32(header) & object.AgeMask >> object.AgeShift
+	w.alive[age] += int(size)
+	if age < w.tenure {
+		to = w.survivorRoom(size)
+	}
+	if to != 0 {
+		w.kept[age] += int(size)
+		header += 1 << object.AgeShift
+	} else {
+		to = w.oldRoom(size)
+	}
+	copied := object.RefAt(to)
+	*mem.At[uint64](from), *mem.At[uint64](to) = uint64(copied), header
+	w.redirect(slot, copied)
 	move(to+object.HeaderBytes, from+object.HeaderBytes, size-object.HeaderBytes)
-	s.scan(object.RefAt(to), object.RefAt(to).Class())
+	w.scan(copied, copied.Class())
 }
 
 // redirect points a slot at an object's copy, and marks the card of an old or root-area slot if that is young.
-func (h *Heap) redirect(slot mem.Addr, copied object.Ref) {
+func (w *worker) redirect(slot mem.Addr, copied object.Ref) {
 	*mem.At[object.Ref](slot) = copied
-	if young := h.youngStart(); slot-mem.RootsStart < young-mem.RootsStart && copied.Addr() >= young {
+	if young := w.youngStart; slot-mem.RootsStart < young-mem.RootsStart && copied.Addr() >= young {
 		mem.MarkCard(slot)
 	}
 }
@@ -156,8 +233,4 @@ func copySmall(to, from, size mem.Addr) {
 		*mem.At[[16]byte](to + at) = *mem.At[[16]byte](from + at)
 		*mem.At[[16]byte](to + at + 16) = *mem.At[[16]byte](from + at + 16)
 	}
-}
-
-func move(to, from, bytes mem.Addr) {
-	copy(mem.Slice[byte](to, int(bytes)), mem.Slice[byte](from, int(bytes)))
 }

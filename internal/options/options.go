@@ -43,10 +43,9 @@ type Options struct {
 	CodeCacheBytes                 uint64
 	InitialCodeCacheBytes          uint64
 	ClassUnloading                 bool
-	MaxRAMPercentage               float64
+	Collector                      Collector
 	StackBytes                     uint64
 	ActiveProcessorCount           int
-	ParallelGCThreads              int
 	DisableExplicitGC              bool
 	ExitOnOutOfMemoryError         bool
 	ReduceSignalUsage              bool
@@ -108,7 +107,6 @@ type Options struct {
 	chosen                          []Setting
 	managed                         []string // the flags that the program has changed
 	maxRAMFraction, autoBoxCacheMax int
-	maxRAMBytes                     uint64
 }
 
 // Thresholds change when methods are compiled. A count of zero leaves the choice to the VM.
@@ -184,7 +182,7 @@ func Default() *Options {
 		Intrinsics:                  allIntrinsics,
 		AOTMode:                     AOTAuto,
 		VerifyRemote:                true,
-		MaxRAMPercentage:            25,
+		Collector:                   defaultCollector,
 		StackBytes:                  1 << 20,
 		ShowCodeDetailsInExceptions: true,
 

@@ -227,14 +227,15 @@ func (o *Options) finish() error {
 	if err := o.checkAOT(); err != nil {
 		return err
 	}
+	if err := o.Collector.check(); err != nil {
+		return err
+	}
 	if o.StackBytes == 0 {
 		o.StackBytes = Default().StackBytes
 	}
 	switch {
 	case o.TieredStopAtLevel < 0 || o.TieredStopAtLevel > 4:
 		return errors.New("Improperly specified VM option 'TieredStopAtLevel=" + strconv.Itoa(o.TieredStopAtLevel) + "'")
-	case o.MaxRAMPercentage > 100:
-		return errors.New("Improperly specified VM option 'MaxRAMPercentage': it must be at most 100")
 	case o.StackBytes < minStackBytes:
 		return errors.New("The Java thread stack size specified is too small. Specify at least 136k")
 	case o.MaxHeapBytes != 0 && o.MaxHeapBytes < minHeapBytes:
@@ -243,13 +244,10 @@ func (o *Options) finish() error {
 		return InconsistentError("Initial heap size set to a larger value than the maximum heap size")
 	}
 	if o.maxRAMFraction > 0 {
-		o.MaxRAMPercentage = 100 / float64(o.maxRAMFraction)
+		o.Collector.MaxRAMPercent = 100 / float64(o.maxRAMFraction)
 	}
 	if o.autoBoxCacheMax > 0 {
 		o.SetProperty("java.lang.Integer.IntegerCache.high", strconv.Itoa(o.autoBoxCacheMax))
-	}
-	if o.MaxHeapBytes == 0 && o.maxRAMBytes != 0 {
-		o.MaxHeapBytes = max(uint64(float64(o.maxRAMBytes)*o.MaxRAMPercentage/100), o.InitialHeapBytes)
 	}
 	if (o.printGC || o.printGCDetails) && !o.Log.Enabled(xlog.GC) {
 		o.Log.SetVerbose(xlog.GC, true)

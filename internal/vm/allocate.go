@@ -7,6 +7,7 @@ import (
 
 	"dewar/internal/classfile"
 	"dewar/internal/gc"
+	"dewar/internal/host"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
@@ -16,35 +17,47 @@ const maxArrayLength = math.MaxInt32 - 2
 
 // allocate returns an object with only its class set.
 func (t *Thread) allocate(class *meta.Class, bytes int) object.Ref {
-	t.stressCollector()
-	tlab := &t.ABI.TLAB
-	at := tlab.Top
-	if mem.Addr(bytes) <= tlab.End-at {
-		tlab.Top += mem.Addr(bytes)
-	} else if at = Heap.Allocate(tlab, bytes); at == 0 {
-		at = t.allocateByCollecting(bytes)
+	at, staleBytes := t.claim(bytes)
+	if staleBytes > 0 {
+		clear(mem.Slice[byte](at, staleBytes))
 	}
 	*mem.At[meta.ClassID](at + object.ClassOffset) = class.ID()
 	return object.RefAt(at)
 }
 
-func (t *Thread) allocateByCollecting(bytes int) (at mem.Addr) {
+// claim returns memory whose first staleBytes need zeroing.
+func (t *Thread) claim(bytes int) (at mem.Addr, staleBytes int) {
+	t.stressCollector()
+	tlab := &t.ABI.TLAB
+	if mem.Addr(bytes) <= tlab.End-tlab.Top {
+		tlab.Top += mem.Addr(bytes)
+		return tlab.Top - mem.Addr(bytes), 0
+	}
+	if delay := Heap.Delay(bytes); delay > 0 {
+		t.Blocking(func() { host.FutexWait(&neverWoken, 0, delay) })
+	}
+	if at, staleBytes = Heap.Allocate(tlab, bytes); at != 0 {
+		return at, staleBytes
+	}
 	// Another thread may collect while this one waits its turn.
 	t.Exclusive(func() {
-		if at = Heap.Allocate(&t.ABI.TLAB, bytes); at != 0 || t.outOfMemory {
+		if at, staleBytes = Heap.Allocate(tlab, bytes); at != 0 || t.outOfMemory {
 			return
 		}
 		t.stopOthers("CollectForAllocation", func() {
 			if collect(gc.Young, "Allocation Failure", bytes) {
-				at = Heap.Allocate(&t.ABI.TLAB, bytes)
+				at, staleBytes = Heap.Allocate(tlab, bytes)
 			}
 		})
 	})
 	if at == 0 {
 		t.throwHeapFull("Java heap space")
 	}
-	return at
+	return at, staleBytes
 }
+
+// neverWoken is a futex to sleep on, since Go's own sleep is never shorter than a millisecond.
+var neverWoken uint32
 
 // Collect runs a collection.
 func (t *Thread) Collect(kind gc.Kind, cause string) {
@@ -74,9 +87,37 @@ func (t *Thread) allocateArray(class *meta.Class, length int) object.Ref {
 	if length > maxArrayLength {
 		t.throwHeapFull("Requested array size exceeds VM limit")
 	}
-	array := t.allocate(class, object.ArrayBytes(class, length))
+	bytes := object.ArrayBytes(class, length)
+	if bytes > zeroingSliceBytes {
+		return t.allocateLongArray(class, length)
+	}
+	array := t.allocate(class, bytes)
 	*object.Field[int32](array, object.LengthOffset) = int32(length)
 	return array
+}
+
+// zeroingSliceBytes are zeroed between safepoint polls.
+const zeroingSliceBytes = 2 << 20
+
+// allocateLongArray lets safepoints happen while it zeroes. Meanwhile an array of references passes for an int[].
+func (t *Thread) allocateLongArray(class *meta.Class, length int) object.Ref {
+	standIn := class
+	if class.Shape == meta.ObjectArray {
+		standIn = t.ArrayOf(PrimitiveClass(classfile.Int)).Meta
+	}
+	defer t.Release(t.Scope())
+	at, staleBytes := t.claim(object.ArrayBytes(class, length))
+	*mem.At[uint64](at), *mem.At[int32](at + object.LengthOffset) = uint64(standIn.ID())<<32, int32(length)
+	array := t.NewHandle(object.RefAt(at))
+	for done := int(object.ElementsOffset(0)); done < staleBytes; done += zeroingSliceBytes {
+		t.Poll()
+		clear(mem.Slice[byte](array.Ref().Addr()+mem.Addr(done), min(zeroingSliceBytes, staleBytes-done)))
+	}
+	if standIn != class {
+		*object.Field[meta.ClassID](array.Ref(), object.ClassOffset) = class.ID()
+		Heap.Renew(array.Ref())
+	}
+	return array.Ref()
 }
 
 // CheckLength throws unless an array may have this length.

@@ -6,7 +6,6 @@ import (
 
 	"dewar/internal/classfile"
 	"dewar/internal/classpath"
-	"dewar/internal/gc"
 	"dewar/internal/host"
 	"dewar/internal/jdk"
 	"dewar/internal/mem"
@@ -51,18 +50,11 @@ func setUp() (err error) {
 	if Image, err = JDK.OpenImage(); err != nil {
 		return err
 	}
-	config := gc.Config{
-		InitialBytes: int(Options.InitialHeapBytes), MaxBytes: int(Options.MaxHeapBytes), YoungBytes: int(Options.YoungBytes),
-		MaxRAMPercent: Options.MaxRAMPercentage, Verify: Options.VerifyHeap, Poison: Options.StressGC != 0,
-		Unloader: &unloading,
-	}
 	mem.Meta.SetLimit(Options.MaxMetaspaceBytes)
-	mem.Poison = config.Poison || config.Verify || Options.StressDeopt
-	if Heap, err = gc.New(config, collectorView{}); err != nil {
+	mem.Poison = Options.StressGC != 0 || Options.Collector.Stress || Options.VerifyHeap || Options.StressDeopt
+	if err = createHeap(); err != nil {
 		return err
 	}
-	Options.Choose("MaxHeapSize", uint64(Heap.Max()))
-	Options.Choose("InitialHeapSize", uint64(Heap.Committed()))
 	installStubs()
 
 	BootLoader = newLoader("'bootstrap'", 1024)

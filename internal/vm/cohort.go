@@ -186,7 +186,7 @@ func (t *Thread) weigh(k *cohort, fileBytes int) {
 	if short {
 		t.collectMetadata()
 	} else if due {
-		t.Collect(gc.Full, "Metadata GC Threshold")
+		t.Collect(gc.Soon, "Metadata GC Threshold")
 	}
 }
 

@@ -11,10 +11,10 @@ var referencesPending event
 
 // collect runs with the world stopped.
 func collect(kind gc.Kind, cause string, wantedBytes int) bool {
-	fullBefore := Heap.Stats().Full.Count
+	oldMoves := Heap.OldMoves()
 	madeRoom := Heap.Collect(kind, cause, wantedBytes)
-	rekeyMonitors(Heap.Stats().Full.Count != fullBefore)
-	if kind != gc.Young {
+	rekeyMonitors(Heap.OldMoves() != oldMoves)
+	if kind != gc.Young && Heap.IsCompact() {
 		recountFrozenCode()
 	}
 	unloading.unload()

@@ -7,6 +7,7 @@ import (
 	"dewar/internal/bytecode"
 	"dewar/internal/bytecode/flow"
 	"dewar/internal/code"
+	"dewar/internal/gc"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
@@ -33,6 +34,8 @@ func (collectorView) Roots(visit func(object.Slot)) {
 		}
 	}
 }
+
+func (collectorView) Pause(kind gc.Kind, cause string) { (*Thread)(nil).Collect(kind, cause) }
 
 func slotOf(r *object.Ref) object.Slot { return object.Slot(mem.Of(r)) }
 

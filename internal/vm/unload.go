@@ -11,7 +11,7 @@ import (
 	"dewar/internal/object"
 )
 
-// unloader finds the cohorts that a full collection does not reach, and unloads them in two steps. Before the world
+// unloader finds the cohorts that marking does not reach, and unloads them in two steps. Before the world
 // restarts, nothing that is alive refers to them any more. Their memory is freed once no compiler can be looking at it.
 // It all runs with the world stopped, and only Java threads change what it reads of a cohort.
 type unloader struct {
@@ -59,12 +59,19 @@ func allFrames(yield func(frame) bool) {
 
 // BeginMarking implements gc.Unloader.
 func (u *unloader) BeginMarking() {
+	for _, k := range cohorts.all {
+		*k.reached = false
+	}
+}
+
+// HideRoots implements gc.Unloader.
+func (u *unloader) HideRoots() {
 	if len(cohorts.all) == 0 {
 		return
 	}
 	u.unreached = slices.Clone(cohorts.all)
 	for _, k := range u.unreached {
-		*k.reached, k.hidden = k.pins > 0, k.hidden[:0]
+		*k.reached, k.hidden = *k.reached || k.pins > 0, k.hidden[:0]
 		for _, root := range k.roots {
 			k.hidden = append(k.hidden, take(object.Slot(root)))
 		}
@@ -99,8 +106,8 @@ func (u *unloader) Reach(isMarked func(object.Ref) bool, keep func(object.Slot))
 				return false
 			}
 			*k.reached = true
-			for i, root := range k.roots {
-				*object.Slot(root).Ptr() = k.hidden[i]
+			k.showRoots()
+			for _, root := range k.roots {
 				keep(object.Slot(root))
 			}
 			for other := range k.needs {
@@ -109,6 +116,23 @@ func (u *unloader) Reach(isMarked func(object.Ref) bool, keep func(object.Slot))
 			return true
 		})
 	}
+}
+
+func (k *cohort) showRoots() {
+	for i, root := range k.roots {
+		*object.Slot(root).Ptr() = k.hidden[i]
+	}
+}
+
+// ShowRoots implements gc.Unloader.
+func (u *unloader) ShowRoots() {
+	for _, k := range u.unreached {
+		k.showRoots()
+	}
+	for _, constant := range slices.Backward(u.constants) {
+		*constant.slot.Ptr() = constant.ref
+	}
+	u.unreached, u.constants = nil, nil
 }
 
 // anchorObject is for a cohort whose roots are hidden. Only static fields come before the anchor.

@@ -38,6 +38,12 @@ func startXlog(log *xlog.Log) {
 				e.Number, e.Name(), e.Cause, e.BytesBefore>>20, e.BytesAfter>>20, e.CommittedBytes>>20, e.Took.Seconds()*1000)
 		}
 	})
+	gc.Cycled.Listen(func(e gc.Cycle) {
+		if log.Enabled(xlog.GC) {
+			log.Printf(xlog.GC, "Concurrent Cycle %d: old %dM->%dM, live %dM, %.3fms",
+				e.Number, e.BytesBefore>>20, e.BytesAfter>>20, e.LiveBytes>>20, e.Took.Seconds()*1000)
+		}
+	})
 	if log.Enabled(xlog.Safepoint) {
 		logSafepoints(log)
 	}

@@ -1,0 +1,68 @@
+package gc
+
+import "time"
+
+// Strategy says what the collector is to be good at.
+type Strategy uint8
+
+// The strategies differ in the live size from which the old space is collected incrementally and the pause goal holds.
+const (
+	Balanced    Strategy = iota // from balancedLargeBytes
+	Throughput                  // never
+	ShortPauses                 // from what a full collection can do within the goal
+)
+
+const (
+	balancedLargeBytes = 128 * mib
+	// fullBytesPerMillisecond is roughly the speed of a full collection.
+	fullBytesPerMillisecond = 1 * mib
+
+	// The young collection aims at the first share of the goal, and a cycle's step ends at the second.
+	// The rest is for stopping the threads, and for error.
+	youngGoalShare, stepGoalShare = 0.4, 0.7
+	// edenBytesPerMillisecond of the goal bounds eden, and so the pause when suddenly all of it survives.
+	edenBytesPerMillisecond = 3 * mib
+	// oldBytesPerEdenByte lifts that bound in a vast heap, where each pause has many clean cards to pass.
+	oldBytesPerEdenByte = 128
+	leastCappedEden     = 1 * mib
+)
+
+// pauseGoal turns the longest pause that is wanted into sizes and deadlines.
+type pauseGoal struct {
+	pause time.Duration
+	// costPerByte of eden, in nanoseconds, rises at once and falls slowly.
+	costPerByte float64
+	fixedCost   time.Duration // of a pause, however small eden is
+}
+
+func share(d time.Duration, part float64) time.Duration { return time.Duration(float64(d) * part) }
+
+func (g *pauseGoal) perMillisecond(bytes int) int {
+	return int(g.pause.Seconds() * 1000 * float64(bytes))
+}
+
+func (g *pauseGoal) afterYoung(took, fixed time.Duration, edenUsed int) {
+	sample := float64(took-fixed) / float64(edenUsed)
+	g.costPerByte = max(sample, 0.9*g.costPerByte+0.1*sample)
+	g.fixedCost = (3*g.fixedCost + fixed) / 4
+}
+
+// edenCap is the largest eden that meets the goal. Where the fixed cost rules that out, a tiny eden would only multiply it.
+func (g *pauseGoal) edenCap(oldBytes int) int {
+	bound := max(g.perMillisecond(edenBytesPerMillisecond), oldBytes/oldBytesPerEdenByte)
+	allowed := max(share(g.pause, youngGoalShare)-g.fixedCost, g.fixedCost)
+	return edenSize(max(int(min(float64(allowed)/g.costPerByte, float64(bound))), leastCappedEden))
+}
+
+// stepDeadline gives a step some time however long the young collection took, and more each time it has not sufficed.
+func (g *pauseGoal) stepDeadline(pauseBegan, now time.Duration, retries int) time.Duration {
+	return max(pauseBegan+share(g.pause, stepGoalShare), now+max(g.pause/8, 10*time.Microsecond)<<(retries/2))
+}
+
+// stepInterval is the time that the program gets between pauses that a cycle asks for.
+func (g *pauseGoal) stepInterval(urgent bool) time.Duration {
+	if urgent {
+		return g.pause / 2
+	}
+	return 2 * g.pause
+}

@@ -1,0 +1,49 @@
+package options
+
+import "errors"
+
+// Collector holds the flags that choose the collector and size the heap from the machine's memory.
+type Collector struct {
+	UseSerial, UseParallel, UseG1, UseZ, UseShenandoah bool
+
+	MaxPauseMillis             int
+	Threads, ConcurrentThreads int // zero leaves the choice to the VM
+	DynamicThreads             bool
+	Stress                     bool
+
+	MaxRAMBytes                                     uint64
+	InitialRAMPercent, MinRAMPercent, MaxRAMPercent float64
+}
+
+var defaultCollector = Collector{DynamicThreads: true, MinRAMPercent: 50, MaxRAMPercent: 25}
+
+const mostCollectorThreads = 1024
+
+func (c *Collector) check() error {
+	chosen := 0
+	for _, used := range [...]bool{c.UseSerial, c.UseParallel, c.UseG1, c.UseZ, c.UseShenandoah} {
+		if used {
+			chosen++
+		}
+	}
+	if chosen > 1 {
+		return InconsistentError("Multiple garbage collectors selected")
+	}
+	for _, flag := range [...]struct {
+		name        string
+		value, most float64
+		limit       string
+	}{
+		{"InitialRAMPercentage", c.InitialRAMPercent, 100, "100"},
+		{"MinRAMPercentage", c.MinRAMPercent, 100, "100"},
+		{"MaxRAMPercentage", c.MaxRAMPercent, 100, "100"},
+		{"ParallelGCThreads", float64(c.Threads), mostCollectorThreads, "1024"},
+		{"ConcGCThreads", float64(c.ConcurrentThreads), mostCollectorThreads, "1024"},
+		{"MaxGCPauseMillis", float64(c.MaxPauseMillis), 1e9, "1000000000"},
+	} {
+		if !(0 <= flag.value && flag.value <= flag.most) {
+			return errors.New("Improperly specified VM option '" + flag.name + "': it must be at most " + flag.limit)
+		}
+	}
+	return nil
+}
