@@ -32,7 +32,7 @@ var (
 	sharedFlags  = flag.String("flags", "", "`options` for both VMs, such as -Xint")
 	dewarFlags   = flag.String("dewar-flags", "", "`options` for dewar alone")
 	hotSpotFlags = flag.String("hotspot-flags", "", "`options` for HotSpot alone, such as -Xshare:off")
-	only         = flag.String("only", "", "run only what matches this `regexp`, such as javac, crc32/large, small|large, recovery, growth or tomcat")
+	only         = flag.String("only", "", "run only what matches this `regexp`, such as javac, crc32/large, small|large, recovery, growth, stalls or tomcat")
 	runs         = flag.Int("runs", 3, "runs of each program on each VM; the median is shown")
 	kernelRuns   = flag.Int("kernel-runs", 1, "runs of each kernel on each VM")
 	clock        = flag.String("clock", "wall", "what times a kernel: wall, or thread for the main thread's CPU time on a busy machine")
@@ -110,6 +110,11 @@ func run() error {
 	}
 	if selected.MatchString("growth") {
 		if err := c.growth(); err != nil {
+			return err
+		}
+	}
+	if selected.MatchString("stalls") {
+		if err := c.stalls(); err != nil {
 			return err
 		}
 	}

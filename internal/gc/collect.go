@@ -145,7 +145,7 @@ func (h *Heap) pauseYoung(r *request) Step {
 	if !due || !h.isIncremental() || !h.startBackground() {
 		return NoStep
 	}
-	h.beginCycle(r.cause)
+	h.beginCycle()
 	return ConcurrentStart
 }
 

@@ -40,7 +40,6 @@ type cycle struct {
 	adoptedBytes int
 
 	began         time.Duration
-	cause         string
 	before        Pools
 	enteredBefore int
 }
@@ -65,10 +64,10 @@ func (h *Heap) adopt(s span) {
 	}
 }
 
-func (h *Heap) beginCycle(cause string) {
+func (h *Heap) beginCycle() {
 	c := &h.cycle
 	h.enter(marking)
-	c.began, c.cause, c.before, c.adoptedBytes = h.now(), cause, h.measure(), 0
+	c.began, c.before, c.adoptedBytes = h.now(), h.measure(), 0
 	c.enteredBefore = h.old.enteredBytes
 	h.marker.begin(Full, refsBetween(h.old.start, h.old.reservedEnd))
 	h.finishMarking(func() bool { return true })
@@ -141,6 +140,9 @@ func (h *Heap) advance(stop func() bool) bool {
 	return true
 }
 
+// cycleCause is how monitoring tools know that a collection did not stop the program.
+const cycleCause = "No GC"
+
 // sliceBytes of the old space are surveyed or cleared between looks at whether a pause is waiting.
 const sliceBytes = 4 * mib
 
@@ -157,7 +159,7 @@ func (h *Heap) clearSome() {
 	took := h.now() - c.began
 	h.policy.afterCycle(h.now(), took, h.old.enteredBytes-c.enteredBefore, h.old.occupied())
 	h.pacer.stop()
-	h.stats.Cycles.add(Pause{Cause: c.cause, Start: h.born.Add(c.began), Took: took, Before: c.before, After: h.measure()})
+	h.stats.Cycles.add(Pause{Cause: cycleCause, Start: h.born.Add(c.began), Took: took, Before: c.before, After: h.measure()})
 	Cycled.Emit(Cycle{h.stats.Cycles.Count, took, c.before[Old].Used, h.policy.liveBytes, h.old.occupied()})
 }
 

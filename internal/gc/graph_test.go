@@ -215,7 +215,7 @@ func TestRandomGraphsSurviveCyclesInEveryPhase(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			vm := steppedVM(t, Config{YoungBytes: 96 * kib << (seed % 3), PauseGoal: []time.Duration{time.Hour, 1}[seed%2]})
 			m := newMutator(vm, seed)
-			for round := range 400 {
+			for round := 0; round < 400 || vm.Stats().EvacuatedBytes == 0 && round < 4000; round++ {
 				for range 100 {
 					m.step()
 				}

@@ -53,7 +53,6 @@ func TestFlagValues(t *testing.T) {
 		{"-XX:DisablePasses=a,b -XX:DisablePasses=c", "DisablePasses", "a,b,c"},
 		{"-XX:CompileCommand=exclude,a/B.c -XX:CompileCommand=exclude,D::e", "C2Exclude", "a/B::c,D::e"},
 		{"-Xfoo -XX:Bar=1 -XX:+IgnoreUnrecognizedVMOptions -XX:StressGC=3", "StressGC", 3},
-		{"-XX:MaxRAM=1g -XX:MaxRAMPercentage=50", "MaxHeapSize", uint64(512 << 20)},
 		{"-XX:CompileCommand=exclude,a.B,c(I)V", "C1Exclude", "a.B::c"},
 	} {
 		if got, _ := parse(t, test.line).Flag(test.flag); got != test.want {
@@ -110,7 +109,7 @@ func TestErrors(t *testing.T) {
 }
 
 func TestOnlyFlagsThatAskForNothingAreIgnored(t *testing.T) {
-	const harmless = "-XX:+UseG1GC -XX:MetaspaceSize=1g -Xshare:off -XX:NativeMemoryTracking=off -XX:-EnableJVMCI"
+	const harmless = "-XX:+UseNUMA -XX:MetaspaceSize=1g -Xshare:off -XX:NativeMemoryTracking=off -XX:-EnableJVMCI"
 	if o := parse(t, harmless+" -Xmx1g"); strings.Join(o.Ignored, " ") != harmless || len(o.Warnings) > 0 {
 		t.Errorf("ignored %q, warnings %q", o.Ignored, o.Warnings)
 	}

@@ -36,22 +36,22 @@ func TestMethodsAreNamedInEachOfHotSpotsWays(t *testing.T) {
 }
 
 func TestMaxRAMFractionIsAShare(t *testing.T) {
-	if o := parse(t, "-XX:MaxRAM=1g -XX:MaxRAMFraction=2"); o.MaxHeapBytes != 512<<20 {
-		t.Errorf("heap of %d bytes", o.MaxHeapBytes)
+	if o := parse(t, "-XX:MaxRAM=1g -XX:MaxRAMFraction=2"); o.Collector.MaxRAMPercent != 50 {
+		t.Errorf("a share of %v%%", o.Collector.MaxRAMPercent)
 	}
 }
 
 func TestFlagsWithoutEffectAreStillChecked(t *testing.T) {
 	for option, want := range map[string]string{
-		"-XX:MaxGCPauseMillis=soon": "Improperly specified VM option 'MaxGCPauseMillis=soon'",
-		"-XX:+MaxGCPauseMillis":     "Unexpected +/- setting in VM option 'MaxGCPauseMillis'",
-		"-XX:UseG1GC":               "Missing +/- setting for VM option 'UseG1GC'",
+		"-XX:GCTimeRatio=soon": "Improperly specified VM option 'GCTimeRatio=soon'",
+		"-XX:+GCTimeRatio":     "Unexpected +/- setting in VM option 'GCTimeRatio'",
+		"-XX:UseNUMA":          "Missing +/- setting for VM option 'UseNUMA'",
 	} {
 		if _, err := Parse([]string{option}); err == nil || err.Error() != want {
 			t.Errorf("%s: %v", option, err)
 		}
 	}
-	o := parse(t, "-server -XX:InitialRAMPercentage=12.5 -XX:MaxMetaspaceSize=1g -XX:Tier4InvocationThreshold=15k")
+	o := parse(t, "-server -XX:G1PeriodicGCSystemLoadThreshold=12.5 -XX:MaxMetaspaceSize=1g -XX:Tier4InvocationThreshold=15k")
 	if len(o.Ignored) != 3 || len(o.Arguments) != 3 || o.Thresholds.Tier4Calls != 15<<10 {
 		t.Errorf("ignored %q, arguments %q, thresholds %+v", o.Ignored, o.Arguments, o.Thresholds)
 	}

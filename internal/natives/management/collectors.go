@@ -28,10 +28,8 @@ var (
 )
 
 func pausesOf(collector int) gc.Pauses {
-	if collector == youngCollector {
-		return vm.Heap.Stats().Young
-	}
-	return vm.Heap.Stats().Full
+	stats := vm.Heap.Stats()
+	return [...]gc.Pauses{youngCollector: stats.Young, fullCollector: stats.Full, cycleCollector: stats.Cycles}[collector]
 }
 
 func collectorNative(name string) vm.Native {
@@ -62,7 +60,7 @@ func collectorNative(name string) vm.Native {
 // startNotifying serves all listeners and thresholds. A bean without listeners drops what it is told.
 func startNotifying(t *vm.Thread, _ []vm.Value) vm.Value {
 	if !notifying.Swap(true) {
-		told := [...]int{pausesOf(youngCollector).Count, pausesOf(fullCollector).Count}
+		told := [...]int{pausesOf(youngCollector).Count, pausesOf(fullCollector).Count, pausesOf(cycleCollector).Count}
 		t.StartService("Notification Thread", func(t *vm.Thread) { announceCollections(t, told) })
 	}
 	return 0
@@ -83,17 +81,17 @@ func lastInfo(t *vm.Thread, pauses gc.Pauses, builder vm.Value) vm.Value {
 }
 
 // announceCollections tells listeners of each collector's latest pause. Slow listeners miss some.
-func announceCollections(t *vm.Thread, told [2]int) {
+func announceCollections(t *vm.Thread, told [3]int) {
 	for {
 		t.AwaitCollection()
-		for collector, action := range [...]string{"end of minor GC", "end of major GC"} {
+		for collector, action := range [...]string{"end of minor GC", "end of major GC", "end of GC cycle"} {
 			pauses := pausesOf(collector)
 			if pauses.Count == told[collector] {
 				continue
 			}
 			told[collector] = pauses.Count
 			scope := t.Scope()
-			t.Try(func() { checkThresholds(t, collector == fullCollector) })
+			t.Try(func() { checkThresholds(t, collector != youngCollector) })
 			t.Try(func() {
 				text := func(s string) vm.Value { return vm.Object(t.NewString(s)) }
 				bean := vm.Object(managerBean(t, collector))

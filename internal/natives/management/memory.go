@@ -29,11 +29,12 @@ type manager struct {
 	first, last gc.Pool
 }
 
-const youngCollector, fullCollector = 0, 1
+const youngCollector, fullCollector, cycleCollector = 0, 1, 2
 
 var managers = [...]manager{
 	youngCollector: {"Copy", gc.Eden, gc.Survivor},
 	fullCollector:  {"MarkSweepCompact", gc.Eden, gc.Old},
+	cycleCollector: {"Incremental Cycles", gc.Old, gc.Old},
 	{"Metaspace Manager", gc.Metadata, gc.Metadata},
 	{"CodeCacheManager", gc.Code, gc.Code},
 }
@@ -71,7 +72,7 @@ func poolBeans(t *vm.Thread, first, last gc.Pool) vm.Value {
 
 func managerBean(t *vm.Thread, index int) object.Handle {
 	constructor := &newManager
-	if index <= fullCollector {
+	if index <= cycleCollector {
 		if constructor = &newCollector; t.FindClass(vm.BootLoader, collectorClass) == nil {
 			constructor = &plainCollector
 		}
@@ -162,8 +163,12 @@ func collectionUsage(t *vm.Thread, pool gc.Pool) vm.Value {
 func afterCollection(pool gc.Pool) gc.Usage {
 	stats := vm.Heap.Stats()
 	last := stats.Full.Last
-	if pool != gc.Old && stats.Young.Last.Start.After(last.Start) {
-		last = stats.Young.Last
+	other := stats.Young.Last
+	if pool == gc.Old {
+		other = stats.Cycles.Last
+	}
+	if other.Start.After(last.Start) {
+		last = other
 	}
 	usage := last.After[pool]
 	usage.Max = stats.Now[pool].Max
