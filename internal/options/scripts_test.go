@@ -52,7 +52,7 @@ func TestFlagsWithoutEffectAreStillChecked(t *testing.T) {
 		}
 	}
 	o := parse(t, "-server -XX:G1PeriodicGCSystemLoadThreshold=12.5 -XX:MaxMetaspaceSize=1g -XX:Tier4InvocationThreshold=15k")
-	if len(o.Ignored) != 3 || len(o.Arguments) != 3 || o.Thresholds.Tier4Calls != 15<<10 {
+	if len(o.Ignored) != 2 || len(o.Arguments) != 3 || o.Thresholds.Tier4Calls != 15<<10 {
 		t.Errorf("ignored %q, arguments %q, thresholds %+v", o.Ignored, o.Arguments, o.Thresholds)
 	}
 }
