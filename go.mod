@@ -3,14 +3,11 @@ module dewar
 go 1.26.0
 
 require (
+	github.com/bytedance/gopkg v0.2.0
 	github.com/google/pprof v0.0.0-20261207092506-5fc685c84086
 	github.com/rogpeppe/go-internal v1.16.0
-	github.com/zeebo/xxh3 v1.1.0
 	golang.org/x/arch v0.33.0
 	golang.org/x/sys v0.50.0
 )
 
-require (
-	github.com/klauspost/cpuid/v2 v2.4.2 // indirect
-	golang.org/x/tools v0.26.0 // indirect
-)
+require golang.org/x/tools v0.26.0 // indirect

@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"sync"
 
-	"github.com/zeebo/xxh3"
+	"github.com/bytedance/gopkg/util/xxhash3"
 
 	"dewar/internal/classfile"
 )
@@ -15,9 +15,12 @@ type Key [16]byte
 
 // ContentKey names the bytes of a class file. Those of the JDK's image are trusted not to be made to collide,
 // and get a faster hash than SHA-256.
-func ContentKey(data []byte, fromImage bool) Key {
+func ContentKey(data []byte, fromImage bool) (key Key) {
 	if fromImage {
-		return xxh3.Hash128(data).Bytes()
+		halves := xxhash3.Hash128(data)
+		binary.BigEndian.PutUint64(key[:], halves[0])
+		binary.BigEndian.PutUint64(key[8:], halves[1])
+		return key
 	}
 	sum := sha256.Sum256(data)
 	return Key(sum[:len(Key{})])

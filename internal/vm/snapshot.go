@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"maps"
 	"slices"
 	"sync/atomic"
 	"unsafe"
@@ -80,20 +79,22 @@ func eachReference(class *meta.Class, body words, visit func(*uint32)) {
 	}
 }
 
+const numbersPerPage = 16 << 10
+
 // snapshotWriter must meet no safepoint.
 type snapshotWriter struct {
 	statics map[object.Ref]*Field // the objects that are found again by a field
 	omitted []*Field              // are written as null
 	failed  bool
 
-	numbers map[object.Ref]uint32
+	numbers map[object.Ref]*[numbersPerPage]uint32 // the objects lie close together
 	objects []object.Ref
 	classes []*Class
 }
 
 // newSnapshotWriter takes the classes whose static fields will be set from the snapshot, and so cannot name its objects.
 func newSnapshotWriter(dependents []string, omitted []*Field) *snapshotWriter {
-	w := &snapshotWriter{statics: map[object.Ref]*Field{}, omitted: omitted, numbers: make(map[object.Ref]uint32, 8<<10)}
+	w := &snapshotWriter{statics: map[object.Ref]*Field{}, omitted: omitted, numbers: map[object.Ref]*[numbersPerPage]uint32{}}
 	loaders := BootLoader.Find(loaderClass).Meta // which the library asks for only after the snapshot is in place
 	for _, c := range definedClasses() {
 		if !c.IsInitialised() || c.Loader != BootLoader || c.IsHidden() || slices.Contains(dependents, c.Name) {
@@ -118,10 +119,15 @@ func newSnapshotWriter(dependents []string, omitted []*Field) *snapshotWriter {
 func (w *snapshotWriter) keepLiterals() {
 	interned.Lock()
 	defer interned.Unlock()
-	for _, text := range slices.Sorted(maps.Keys(interned.byText)) {
-		if entry := interned.byText[text]; entry.strong {
-			w.number(entry.handle.Ref())
+	literals := make([]object.Ref, 0, len(interned.byText))
+	for _, entry := range interned.byText {
+		if entry.strong {
+			literals = append(literals, entry.handle.Ref())
 		}
+	}
+	slices.Sort(literals)
+	for _, r := range literals {
+		w.number(r)
 	}
 }
 
@@ -134,11 +140,19 @@ func (w *snapshotWriter) keepHash(r object.Ref) {
 
 // number adds an object to the snapshot.
 func (w *snapshotWriter) number(r object.Ref) uint32 {
-	if r != 0 && w.numbers[r] == 0 {
-		w.objects = append(w.objects, r)
-		w.numbers[r] = uint32(len(w.objects))
+	if r == 0 {
+		return 0
 	}
-	return w.numbers[r]
+	page := w.numbers[r/numbersPerPage]
+	if page == nil {
+		page = new([numbersPerPage]uint32)
+		w.numbers[r/numbersPerPage] = page
+	}
+	if page[r%numbersPerPage] == 0 {
+		w.objects = append(w.objects, r)
+		page[r%numbersPerPage] = uint32(len(w.objects))
+	}
+	return page[r%numbersPerPage]
 }
 
 func (w *snapshotWriter) classNumber(c *Class) uint32 {
@@ -152,7 +166,8 @@ func (w *snapshotWriter) classNumber(c *Class) uint32 {
 
 // finish returns nil if the graph holds something that cannot be stored.
 func (w *snapshotWriter) finish() (out words) {
-	var objects, bodies words
+	const likelyWords = 32 << 10
+	objects, bodies := make(words, 0, likelyWords), make(words, 0, 2*likelyWords)
 	for i := 0; i < len(w.objects); i++ {
 		r := w.objects[i]
 		c, hash := ClassByID(r.ClassID()), *r.Mark()>>object.HashShift

@@ -1,11 +1,14 @@
 package stored
 
 import (
+	"fmt"
 	"reflect"
 	"testing"
 
 	"dewar/internal/bytecode"
+	"dewar/internal/classfile"
 	"dewar/internal/code"
+	"dewar/internal/meta"
 	"dewar/internal/vm"
 )
 
@@ -44,4 +47,15 @@ func FuzzHistory(f *testing.F) {
 			t.Errorf("%d bytes gave %d items", len(data), size)
 		}
 	})
+}
+
+// The key is part of the format: XXH3-128 of "class.name(descriptor)", with the high half first.
+func TestProfileKeyIsStable(t *testing.T) {
+	m := &vm.Method{
+		Method: &classfile.Method{Member: classfile.Member{Name: "run", Descriptor: "()V"}},
+		Class:  &vm.Class{Name: "a/B", Meta: new(meta.Class)},
+	}
+	if got := fmt.Sprintf("%x", ProfileKey(m)); got != "00e317f53522d76859785c1fed76d09a" {
+		t.Errorf("got %s", got)
+	}
 }
