@@ -7,24 +7,22 @@ import (
 // chaCha20 is (state, key stream), and returns how many bytes it has made (RFC 8439). The caller has checked that there is
 // room for 1024. Each 16 bytes of a vector are one row of one block's state.
 func (s *stub) chaCha20() {
-	const sets, rows, blockBytes, tmp, spare = 3, 4, 64, x.X12, x.X13
-	w := s.widest()
+	const rows, blockBytes, tmp = 4, 64, x.X12
+	w, sets := s.widest(), 3
+	if w == x.W512 { // its rotations need no spare register
+		sets++
+	}
 	blocks := int32(w / x.W128)
 	row := func(set, n int) x.Reg { return x.X0 + x.Reg(set*rows+n) }
-	addState := func(adds func(dst x.Reg)) {
+	streamAt := func(at int32) x.Operand { return s.Element(arg1, x.Imm(at), 0, x.NoReg) }
+	for set := range sets {
 		for n := range rows {
-			s.spread(w, tmp, s.Element(arg0, x.Imm(int32(4*n)), 2, x.NoReg))
-			if n == rows-1 { // it starts with the counter
-				s.V(x.VPADDD, w, tmp, tmp, s.longs(0, 0, 1, 0, 2, 0, 3, 0))
-				s.spread(w, spare, s.longs(uint64(blocks), 0))
-			}
-			for set := range sets {
-				if adds(row(set, n)); n == rows-1 {
-					s.V(x.VPADDD, w, tmp, tmp, spare)
-				}
-			}
+			s.spread(w, row(set, n), s.Element(arg0, x.Imm(int32(4*n)), 2, x.NoReg))
 		}
+		counters, first := row(set, rows-1), uint64(set)*uint64(blocks)
+		s.V(x.VPADDD, w, counters, counters, s.longs(first, 0, first+1, 0, first+2, 0, first+3, 0))
 	}
+	s.store(w, streamAt(0), x.X0, int32(sets*rows)) // to be added at the end
 	mix := func(sum, term, rotated int, bits byte) {
 		for set := range sets {
 			r := row(set, rotated)
@@ -51,13 +49,15 @@ func (s *stub) chaCha20() {
 		}
 	}
 	const byOne, byTwo, byThree = 0b00_11_10_01, 0b01_00_11_10, 0b10_01_00_11
-	addState(func(dst x.Reg) { s.Vmovdqu(w, dst, tmp) })
+
 	s.Mov(x.W32, x.RAX, x.Imm(10))
 	s.whileLeft(x.RAX, 1, func() {
 		round([...]byte{byOne, byTwo, byThree})
 		round([...]byte{byThree, byTwo, byOne})
 	})
-	addState(func(dst x.Reg) { s.V(x.VPADDD, w, dst, dst, tmp) })
+	for i := range sets * rows {
+		s.V(x.VPADDD, w, row(0, i), row(0, i), streamAt(int32(i)*int32(w)))
+	}
 	for set := range sets {
 		for n := range rows {
 			for block := range blocks {
@@ -65,12 +65,12 @@ func (s *stub) chaCha20() {
 					s.Vextracti256(row(set, n), row(set, n), 1)
 				}
 				at := (int32(set)*blocks+block)*blockBytes + int32(n)*int32(x.W128)
-				s.Vextracti128(s.Element(arg1, x.Imm(at), 0, x.NoReg), row(set, n), byte(block%2))
+				s.Vextracti128(streamAt(at), row(set, n), byte(block%2))
 			}
 		}
 	}
 	s.Vzeroupper()
-	s.returnInt(x.Imm(sets * blocks * blockBytes))
+	s.returnInt(x.Imm(int32(sets) * blocks * blockBytes))
 }
 
 // poly1305 is (mac, input, offset, length, limbs of the sum, limbs of the key), all checked by the caller (RFC 8439).

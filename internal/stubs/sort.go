@@ -1,6 +1,7 @@
 package stubs
 
 import (
+	"math"
 	"unsafe"
 
 	"dewar/internal/abi"
@@ -40,13 +41,14 @@ func (a *assembler) copyVectors(to, from, bytes x.Reg) {
 // sortFew finds the rank of each element by counting those that are less. Equal elements have one rank, and fill the
 // places from there to the next.
 func (s *stub) sortFew() {
-	const most, entryBytes = 256, 2
-	const ranks = most*8 + blockBytes
-	const byRank = ranks + blockBytes // for each rank, the end of an element that has it, or zero
+	const most, entryBytes, widestBlock = 256, 2, unrolled * int32(x.W512)
+	const ranks = most*8 + widestBlock
+	const byRank = ranks + widestBlock // for each rank, the end of an element that has it, or zero
 	const _ = unsafe.Sizeof(abi.Thread{}.Args) - uintptr(byRank+most*entryBytes)
 	const start, bytes, copied, block, at, end, found = x.R10, x.R11, x.R12, x.R13, x.RCX, x.RDX, x.RSI
-	const elements, counts, other, less = x.X0, x.X4, x.X8, x.X9
+	const elements, counts, other, less, minusOne = x.X0, x.X4, x.X8, x.X9, x.X10
 	p := s.lanes()
+	p.Width = s.widest()
 	size, counters := int32(p.Lane), x.Packed{Width: p.Width, Lane: p.Lane}
 	s.locateRange(start, bytes, most)
 	s.jumpIfZero(bytes, s.returning(0))
@@ -57,9 +59,10 @@ func (s *stub) sortFew() {
 		s.Vmovdqu(x.W256, x.At(copied, byRank+offset), x.X0)
 	}
 
+	s.spreadInt(p.Width, minusOne, math.MaxUint32)
 	s.Clear(block)
 	nextBlock := s.Here()
-	s.load(x.W256, elements, x.Indexed(copied, block, 1, 0), unrolled)
+	s.load(p.Width, elements, x.Indexed(copied, block, 1, 0), unrolled)
 	for i := range x.Reg(unrolled) {
 		s.Clear(counts + i)
 	}
@@ -68,13 +71,19 @@ func (s *stub) sortFew() {
 	nextOther := s.Here()
 	s.Broadcast(p, other, x.Indexed(copied, at, 1, 0))
 	for i := range x.Reg(unrolled) {
-		s.CompareLanes(x.LanesLess, p, less, other, elements+i)
-		s.Lanewise(x.PSUB, counters, counts+i, counts+i, less)
+		if p.Width == x.W512 {
+			counters.Mask = x.Mask(1 + i)
+			s.CompareIntoMask(x.LanesLess, p, counters.Mask, other, elements+i)
+			s.Lanewise(x.PSUB, counters, counts+i, counts+i, minusOne)
+		} else {
+			s.CompareLanes(x.LanesLess, p, less, other, elements+i)
+			s.Lanewise(x.PSUB, counters, counts+i, counts+i, less)
+		}
 	}
 	s.Add(x.W32, at, x.Imm(size))
 	s.branch(x.W32, at, x.Below, bytes, nextOther)
-	s.store(x.W256, x.At(copied, ranks), counts, unrolled)
-	s.Lea(x.W32, end, x.At(block, blockBytes))
+	s.store(p.Width, x.At(copied, ranks), counts, unrolled)
+	s.Lea(x.W32, end, x.At(block, unrolled*int32(p.Width)))
 	s.Cmp(x.W32, end, bytes)
 	s.Cmov(x.Above, x.W32, end, bytes)
 	s.Lea(x.W64, at, x.At(copied, ranks))

@@ -8,7 +8,7 @@ import (
 )
 
 func TestSortSteps(t *testing.T) {
-	onMachine(t, func(m *machine) {
+	atEachWidth(t, func(m *machine) {
 		checkSortSteps[int32](m, "([I")
 		checkSortSteps[int64](m, "([J")
 		checkSortSteps[float32](m, "([F")

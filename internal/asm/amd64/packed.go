@@ -158,6 +158,11 @@ func (a *Assembler) CompareLanes(t LaneTest, p Packed, dst, x, y Reg) {
 	a.compareLanes(t, p, 0, dst, x, y)
 }
 
+// CompareIntoMask is CompareLanes for AVX-512.
+func (a *Assembler) CompareIntoMask(t LaneTest, p Packed, dst Mask, x, y Reg) {
+	a.compareLanes(t, p, evexOnly, Reg(dst), x, y)
+}
+
 // SelectLanes takes each lane from yes where x and y pass the test, and otherwise from no. It works in the mask register
 // if it is given one, and otherwise in dst, which must then be none of the operands.
 func (a *Assembler) SelectLanes(t LaneTest, p Packed, scratch Mask, dst, x, y, yes, no Reg) {
@@ -166,7 +171,7 @@ func (a *Assembler) SelectLanes(t LaneTest, p Packed, scratch Mask, dst, x, y, y
 		a.vexImm((pre66 | map0F3A | 0x4c).wide(p.Width), dst, no, yes, byte(dst&15)<<4)
 		return
 	}
-	a.compareLanes(t, p, evexOnly, Reg(scratch), x, y)
+	a.CompareIntoMask(t, p, scratch, x, y)
 	p.Float, p.Mask = false, scratch
 	a.packed(p.pick(&byLane{sse4 | 0x66, sse4 | evexW | 0x66, sse4 | 0x64, sse4 | evexW | 0x64}), p, dst, no, yes)
 }

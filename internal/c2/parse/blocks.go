@@ -74,7 +74,7 @@ func (s *scope) pendingAt(b *flow.Block, unentered *loop) *[]path {
 	if unentered == nil {
 		return &s.waiting[b.ID]
 	}
-	return &s.waiting[unentered.depth*len(s.plan.Blocks)+b.ID]
+	return &s.waiting[unentered.depth*len(s.plan.blocks)+b.ID]
 }
 
 // flowTo ends the present path with an edge to the block at bci.
@@ -82,7 +82,7 @@ func (p *parser) flowTo(bci int) {
 	if p.Block == nil {
 		return
 	}
-	target, unentered := p.plan.BlockAt(bci), p.unenteredOSR
+	target, unentered := p.plan.target(p.block, bci), p.unenteredOSR
 	for unentered != nil && (unentered.header == target || !unentered.holds(p.plan.loops[target.ID])) {
 		unentered = unentered.parent
 	}
@@ -90,7 +90,7 @@ func (p *parser) flowTo(bci int) {
 		p.closeLoop(&p.headers[target.ID])
 		return
 	}
-	live := p.plan.LiveIn(target)
+	live := p.plan.liveIn(target)
 	for local := range p.plan.Code.MaxLocals {
 		if !live.Has(local) {
 			p.slots[local] = nil

@@ -62,7 +62,7 @@ func (s *scope) trips(l *loop) float64 {
 	}
 	for _, b := range l.blocks {
 		s.edges(b, func(target int, count float64) {
-			if !l.holds(s.plan.loops[s.plan.BlockAt(target).ID]) {
+			if !l.holds(s.plan.loops[s.plan.target(b, target).ID]) {
 				exits += count
 			}
 		})
@@ -76,7 +76,7 @@ func (s *scope) trips(l *loop) float64 {
 // leavesLoop reports whether the edge from the present block to bci leaves the innermost loop.
 func (s *scope) leavesLoop(bci int) bool {
 	l := s.plan.loops[s.block.ID]
-	return l != nil && !l.holds(s.plan.loops[s.plan.BlockAt(bci).ID])
+	return l != nil && !l.holds(s.plan.loops[s.plan.target(s.block, bci).ID])
 }
 
 // capExit keeps a loop from being left more often than it is entered, which rough counts could suggest.

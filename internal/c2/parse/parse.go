@@ -154,11 +154,11 @@ func (p *parser) receiverType(m *method) ir.Type {
 
 func (p *parser) enter(m *method) {
 	if m.plan == nil {
-		panic(Unsupported("a subroutine or an irreducible loop"))
+		panic(Unsupported("a subroutine or tangled loops"))
 	}
-	s := &scope{method: m, caller: p.scope, waiting: make([][]path, len(m.plan.Blocks))}
+	s := &scope{method: m, caller: p.scope, waiting: make([][]path, len(m.plan.blocks))}
 	if m.plan.maxDepth > 0 {
-		s.headers = make([]header, len(m.plan.Blocks))
+		s.headers = make([]header, len(m.plan.blocks))
 	}
 	if s.caller != nil {
 		if s.depth = s.caller.depth; !m.mustInline() {
@@ -201,7 +201,7 @@ func (p *parser) parseFromLoop(shared *method, bci int) {
 	m := *shared
 	frames := p.VM.Flow(m.Method)
 	entry := frames.BlockAt(bci)
-	if m.plan = p.planOf(shared); m.plan == nil || !slices.Contains(m.plan.order, entry) {
+	if m.plan = p.planOf(shared); m.plan == nil || !slices.Contains(m.plan.order, m.plan.blocks[entry.ID]) {
 		m.plan = p.newPlan(shared, frames, entry)
 	}
 	p.enter(&m)
@@ -216,7 +216,7 @@ func (p *parser) parseFromLoop(shared *method, bci int) {
 		p.lock = p.parameter(len(kinds), ir.Ref)
 	}
 	p.typeUnchangedParameters()
-	p.waiting = make([][]path, len(m.plan.Blocks)*(m.plan.maxDepth+1))
+	p.waiting = make([][]path, len(m.plan.blocks)*(m.plan.maxDepth+1))
 	p.unenteredOSR = m.plan.loops[entry.ID]
 	p.flowTo(bci)
 	for ; p.unenteredOSR != nil; p.unenteredOSR = p.unenteredOSR.parent {

@@ -10,6 +10,8 @@ import (
 // plan is the shape of a method.
 type plan struct {
 	*flow.Frames
+	blocks   []*flow.Block // by ID, with the copies that closeSideEntries makes
+	splits   int           // how often it has done so
 	order    []*flow.Block // reverse postorder
 	loops    []*loop       // by block ID: the innermost
 	maxDepth int
@@ -35,28 +37,19 @@ func (l *loop) holds(inner *loop) bool {
 	return inner == l
 }
 
-// newPlan covers what can be reached from a block. It returns nil for subroutines and for loops with two ways in.
+// newPlan covers what can be reached from a block. It returns nil for subroutines and for loops that are too tangled.
 func newPlan(frames *flow.Frames, entry *flow.Block, withHandlers bool) *plan {
 	if frames.HasSubroutines {
 		return nil
 	}
-	p := &plan{Frames: frames, withHandlers: withHandlers, loops: make([]*loop, len(frames.Blocks)), dies: make([]bool, len(frames.Code.Bytes))}
-	// A search visits the blocks from first[b] to last[b] while it is inside b. Zero is for blocks that it does not reach.
-	first, last, clock := make([]int, len(frames.Blocks)), make([]int, len(frames.Blocks)), 0
-	var visit func(b *flow.Block)
-	visit = func(b *flow.Block) {
-		clock++
-		first[b.ID] = clock
-		for _, next := range p.successors(b) {
-			if first[next.ID] == 0 {
-				visit(next)
-			}
-		}
-		last[b.ID], p.order = clock, append(p.order, b)
+	p := &plan{Frames: frames, withHandlers: withHandlers, blocks: make([]*flow.Block, len(frames.Blocks)), dies: make([]bool, len(frames.Code.Bytes))}
+	for id := range p.blocks {
+		p.blocks[id] = &frames.Blocks[id]
 	}
-	visit(entry)
-	if (frames.HasLoops || withHandlers) && !p.findLoops(first, last) {
-		return nil
+	for open := p.search(entry.ID); open != nil; open = p.search(entry.ID) {
+		if !p.closeSideEntries(open) {
+			return nil
+		}
 	}
 	slices.Reverse(p.order)
 	for _, b := range p.order {
@@ -68,6 +61,28 @@ func newPlan(frames *flow.Frames, entry *flow.Block, withHandlers bool) *plan {
 		}
 	}
 	return p
+}
+
+// search puts the blocks in postorder and finds the loops. It stops at one that has several ways in, and returns that.
+func (p *plan) search(entryID int) (open *loop) {
+	p.order, p.loops = p.order[:0], make([]*loop, len(p.blocks))
+	// A search visits the blocks from first[b] to last[b] while it is inside b. Zero is for blocks that it does not reach.
+	first, last, clock := make([]int, len(p.blocks)), make([]int, len(p.blocks)), 0
+	var visit func(b *flow.Block)
+	visit = func(b *flow.Block) {
+		clock++
+		first[b.ID] = clock
+		for _, next := range p.successors(b) {
+			if first[next.ID] == 0 {
+				visit(next)
+			}
+		}
+		last[b.ID], p.order = clock, append(p.order, b)
+	}
+	if visit(p.blocks[entryID]); !p.HasLoops && !p.withHandlers {
+		return nil
+	}
+	return p.findLoops(first, last)
 }
 
 // throwsTo leaves out a handler that covers itself, as that of a synchronized statement does.
@@ -89,17 +104,17 @@ func (p *plan) successors(b *flow.Block) []*flow.Block {
 
 func (p *plan) predecessors(b *flow.Block) []*flow.Block {
 	blocks := slices.Clip(b.Predecessors)
-	for i := 0; p.withHandlers && b.IsHandler && i < len(p.Blocks); i++ {
-		if throwsTo(&p.Blocks[i], b) {
-			blocks = append(blocks, &p.Blocks[i])
+	for i := 0; p.withHandlers && b.IsHandler && i < len(p.blocks); i++ {
+		if throwsTo(p.blocks[i], b) {
+			blocks = append(blocks, p.blocks[i])
 		}
 	}
 	return blocks
 }
 
 // findLoops walks back from each back edge. The order is still postorder, so inner loops come first.
-func (p *plan) findLoops(first, last []int) (reducible bool) {
-	seenBy := make([]*loop, len(p.Blocks))
+func (p *plan) findLoops(first, last []int) (open *loop) {
+	seenBy := make([]*loop, len(p.blocks))
 	for _, header := range p.order {
 		isBelow := func(b *flow.Block) bool { return first[header.ID] <= first[b.ID] && first[b.ID] <= last[header.ID] }
 		if !slices.ContainsFunc(p.predecessors(header), isBelow) {
@@ -115,13 +130,16 @@ func (p *plan) findLoops(first, last []int) (reducible bool) {
 				case isBelow(pred):
 					seenBy[pred.ID], l.blocks = l, append(l.blocks, pred)
 				case b != header:
-					return false
+					open = l
 				}
 			}
 			p.addToLoop(l, b)
 		}
+		if open != nil {
+			break
+		}
 	}
-	return true
+	return open
 }
 
 func (p *plan) addToLoop(l *loop, b *flow.Block) {
@@ -159,10 +177,10 @@ func (p *plan) markDeaths(b *flow.Block, scratch *[]bytecode.Instruction) {
 	for _, in := range slices.Backward(accesses) {
 		live := next[in.Index] == read
 		for _, successor := range b.Successors {
-			live = live || next[in.Index] == unseen && p.LiveIn(successor).Has(in.Index)
+			live = live || next[in.Index] == unseen && p.liveIn(successor).Has(in.Index)
 		}
 		for _, catch := range b.Handlers {
-			live = live || p.LiveIn(catch.Block).Has(in.Index)
+			live = live || p.liveIn(catch.Block).Has(in.Index)
 		}
 		p.dies[in.BCI] = !live && (in.Index != 0 || !p.KeepsHandle())
 		switch {
