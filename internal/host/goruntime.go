@@ -9,6 +9,7 @@ package host
 
 import (
 	"math"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -34,10 +35,18 @@ var changingPs sync.Mutex
 
 // Processors is the number of processors that the process may use, a container's limit included.
 // Use it in place of runtime.GOMAXPROCS, which this package raises.
-var Processors = sync.OnceValue(func() int { return min(runtime.GOMAXPROCS(0), runtime.NumCPU()) })
+var Processors = sync.OnceValue(func() int {
+	if os.Getenv("GOMAXPROCS") != "" { // meant for programs that their users know to be in Go
+		runtime.SetDefaultGOMAXPROCS()
+	}
+	return min(runtime.GOMAXPROCS(0), runtime.NumCPU())
+})
 
 var prepareProcess = sync.OnceFunc(func() {
 	CatchFaults()
+	if os.Getenv("GOMEMLIMIT") != "" {
+		debug.SetMemoryLimit(math.MaxInt64)
+	}
 	debug.SetMaxThreads(math.MaxInt32)
 	debug.SetGCPercent(100 * firstGoHeapBytes / goBaseHeapBytes)
 	paceAfterNextCollection()

@@ -220,6 +220,8 @@ var classes = [...]struct {
 		{"insertionSort", "([JII)V", SortFew, 'J'}, {"mixedInsertionSort", "([JII)V", SortFew, 'J'},
 		{"insertionSort", "([FII)V", SortFew, 'F'}, {"mixedInsertionSort", "([FII)V", SortFew, 'F'},
 		{"insertionSort", "([DII)V", SortFew, 'D'}, {"mixedInsertionSort", "([DII)V", SortFew, 'D'},
+		{"mixedInsertionSort", "([IIII)V", SortFew, 'I'}, {"mixedInsertionSort", "([JIII)V", SortFew, 'J'},
+		{"mixedInsertionSort", "([FIII)V", SortFew, 'F'}, {"mixedInsertionSort", "([DIII)V", SortFew, 'D'},
 		{"partitionDualPivot", "([IIIII)[I", PartitionInThree, 'I'}, {"partitionSinglePivot", "([IIIII)[I", PartitionAround, 'I'},
 		{"partitionDualPivot", "([JIIII)[I", PartitionInThree, 'J'}, {"partitionSinglePivot", "([JIIII)[I", PartitionAround, 'J'},
 		{"partitionDualPivot", "([FIIII)[I", PartitionInThree, 'F'}, {"partitionSinglePivot", "([FIIII)[I", PartitionAround, 'F'},

@@ -1,6 +1,7 @@
 package jdk
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -19,10 +20,11 @@ type Release struct {
 	MonitorsPin bool
 	// GroupsListThreads says that a ThreadGroup must be told of each thread that the VM starts or attaches.
 	GroupsListThreads bool
-	// MirrorReferences names the fields of java.lang.Class that the library leaves to the VM.
-	MirrorReferences []string
+	// HiddenReferences are fields that the VM adds, since the library does not declare them. Their classes extend Object
+	// and have references of their own.
+	HiddenReferences []Member
 
-	changes []Change
+	changes [][]Change
 }
 
 // Member is a field, without a descriptor, or a method.
@@ -72,22 +74,28 @@ func (r *Release) ClassVersion() int {
 	return beforeJava1 + r.Feature
 }
 
+// Hides reports whether a field is among HiddenReferences.
+func (r *Release) Hides(class, field string) bool {
+	return slices.Contains(r.HiddenReferences, Member{Class: class, Name: field})
+}
+
 // Spell returns how this release has a member of the newest.
 func (r *Release) Spell(newest Member) Change {
-	for i := range r.changes {
-		if r.changes[i].Newest == newest {
-			return r.changes[i]
-		}
-	}
-	return Change{Newest: newest, Here: newest}
+	return r.find(newest, func(c *Change) bool { return c.Newest == newest })
 }
 
 // Recognise is the reverse of Spell.
 func (r *Release) Recognise(here Member) Change {
-	for i := range r.changes {
-		if r.changes[i].Here == here {
-			return r.changes[i]
+	return r.find(here, func(c *Change) bool { return c.Here == here })
+}
+
+func (r *Release) find(unchanged Member, matches func(*Change) bool) Change {
+	for _, changes := range r.changes {
+		for i := range changes {
+			if matches(&changes[i]) {
+				return changes[i]
+			}
 		}
 	}
-	return Change{Newest: here, Here: here}
+	return Change{Newest: unchanged, Here: unchanged}
 }

@@ -47,7 +47,7 @@ func (s *stub) countPositives() {
 	s.checkRange(arg0, arg1, arg2, 0)
 	s.checkShort(arg2)
 	s.elementAddress(arg0, arg0, arg1, x.W8)
-	var whenNone x.Operand = arg2
+	whenNone := arg2
 	if s.Op == intrinsic.HasNegatives {
 		whenNone = x.Imm(0)
 	}

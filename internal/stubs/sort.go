@@ -7,6 +7,7 @@ import (
 	"dewar/internal/abi"
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
+	"dewar/internal/intrinsic"
 )
 
 // The two steps of the library's quicksort that branch unpredictably, done without branches. Their arguments start with
@@ -20,7 +21,11 @@ func (s *stub) lanes() x.Packed {
 
 // locateRange gives the address and the bytes of the range, if it has no more than most elements.
 func (s *stub) locateRange(start, bytes x.Reg, most int32) {
-	s.Mov(x.W32, bytes, arg2)
+	end := arg2
+	if s.Op == intrinsic.SortFew { // older releases put a hint before it
+		end = macro.Arg(int(s.Method.ArgSlots) - 1)
+	}
+	s.Mov(x.W32, bytes, end)
 	s.Sub(x.W32, bytes, arg1)
 	s.branch(x.W32, bytes, x.Above, x.Imm(most), s.slow)
 	s.checkRange(arg0, arg1, bytes, 0)

@@ -62,11 +62,13 @@ func (c *Class) layOutFields() {
 }
 
 // hiddenReferences names the fields that a boot class does not declare. They follow its jdk.InjectedBytes.
-func (c *Class) hiddenReferences() []string {
-	if c.Name == "java/lang/Class" {
-		return Release.MirrorReferences
+func (c *Class) hiddenReferences() (names []string) {
+	for _, hidden := range Release.HiddenReferences {
+		if hidden.Class == c.Name {
+			names = append(names, hidden.Name)
+		}
 	}
-	return nil
+	return names
 }
 
 // hiddenField returns one of those, or nil.

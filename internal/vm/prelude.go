@@ -37,7 +37,7 @@ func preludeOf(m *Method) prelude {
 	case accessorFactoryClass, handleAccessClass:
 		return accessorPrelude(m.Name)
 	case "java/lang/Class":
-		if m.Name == "getProtectionDomain" && Release.MirrorReferences == nil { // otherwise a native method reads it
+		if m.Name == "getProtectionDomain" && !Release.Hides(m.Class.Name, mirrorProtectionDomain.Name) { // otherwise a native method reads it
 			return before(func(t *Thread, args []Value) { t.settleDomain(ClassFromMirror(args[0].Handle())) })
 		}
 	case "java/lang/System":
@@ -56,6 +56,8 @@ func preludeOf(m *Method) prelude {
 				t.settlePackages(args[0], class[:max(strings.LastIndexByte(class, '.'), 0)])
 			})
 		}
+	default:
+		return staticHandlePrelude(m)
 	}
 	return nil
 }

@@ -54,7 +54,7 @@ func TestNamesInEachRelease(t *testing.T) {
 }
 
 func (l library) declares(t *testing.T, class *classfile.Class, m jdk.Member) bool {
-	if m.Name == "" || m.Class == "java/lang/Class" && slices.Contains(l.Release().MirrorReferences, m.Name) {
+	if m.Name == "" || l.Release().Hides(m.Class, m.Name) {
 		return true
 	}
 	for i := range class.Methods {

@@ -26,8 +26,10 @@ func unsafeNative(name string) vm.Native {
 	case "staticFieldBase0":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
 			offsetOf(t, args[1], true)
-			t.FieldFromReflection(args[1].Handle()).Class.Pin() // a null base cannot keep it
-			return 0                                            // the offset is an address
+			if !isCalledByAccessor(t) {
+				t.FieldFromReflection(args[1].Handle()).Class.Pin() // a null base cannot keep it
+			}
+			return 0 // the offset is an address
 		}
 	case "objectFieldOffset1":
 		return offsetByName
@@ -70,6 +72,16 @@ func unsafeNative(name string) vm.Native {
 		return loadAverages
 	}
 	return nil
+}
+
+// isCalledByAccessor reports whether Unsafe's caller is core reflection, which holds on to the field and so to its class.
+func isCalledByAccessor(t *vm.Thread) bool {
+	for p := range t.Stack {
+		if c := p.Method.Class; c.Name != "jdk/internal/misc/Unsafe" {
+			return c.Loader == vm.BootLoader && strings.HasPrefix(c.Name, "jdk/internal/reflect/")
+		}
+	}
+	return false
 }
 
 func offsetOf(t *vm.Thread, reflected vm.Value, static bool) vm.Value {

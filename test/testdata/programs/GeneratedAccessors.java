@@ -1,9 +1,11 @@
 // releases: 17 21 25
-// vm: -Djdk.reflect.useDirectMethodHandle=false
+// vm: -Djdk.reflect.useDirectMethodHandle=false -XX:SoftRefLRUPolicyMSPerMB=0
 import java.io.*;
-import java.lang.invoke.MethodHandles;
+import java.lang.invoke.*;
+import java.lang.ref.*;
 import java.lang.reflect.*;
 import java.math.BigInteger;
+import java.net.*;
 import java.util.*;
 
 /** Reflection past the point where older releases generate accessors, and the queries on classes that they leave to the VM. */
@@ -26,6 +28,24 @@ public class GeneratedAccessors {
 
     static class Signing extends ClassLoader {
         void sign(Class<?> c, Object... signers) { setSigners(c, signers); }
+    }
+
+    public static class Plugin {
+        public static int calls;
+
+        public static void call() { calls++; }
+    }
+
+    static VarHandle counter;
+
+    static Reference<?> reflectOnPlugin() throws Exception {
+        URL classes = Plugin.class.getProtectionDomain().getCodeSource().getLocation();
+        Class<?> plugin = new URLClassLoader(new URL[] {classes}, null).loadClass(Plugin.class.getName());
+        for (int i = 0; i < 20; i++) plugin.getMethod("call").invoke(null);
+        Field calls = plugin.getField("calls");
+        System.out.println(calls.get(null) + " calls");
+        counter = MethodHandles.lookup().unreflectVarHandle(calls).withInvokeExactBehavior();
+        return new WeakReference<>(plugin);
     }
 
     public static void main(String[] args) throws Exception {
@@ -61,6 +81,14 @@ public class GeneratedAccessors {
         System.gc();
         Secret.class.getSigners()[0] = "changed";
         System.out.println(Arrays.toString(Secret.class.getSigners()) + " " + Arrays.toString(Base.class.getSigners()));
+
+        Reference<?> plugin = reflectOnPlugin();
+        System.gc();
+        System.out.println("kept by a handle: " + !plugin.refersTo(null) + " " + (int) counter.get() + " " + counter.describeConstable().get().constantName());
+        counter = null;
+        System.gc();
+        System.gc();
+        System.out.println("unloaded: " + plugin.refersTo(null));
 
         BigInteger product = BigInteger.ONE;
         for (int i = 0; i < 3000; i++) product = product.multiply(BigInteger.valueOf(Long.MAX_VALUE - i)).mod(BigInteger.TEN.pow(60 + i % 7));
