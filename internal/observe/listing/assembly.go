@@ -41,7 +41,9 @@ func (c *Code) Instructions(yield func(Instruction) bool) {
 			in.Note = cmp.Or(symbols[offset], in.Note)
 		}
 		for ; len(sites) > 0 && sites[0].PC <= in.End; sites = sites[1:] {
-			if origin = c.AppendSite(nil, &sites[0]); sites[0].Reason != code.NoTrap {
+			if origin = c.AppendSite(nil, &sites[0]); sites[0].Kind == code.NullFault {
+				in.Note = "implicit null check"
+			} else if sites[0].Reason != code.NoTrap {
 				in.Note = "trap: " + sites[0].Reason.String()
 			}
 		}
