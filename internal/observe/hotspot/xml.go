@@ -26,7 +26,7 @@ func (d *document) tag(name string, a attributes, end string) {
 		if stamp, isStamp := value.(time.Duration); isStamp {
 			value = fmt.Sprintf("%.3f", stamp.Seconds())
 		}
-		fmt.Fprintf(d, " %s='", a[i])
+		d.WriteString(" " + a[i].(string) + "='")
 		d.escape(fmt.Sprint(value))
 		d.WriteByte('\'')
 	}
