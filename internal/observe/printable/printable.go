@@ -13,19 +13,27 @@ import (
 
 // Text spells out, as Java source would, each character that is not visible or a plain space.
 func Text(text string) string {
-	isHidden := func(r rune) bool { return !strconv.IsPrint(r) }
-	if text = strings.ToValidUTF8(text, string(unicode.ReplacementChar)); !strings.ContainsFunc(text, isHidden) {
+	if isPlainASCII(text) {
 		return text
 	}
 	var b strings.Builder
-	for _, r := range text {
-		if isHidden(r) {
+	for _, r := range strings.ToValidUTF8(text, string(unicode.ReplacementChar)) {
+		if !strconv.IsPrint(r) {
 			fmt.Fprintf(&b, `\u%04x`, r)
 		} else {
 			b.WriteRune(r)
 		}
 	}
 	return b.String()
+}
+
+func isPlainASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 // Name is Text for the modified UTF-8 of a class file.

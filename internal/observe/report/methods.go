@@ -58,15 +58,16 @@ type assemblyRow struct {
 	CPU     milliseconds `json:"cpu,omitempty"`
 }
 
-// Beyond the fewest, a method with only one sample is not hot: it is there by chance.
-const fewestHotMethods, mostHotMethods = 8, 30
+// Beyond the fewest, a method with only a sample or two is not hot: it is there by chance.
+const fewestHotMethods, mostHotMethods = 6, 30
 
 // describeHotMethods also describes each method that a finding is about.
 func (a *analysis) describeHotMethods() {
 	hot := slices.DeleteFunc(sortedBy(a.methods, func(m *methodRecord) milliseconds { return m.self.total() }), func(m *methodRecord) bool { return m.samples == 0 })
-	for hot = hot[:min(len(hot), mostHotMethods)]; len(hot) > fewestHotMethods && hot[len(hot)-1].samples == 1; {
+	for hot = hot[:min(len(hot), mostHotMethods)]; len(hot) > fewestHotMethods && hot[len(hot)-1].samples <= 2; {
 		hot = hot[:len(hot)-1]
 	}
+	ranked := len(hot)
 	for i := range a.page.Findings {
 		f := &a.page.Findings[i]
 		if f.Method = slices.Index(hot, a.methods[f.subject]); f.Method < 0 && f.subject != nil {
@@ -83,8 +84,9 @@ func (a *analysis) describeHotMethods() {
 		if sampled := slices.DeleteFunc(slices.Clone(m.compilations), func(c *compilation) bool { return c.code == nil }); len(sampled) > 0 {
 			c := slices.MaxFunc(sampled, func(x, y *compilation) int { return cmp.Compare(x.cpu, y.cpu) })
 			described.Code = fmt.Sprintf("%s, installed at %v", c.describe(), milliseconds(c.ended))
-			described.Calls = a.callsOf(c)
-			a.disassembling.Go(func() { described.Assembly = assemblyOf(c) })
+			if described.Calls = a.callsOf(c); i < ranked || m.samples > 2 {
+				a.disassembling.Go(func() { described.Assembly = assemblyOf(c) })
+			}
 		}
 	}
 }

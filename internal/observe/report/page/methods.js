@@ -38,7 +38,7 @@ function showMethod(index) {
     ...part("Type profiles", m.types, "It has none.", () => table(["Source", "Instruction", "Count ", "Classes"], m.types.map((t) => [
       quiet(t.source), shortCode(t.instruction), count(t.count), html("span", { title: t.seen }, short(t.seen)),
     ]))),
-    ...part("Assembly", m.assembly, uncompiled, () => drawAssembly(m.assembly)),
+    ...part("Assembly", m.assembly, m.code ? "Its code had too few samples to annotate." : uncompiled, () => drawAssembly(m.assembly)),
     html("p", { class: "hint" }, m.code && `The inlining and the assembly are those of its hottest code: ${m.code}. A sample tends to fall on the instruction after a slow one.`));
   const hottest = find("#method .hottest");
   hottest?.closest(".scroll")?.scrollTo(0, hottest.offsetTop - 180);
