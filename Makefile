@@ -25,6 +25,7 @@ STRESS = go test ./test -v -count 1 -timeout 0
 stress:
 	$(WITH_JDK) $(STRESS) -run 'TestRandom$$' -seeds 20000
 	$(WITH_JDK) $(STRESS) -run TestPlantedFaults -plant '*' -seeds 2000
+	$(WITH_JDK) $(STRESS) -run TestLongRaces -race-rounds 100 -hang 20m
 
 # For example: make bench ARGS='-flags=-Xint -only=javac'
 bench: dewar
