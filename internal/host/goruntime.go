@@ -24,7 +24,8 @@ const (
 	// With fewer than a server has busy threads, woken threads that await a processor hold them all, and the rest queue up.
 	mostThreadPs = 256
 
-	// Go's heap is first collected at firstGoHeapBytes, and later when it has grown by half or by goGrowthBytes.
+	// Go's heap is first collected at firstGoHeapBytes, which most warm runs never reach. It is collected again
+	// when it has grown by half or by goGrowthBytes. A collection costs some 15 ms of processor time.
 	firstGoHeapBytes = 64 << 20
 	goGrowthBytes    = 24 << 20
 	// goBaseHeapBytes is the size at which Go first collects with a percentage of 100.
@@ -73,11 +74,11 @@ func providePs() {
 	}
 }
 
-// cutPs follows the refusal of a thread. Go would want one for each P when it collects.
+// cutPs follows the refusal of a thread. Go would want one for each P when it collects. The next start adds Ps again.
 func cutPs() {
 	changingPs.Lock()
 	defer changingPs.Unlock()
-	setThreadPs(fewestThreadPs)
+	setThreadPs(2)
 }
 
 func setThreadPs(ps int32) {

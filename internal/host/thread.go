@@ -47,11 +47,12 @@ func StartThread(javaStackBytes int, run func(Stack)) error {
 
 // keepRoom returns an error number if one of so many threads would leave too little for Go. See spare.c.
 func keepRoom(threads int) C.int {
-	const few, spareBesidesProcessors, threadsPerSpareMapping = 16, 8, 512
-	if threads <= few {
+	const spareBesidesProcessors, threadsPerSpareMapping = 8, 512
+	if threads <= fewestThreadPs {
 		return 0
 	}
-	return C.dewar_keep_room(C.int(Processors()+spareBesidesProcessors), C.int(threads/threadsPerSpareMapping))
+	spares := min(2*(threads-fewestThreadPs), Processors()+spareBesidesProcessors)
+	return C.dewar_keep_room(C.int(spares), C.int(threads/threadsPerSpareMapping))
 }
 
 //export dewarRunThread
