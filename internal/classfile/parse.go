@@ -14,6 +14,8 @@ type Options struct {
 	EnablePreview bool
 	// MaxMajor is the newest version to accept; 0 means Java25.
 	MaxMajor uint16
+	// PoolIndex is the Pool.Index of an earlier parse of the same bytes, or nil. It is kept.
+	PoolIndex []uint32
 }
 
 // parser reports a fault by panicking with an *Error, which Parse recovers.
@@ -121,10 +123,14 @@ func (p *parser) checkVersion() {
 func (p *parser) parsePool(at int) int {
 	count := p.u2(at)
 	at += 2
+	if index := p.options.PoolIndex; index != nil {
+		p.Pool = Pool{p.Bytes, index[:count]}
+		return int(index[count])
+	}
 	if count == 0 {
 		p.fail("Illegal constant pool size %d", count)
 	}
-	data, offsets := p.Bytes, make([]uint32, count)
+	data, offsets := p.Bytes, make([]uint32, count+1)
 	for i := 1; i < count; i++ {
 		p.need(at + 3)
 		offsets[i] = uint32(at)
@@ -149,7 +155,7 @@ func (p *parser) parsePool(at int) int {
 		}
 	}
 	p.need(at)
-	p.Pool = Pool{data, offsets}
+	p.Pool, offsets[count] = Pool{data, offsets[:count]}, uint32(at)
 	return at
 }
 

@@ -71,6 +71,9 @@ func u4(b []byte, at int) uint32 { return binary.BigEndian.Uint32(b[at:]) }
 // Len returns constant_pool_count: one more than the highest index.
 func (p *Pool) Len() int { return len(p.offsets) }
 
+// Index returns where each entry is in the file, and then where the pool ends.
+func (p *Pool) Index() []uint32 { return p.offsets[:len(p.offsets)+1] }
+
 // Tag returns the type of entry i.
 func (p *Pool) Tag(i int) Tag {
 	if uint(i) >= uint(len(p.offsets)) || p.offsets[i] == 0 {

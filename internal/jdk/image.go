@@ -12,6 +12,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -28,6 +29,7 @@ type Image struct {
 	path                                             string
 	file                                             []byte
 	reader                                           io.ReaderAt // of the same bytes
+	stamp                                            [4]int64
 	redirects, offsets, locations, strings, contents []byte
 }
 
@@ -73,7 +75,8 @@ func (j *JDK) OpenImage() (*Image, error) {
 	}
 	m, err := readImage(f.Name(), file)
 	if err == nil {
-		m.reader = f
+		stat := info.Sys().(*syscall.Stat_t)
+		m.reader, m.stamp = f, [...]int64{int64(stat.Ino), stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano()}
 	}
 	return m, err
 }
@@ -95,6 +98,15 @@ func readImage(path string, file []byte) (*Image, error) {
 }
 
 func (m *Image) damaged() error { return errors.New(m.path + " is damaged") }
+
+// AppendStamp adds bytes that differ for any other file, and once this one has been written to. They include the time of
+// the inode's last change, which only the kernel sets: restoring a size and a modification time does not bring them back.
+func (m *Image) AppendStamp(to []byte) []byte {
+	for _, n := range m.stamp {
+		to = binary.LittleEndian.AppendUint64(to, uint64(n))
+	}
+	return to
+}
 
 // Bytes is the whole read-only mapping, for NativeImageBuffer.getNativeMap.
 func (m *Image) Bytes() []byte { return m.file }

@@ -120,13 +120,13 @@ func (t *Thread) loadBuiltIn(l *Loader, name string) (c *Class, sure bool) {
 	if m.Location != m.source || Options.PatchPaths(m.Name) != nil {
 		return nil, false
 	}
-	data, err := Image.Class(m.Name, name)
-	if err != nil {
-		return nil, err == fs.ErrNotExist
-	}
 	// jlink puts applications in images too, and those are checked.
 	trusted := strings.HasPrefix(m.Name, "java.") || strings.HasPrefix(m.Name, "jdk.")
-	return t.DefineClass(Definition{Loader: m.Loader, Name: name, Bytes: data, Source: m.source, trusted: trusted, shared: true, origin: &m.origin}), true
+	d := Definition{Loader: m.Loader, Name: name, Source: m.source, trusted: trusted, shared: true, origin: &m.origin}
+	if err := d.readFromImage(m.Name); err != nil {
+		return nil, err == fs.ErrNotExist
+	}
+	return t.DefineClass(d), true
 }
 
 func (t *Thread) loadOutsideModules(l *Loader, name string) (c *Class, sure bool) {
@@ -149,12 +149,11 @@ func (t *Thread) loadFromClassPath(l *Loader, name string) (c *Class, sure bool)
 		return nil, false
 	}
 	var found classpath.Found
-	var data []byte
-	var content Key
 	var err error
+	d := Definition{Loader: l, Name: name, shared: true}
 	t.Blocking(func() {
 		if found, err = builtIn.search.Class(name); err == nil {
-			data, content, err = unpack(found.Packed)
+			err = d.unpack(found.Packed)
 		}
 	})
 	if err == fs.ErrNotExist {
@@ -164,11 +163,11 @@ func (t *Thread) loadFromClassPath(l *Loader, name string) (c *Class, sure bool)
 	if err != nil {
 		return nil, false
 	}
-	from := originOf(found.Source)
-	if !l.mayJoinPackage(classfile.PackageName(name), from) {
+	d.origin = originOf(found.Source)
+	if d.Source = d.origin.url; !l.mayJoinPackage(classfile.PackageName(name), d.origin) {
 		return nil, false
 	}
-	return t.DefineClass(Definition{Loader: l, Name: name, Bytes: data, Source: from.url, content: content, shared: true, origin: from}), true
+	return t.DefineClass(d), true
 }
 
 // mayJoinPackage is false where the loader would check a seal or signers.

@@ -32,9 +32,9 @@ type Definition struct {
 
 	trusted bool // needs no format check
 	shared  bool // losing a race to define the class is no error
-	content Key  // if already known
 	site    CallSite
 	origin  *origin // if the runtime is doing the work of the platform or application loader
+	foreknown
 }
 
 type classKey struct {
@@ -97,9 +97,10 @@ func (t *Thread) parse(d *Definition) *classfile.Class {
 	trusted := d.trusted || d.Loader == BootLoader && d.Hidden || Cache.Get(store.Class, d.content) != nil
 	file, err := classfile.Parse(d.Bytes, classfile.Options{
 		Name: d.Name, Trusted: trusted && !Options.VerifyLocal, EnablePreview: Options.EnablePreview || d.trusted,
-		MaxMajor: uint16(Release.ClassVersion()),
+		MaxMajor: uint16(Release.ClassVersion()), PoolIndex: d.poolIndex,
 	})
 	t.throwIfError(err)
+	d.remember(file)
 	if !trusted && Cache.WantsDetail() {
 		Cache.Put(store.Class, d.content, nil, store.Program)
 	}

@@ -35,7 +35,7 @@ func (t *Thread) transform(d *Definition) {
 	t.transforming = true
 	module := d.Loader.namedModuleOf(classfile.PackageName(d.Name))
 	if changed := (*f)(t, d, module); changed != nil {
-		d.Bytes, d.trusted, d.content = changed, false, Key{}
+		d.Bytes, d.trusted, d.foreknown = changed, false, foreknown{}
 		if module != 0 {
 			transformedByAgent.Call(t, Object(module)) // so that it can call the agent's classes
 		}

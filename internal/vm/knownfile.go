@@ -5,38 +5,13 @@ import (
 	"sync"
 	"unsafe"
 
-	"dewar/internal/classpath"
 	"dewar/internal/verify"
 	"dewar/internal/warm/store"
 )
 
 // What the warm cache knows of a class file that is not the JDK's. All of it is keyed by content.
 
-var topics = sync.OnceValue(func() (t struct{ unpacked, verified *store.Topic }) {
-	t.unpacked, t.verified = Cache.Topic("inflated classes"), Cache.Topic("verified classes")
-	return t
-})
-
-// unpack returns a class file and its ContentKey. A store.Inflated record holds the two, under the key of the deflated bytes.
-func unpack(packed classpath.Packed) (data []byte, content Key, err error) {
-	if !packed.Deflated || Cache == nil || Cache.Writable() && !Cache.WantsDetail() {
-		data, err = packed.Unpack()
-		return data, ContentKey(data, false), err
-	}
-	key := ContentKey(packed.Data, false)
-	if record := Cache.Get(store.Inflated, key); len(record) == len(content)+packed.Size() {
-		topics().unpacked.Hit()
-		return record[len(content):], Key(record), nil
-	}
-	topics().unpacked.Miss()
-	if data, err = packed.Unpack(); err != nil {
-		return nil, content, err
-	}
-	content = ContentKey(data, false)
-	record := append(append(make([]byte, 0, len(content)+len(data)), content[:]...), data...)
-	Cache.Put(store.Inflated, key, record, store.Program)
-	return record[len(content):], content, nil
-}
+var verifiedTopic = sync.OnceValue(func() *store.Topic { return Cache.Topic("verified classes") })
 
 // A store.Class record says that a class file passed the format checks. If it is not empty, the class was also verified,
 // and the record lists what the verifier asked about other classes: a question, its answer, three strings; and so on.
@@ -51,10 +26,10 @@ const (
 func (t *Thread) verify(c *Class) {
 	view := verifierView{t, c}
 	if answersHold(Cache.Get(store.Class, c.Content), view) {
-		topics().verified.Hit()
+		verifiedTopic().Hit()
 		return
 	}
-	topics().verified.Miss()
+	verifiedTopic().Miss()
 	if !Cache.WantsDetail() {
 		t.throwIfError(verify.Class(c.File, view))
 		return

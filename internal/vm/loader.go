@@ -239,27 +239,28 @@ func (l *Loader) record(c *Class) (recorded *Class, violatesConstraint bool) {
 var bootPatches map[string]*classpath.Path // by module
 
 func (t *Thread) findBootClass(name string) *Class {
-	data, source, trusted, err := readBootClass(name)
+	d := Definition{Loader: BootLoader, Name: name, shared: true}
+	err := d.readBootClass()
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if err != nil {
 		t.Throwf(classfile.ClassFormatError, "%s: %v", name, err)
 	}
-	return t.DefineClass(Definition{Loader: BootLoader, Name: name, Bytes: data, Source: source, trusted: trusted, shared: true})
+	return t.DefineClass(d)
 }
 
-func readBootClass(name string) (data []byte, source string, trusted bool, err error) {
-	module := bootModuleOf(classfile.PackageName(name))
+func (d *Definition) readBootClass() (err error) {
+	module := bootModuleOf(classfile.PackageName(d.Name))
 	if module == nil {
-		data, source, err = bootAppendPath.Load().Class(name)
-		return data, source, false, err
+		d.Bytes, d.Source, err = bootAppendPath.Load().Class(d.Name)
+		return err
 	}
 	if patch := bootPatches[module.Name]; patch != nil {
-		if data, source, err = patch.Class(name); !errors.Is(err, fs.ErrNotExist) {
-			return data, source, false, err
+		if d.Bytes, d.Source, err = patch.Class(d.Name); !errors.Is(err, fs.ErrNotExist) {
+			return err
 		}
 	}
-	data, err = Image.Class(module.Name, name)
-	return data, module.source, true, err
+	d.Source, d.trusted = module.source, true
+	return d.readFromImage(module.Name)
 }

@@ -37,10 +37,10 @@ const (
 
 // The other kinds are read only by the build of dewar that wrote them, on a CPU with the same features.
 const (
-	Code     Kind = iota + firstTied
-	Class         // what is known of a class file
-	Objects       // objects of the boot image
-	Inflated      // an entry of a jar
+	Code      Kind = iota + firstTied
+	Class          // what is known of a class file
+	Objects        // objects of the boot image
+	ClassFile      // of a jar or of the JDK, ready for use
 
 	firstTied = 64
 )
