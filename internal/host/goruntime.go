@@ -43,13 +43,16 @@ var Processors = sync.OnceValue(func() int {
 	return min(runtime.GOMAXPROCS(0), runtime.NumCPU())
 })
 
+// SpareGoHeapBytes lets Go's heap grow further between its collections. It may be set before the first thread starts.
+var SpareGoHeapBytes int
+
 var prepareProcess = sync.OnceFunc(func() {
 	CatchFaults()
 	if os.Getenv("GOMEMLIMIT") != "" {
 		debug.SetMemoryLimit(math.MaxInt64)
 	}
 	debug.SetMaxThreads(math.MaxInt32)
-	debug.SetGCPercent(100 * firstGoHeapBytes / goBaseHeapBytes)
+	debug.SetGCPercent(100 * (firstGoHeapBytes + SpareGoHeapBytes) / goBaseHeapBytes)
 	paceAfterNextCollection()
 })
 
@@ -57,7 +60,7 @@ func paceAfterNextCollection() {
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
-		debug.SetGCPercent(max(50, int(100*goGrowthBytes/max(live[0].Value.Uint64(), goBaseHeapBytes))))
+		debug.SetGCPercent(max(50, int(100*uint64(goGrowthBytes+SpareGoHeapBytes)/max(live[0].Value.Uint64(), goBaseHeapBytes))))
 		paceAfterNextCollection()
 	}, struct{}{})
 }

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"dewar/internal/host"
 	"dewar/internal/jdk"
 	"dewar/internal/observe/printable"
 	"dewar/internal/observe/sampler"
@@ -22,6 +23,9 @@ import (
 	"dewar/internal/vm"
 	"dewar/internal/xlog"
 )
+
+// spareHeapBytes makes up for the recording, which lengthens each of Go's collections, by having fewer of them.
+const spareHeapBytes = 32 << 20
 
 type reporter struct {
 	path, jdk string
@@ -39,6 +43,7 @@ func Start(o *options.Options, j *jdk.JDK) (err error) {
 	if err := checkWritable(r.path); err != nil {
 		return fmt.Errorf("could not write the report to %s: %w", printable.Text(r.path), err)
 	}
+	host.SpareGoHeapBytes = spareHeapBytes
 	if r.watch, err = sampler.Start(true, r.recording.addSample); err != nil {
 		return err
 	}
