@@ -12,6 +12,8 @@ type Release struct {
 	Feature int
 	// JNIVersion is what GetVersion answers.
 	JNIVersion int32
+	// ManagementVersion is RuntimeMXBean.getManagementSpecVersion.
+	ManagementVersion string
 	// SourceLauncher is the module and class that run a source file.
 	SourceLauncher string
 	// LambdaSuffix follows the host's name in that of a lambda's class, and libraries look for it.

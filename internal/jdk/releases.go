@@ -1,13 +1,13 @@
 package jdk
 
 var release25 = Release{
-	Feature: 25, JNIVersion: 24 << 16,
+	Feature: 25, JNIVersion: 24 << 16, ManagementVersion: "4.0",
 	SourceLauncher: "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher",
 	LambdaSuffix:   "$$Lambda",
 }
 
 var release21 = Release{
-	Feature: 21, JNIVersion: 21 << 16,
+	Feature: 21, JNIVersion: 21 << 16, ManagementVersion: "4.0",
 	SourceLauncher:   oldSourceLauncher,
 	LambdaSuffix:     "$$Lambda",
 	MonitorsPin:      true,
@@ -16,7 +16,7 @@ var release21 = Release{
 }
 
 var release17 = Release{
-	Feature: 17, JNIVersion: 10 << 16,
+	Feature: 17, JNIVersion: 10 << 16, ManagementVersion: "3.0",
 	SourceLauncher:    oldSourceLauncher,
 	LambdaSuffix:      "$$Lambda$1",
 	GroupsListThreads: true,

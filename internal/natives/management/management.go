@@ -71,7 +71,7 @@ func enabled(disabled *atomic.Bool) vm.Native {
 func runtimeNative(name string) vm.Native {
 	switch name {
 	case "getVersion0":
-		return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Object(t.NewString("4.0")) }
+		return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Object(t.NewString(vm.Release.ManagementVersion)) }
 	case "initOptionalSupportFields":
 		return declareSupport
 	case "isThreadContentionMonitoringEnabled":
