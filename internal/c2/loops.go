@@ -15,6 +15,7 @@ import (
 func (c *Compiler) optimiseLoops() {
 	flags, moves := &c.options.Loops, c.loopMoves()
 	c.pass("deadcode", opt.DeadCode)
+	c.loopPass("carry", moves, opt.CarryFields)
 	if flags.Unswitching {
 		c.loopPass("unswitch", moves, loop.Unswitch)
 	}

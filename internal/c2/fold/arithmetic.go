@@ -26,6 +26,8 @@ func (b *Builder) simplify(v *ir.Value) *ir.Value {
 	switch {
 	case len(v.Args) == 1:
 		return b.simplifyUnary(v, x)
+	case v.Op == ir.Div && x.Kind.IsFloat() && y.Op == ir.Const:
+		return b.multiplyByReciprocal(x, y)
 	case !isInteger(x.Kind):
 		return nil
 	case y.Op == ir.Const:
@@ -125,6 +127,19 @@ func (b *Builder) simplifyUnary(v, x *ir.Value) *ir.Value {
 		return x
 	}
 	return nil
+}
+
+// multiplyByReciprocal returns nil unless the divisor is a power of two whose reciprocal is a normal number too.
+func (b *Builder) multiplyByReciprocal(x, divisor *ir.Value) *ir.Value {
+	fractionBits, bias := 52, int64(1023)
+	if x.Kind == ir.Float {
+		fractionBits, bias = 23, 127
+	}
+	exponent := divisor.Aux >> fractionBits // beyond the range if the sign is set
+	if exponent<<fractionBits != divisor.Aux || exponent <= 0 || exponent >= 2*bias {
+		return nil
+	}
+	return b.WithConst(ir.Mul, x, (2*bias-exponent)<<fractionBits)
 }
 
 func isPowerOfTwo(n int64) bool { return n > 0 && n&(n-1) == 0 }

@@ -71,6 +71,7 @@ func runPasses(t *testing.T, input string) string {
 		"loops":      func(*ir.Func) bool { return opt.Simplify(b, opt.Loops{Hoist: true, RangeChecks: true}) },
 		"boxes":      func(*ir.Func) bool { return opt.RemoveBoxes(b) },
 		"constants":  func(*ir.Func) bool { return opt.PropagateConstants(b) },
+		"carry":      func(*ir.Func) bool { return opt.CarryFields(b) },
 		"straighten": opt.Straighten, "selects": opt.Selects, "deadcode": opt.DeadCode,
 		"postpone":    func(f *ir.Func) bool { return opt.PostponeAllocations(f, escapes) },
 		"checkpoints": opt.DropCheckpoints, "coarsen": opt.CoarsenLocks,

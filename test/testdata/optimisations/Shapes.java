@@ -186,6 +186,16 @@ public class Shapes {
         return sum;
     }
 
+    // lacks b[1-9].*\n(  .*\n)*.* load static unless -XX:DisablePasses=carry
+    static int fieldInLoop(int n) {
+        for (int k : ints) total = total * 33 ^ k;
+        return n;
+    }
+
+    // lacks double div
+    // has float div
+    static int halved(int n) { return n < 0 ? 0 : (int) (n / 8.0 + n / 3f); }
+
     // lacks range-check unless -XX:-RangeCheckElimination
     static int variableStride(int n) {
         int[] a = ints;

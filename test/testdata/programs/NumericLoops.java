@@ -16,6 +16,7 @@ public class NumericLoops {
         int i = (int) a;
         long l = (long) a;
         return Double.hashCode(a % b) * 31L + Float.hashCode((float) a % (float) b) + Double.hashCode(Math.pow(a, 2))
+            + Double.hashCode(a / 4 + a / 0x1p1022) + Double.hashCode(a / 0x1p1023) + Double.hashCode(a / 0x1p-1022) + Float.hashCode((float) a / 0x1p126f / -2f)
             + i % 2 + i % -8 * 3 + l % 4 * 5 + l % (1L << 40) + i / 2 + l / -2 + (i % 4 == 0 ? 11 : 0) + (l % 2 != 0 ? 13 : 0);
     }
 
@@ -109,6 +110,30 @@ public class NumericLoops {
         return Arrays.hashCode(b) + position;
     }
 
+    static final class Cursor {
+        int at, limit;
+        double total;
+        Cursor last;
+    }
+
+    static final Cursor ONE = new Cursor(), OTHER = new Cursor();
+
+    static long scan(Cursor c, Cursor seen, int n) {
+        c.limit = n >= LATE ? 101 : n % 100;
+        try {
+            for (c.at = position = 0; c.at < c.limit; position += 2) {
+                if (INTS[c.at++] % 3 == 0) c.last = c.last == c ? seen : c;
+                c.total = c.total / 2 + position;
+                seen.total += 1;
+            }
+        } catch (ArrayIndexOutOfBoundsException e) {
+            position--;
+        }
+        return c.at + position + Double.hashCode(c.total) + (c.last == c ? 1 : 0);
+    }
+
+    static long fields(int n) { return scan(ONE, n % 2 == 0 ? ONE : OTHER, n); }
+
     static long halves(int n) {
         float widened = Float.float16ToFloat((short) (n * 41)), any = (float) (n % 2 == 0 ? SPECIAL[n / 2 % 16] : DOUBLES[n % 200] / n / -n);
         return Float.floatToIntBits(widened) + Float.floatToFloat16(any) + (Float.isNaN(widened) ? 0 : Float.floatToFloat16(widened * 1.0005f));
@@ -128,6 +153,7 @@ public class NumericLoops {
         report("quotients", NumericLoops::quotients);
         report("bytes", NumericLoops::bytes);
         report("halves", NumericLoops::halves);
+        report("fields", NumericLoops::fields);
         report("matrices", NumericLoops::matrices);
         report("direct", NumericLoops::direct);
         report("onHeap", NumericLoops::onHeap);
