@@ -13,7 +13,7 @@ import (
 )
 
 // rawAddress is an array's address, which a scaled index needs as the reference takes the one scale.
-// It lasts until the next safepoint.
+// It lasts until the next safepoint, or round a loop whose only safepoint is its poll.
 type rawAddress struct {
 	array *ir.Value
 	value regalloc.Value
@@ -57,7 +57,7 @@ func (c *compilation) rawAddressOf(array *ir.Value) regalloc.Value {
 	if i := slices.IndexFunc(recent, func(a rawAddress) bool { return a.array == array }); i >= 0 {
 		return recent[i].value
 	}
-	value := c.newValue(nil, regalloc.ValueInfo{})
+	value := c.newValue(nil, regalloc.ValueInfo{Ref: true})
 	c.add(inst{v: array, addr: value})
 	c.addresses = append(c.addresses, rawAddress{array, value})
 	return value
@@ -70,14 +70,14 @@ func (c *compilation) keepAddresses(b *ir.Block) {
 	}
 }
 
-// hoistAddresses computes, before a loop that has no safepoint, the addresses of the arrays that it does not change.
+// hoistAddresses computes, before a loop that at most polls, the addresses of the arrays that it does not change.
 func (c *compilation) hoistAddresses(b *ir.Block) {
 	if len(b.Succs) != 1 || !b.Succs[0].IsLoopHeader() || b.Succs[0].ID < b.ID {
 		return
 	}
 	loop := b.Succs[0].Loop
 	for _, body := range loop.Blocks {
-		if body.Loop != loop || slices.ContainsFunc(body.Values, func(v *ir.Value) bool { return v.Op.Has(ir.Stops) }) {
+		if body.Loop != loop || slices.ContainsFunc(body.Values, func(v *ir.Value) bool { return v.Op.Has(ir.Stops) && v.Op != ir.Safepoint }) {
 			return
 		}
 	}
@@ -86,6 +86,15 @@ func (c *compilation) hoistAddresses(b *ir.Block) {
 			if body.Freq > 2*b.Freq && c.needsRawAddress(v) && !loop.Contains(v.Args[0].Block) {
 				c.values[v.ID].raw = c.rawAddressOf(v.Args[0])
 			}
+		}
+	}
+}
+
+// shiftAddresses turns the raw addresses that are live at a poll into references, or back.
+func (c *compilation) shiftAddresses(inst int32, op x.ShiftOp) {
+	for i, v := range c.lir.RefValues(inst) {
+		if c.origins[v] == nil {
+			c.Shift(op, x.W64, place(c.lir.Refs(inst)[i]), x.Imm(object.RefShift))
 		}
 	}
 }

@@ -13,8 +13,10 @@ import (
 func (c *compilation) slowPath(v *ir.Value, dst x.Reg, request func()) (slow, done x.Label) {
 	inst, done := c.current, c.NewLabel()
 	return c.OutOfLine(func() {
+		c.shiftAddresses(inst, x.SHR)
 		request()
 		c.returnSite(inst, v.State)
+		c.shiftAddresses(inst, x.SHL)
 		if dst != x.NoReg {
 			c.Mov(x.W32, dst, macro.RequestResult())
 		}

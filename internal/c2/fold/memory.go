@@ -114,13 +114,18 @@ func (b *Builder) elementType(array ir.Type) ir.Type {
 
 func (b *Builder) store(v *ir.Value) *ir.Value {
 	foldIndex(v)
-	if value := v.Args[1]; value.Op == ir.Narrow && v.Access.Kind != classfile.Int &&
-		(value.Aux != int64(classfile.Byte) || v.Access.Kind == classfile.Byte) {
-		v.Args[1] = value.Args[0] // the store narrows
-	}
+	v.Args[1] = BeforeNarrowing(v.Args[1], v.Access.Kind)
 	b.memory = slices.DeleteFunc(b.memory, func(earlier *ir.Value) bool { return mayOverlap(v, earlier) })
 	if !v.Access.Ordered {
 		b.remember(v)
 	}
 	return b.append(v)
+}
+
+// BeforeNarrowing leaves out of a value a narrowing that storing it as some kind does anyway.
+func BeforeNarrowing(v *ir.Value, stored classfile.Kind) *ir.Value {
+	if v.Op == ir.Narrow && stored != classfile.Int && (v.Aux != int64(classfile.Byte) || stored == classfile.Byte) {
+		return v.Args[0]
+	}
+	return v
 }

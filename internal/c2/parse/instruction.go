@@ -16,6 +16,10 @@ func (p *parser) instruction() {
 	if op.Has(bytecode.Links) && !p.resolve() {
 		return
 	}
+	if op >= bytecode.Bastore && op <= bytecode.Sastore { // so that the states of its checks need no narrowing either
+		top := &p.slots[len(p.slots)-1]
+		*top = fold.BeforeNarrowing(*top, classfile.Kind("BCS"[op-bytecode.Bastore]))
+	}
 	switch {
 	case op.Has(bytecode.LoadsLocal | bytecode.StoresLocal):
 		p.local()

@@ -154,16 +154,17 @@ type Func struct {
 	Insts  []Inst
 	Slots  int // the result: how many frame slots are used
 
-	operands []Operand
-	moves    []Move
-	refs     []Loc
+	operands  []Operand
+	moves     []Move
+	refs      []Loc
+	refValues []Value // beside refs
 }
 
 // Reset empties the function and keeps its memory.
 func (f *Func) Reset() {
 	*f = Func{
 		Values: append(f.Values[:0], ValueInfo{}), Blocks: f.Blocks[:0], Insts: f.Insts[:0],
-		operands: f.operands[:0], moves: f.moves[:0], refs: f.refs[:0],
+		operands: f.operands[:0], moves: f.moves[:0], refs: f.refs[:0], refValues: f.refValues[:0],
 	}
 }
 
@@ -201,4 +202,10 @@ func (f *Func) MovesBefore(inst int32) []Move {
 func (f *Func) Refs(inst int32) []Loc {
 	s := f.Insts[inst].refs
 	return f.refs[s.start:s.end]
+}
+
+// RefValues returns the value in each of Refs.
+func (f *Func) RefValues(inst int32) []Value {
+	s := f.Insts[inst].refs
+	return f.refValues[s.start:s.end]
 }

@@ -78,10 +78,10 @@ func (a *Allocator) mapRefs(inst *Inst) {
 	start := int32(len(a.f.refs))
 	for _, ref := range a.liveRefs[inst.refs.start:inst.refs.end] {
 		if ref.reg != NoLoc {
-			a.f.refs = append(a.f.refs, ref.reg)
+			a.f.refs, a.f.refValues = append(a.f.refs, ref.reg), append(a.f.refValues, ref.value)
 		}
 		if s := &a.values[ref.value]; !ref.dirty || s.storeAtDef {
-			a.f.refs = append(a.f.refs, s.slot)
+			a.f.refs, a.f.refValues = append(a.f.refs, s.slot), append(a.f.refValues, ref.value)
 		}
 	}
 	inst.refs = span{start, int32(len(a.f.refs))}
