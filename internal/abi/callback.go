@@ -7,7 +7,7 @@ import "dewar/internal/mem"
 type Callback struct {
 	// NativeSP and NativePC are the thread's, from before the call.
 	NativeSP, NativePC mem.Addr
-	Result             uint64 // the descriptor letter that C expects
+	Result             uint64 // the descriptor letter that C expects, or else the handle of a new object
 
 	// The argument registers of a variadic call, laid out as in a va_list.
 	Integers [RegisterArgs]uint64

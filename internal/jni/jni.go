@@ -6,6 +6,7 @@ package jni
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"dewar/internal/abi"
 	"dewar/internal/host"
@@ -18,7 +19,8 @@ import (
 type Interface struct {
 	functions    []mem.Addr // what a JNIEnv points to
 	javaVM       mem.Addr
-	callbackCall mem.Addr // see glue.Fast.Callbacks
+	callbackCall mem.Addr      // see glue.Fast.Callbacks
+	marker       atomic.Uint64 // see frameMarker
 	onQuit       func()
 	libjava      func() (host.Library, error)
 

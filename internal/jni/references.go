@@ -12,8 +12,7 @@ import (
 
 // locals is what a thread's local references need besides its handle stack.
 type locals struct {
-	frames []mem.Addr // where each open PushLocalFrame found the stack
-	cursor mem.Addr   // where the search for a deleted reference goes on
+	cursor mem.Addr // where the search for a deleted reference goes on
 }
 
 func (c call) locals() *locals {
@@ -67,12 +66,13 @@ func (c call) bookkeeping(f function) (result vm.Value, handled bool) {
 			return statusNoMemory, true
 		}
 		if f == pushLocalFrame {
-			c.locals().frames = append(c.locals().frames, t.Scope())
-			fenceLocals(t)
+			marker := c.frameMarker()
+			t.NewHandle(marker.Ref())
 		}
 	case popLocalFrame:
+		marker := c.frameMarker()
 		survivor := c.handle(1).Ref()
-		c.popFrame()
+		c.popFrame(marker.Ref())
 		result = c.local(survivor)
 	case deleteLocalRef:
 		if !isGlobal(c.handle(1)) {
@@ -99,13 +99,25 @@ func (c call) bookkeeping(f function) (result vm.Value, handled bool) {
 	return result, true
 }
 
-// popFrame passes over frames that a native method left open when it returned.
-func (c call) popFrame() {
-	for l := c.locals(); len(l.frames) > 0; {
-		start := l.frames[len(l.frames)-1]
-		l.frames = l.frames[:len(l.frames)-1]
-		if start < c.t.Scope() && object.Slot(start).Load() == vm.ObjectClass.Mirror().Ref() {
-			c.t.Release(start)
+// frameMarker returns the object, known to nothing else, whose handle starts each local frame.
+// Its first use puts the two functions into machine code.
+func (c call) frameMarker() object.Handle {
+	if c.marker.Load() == 0 {
+		scope := c.t.Scope()
+		marker := vm.NewRoot(c.t.NewObject(vm.ObjectClass))
+		if c.t.Release(scope); c.marker.CompareAndSwap(0, uint64(marker)) {
+			var fast glue.Fast
+			fast.LocalFrames(&c.functions[pushLocalFrame], &c.functions[popLocalFrame], marker, int32(c.t.HandleBase()-mem.Of(c.t.ABI)))
+			fast.Install()
+		}
+	}
+	return object.Handle(c.marker.Load())
+}
+
+func (c call) popFrame(marker object.Ref) {
+	for at := c.t.Scope() - object.RefBytes; at >= c.t.HandleBase(); at -= object.RefBytes {
+		if object.Slot(at).Load() == marker {
+			c.t.Release(at)
 			return
 		}
 	}

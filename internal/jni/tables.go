@@ -58,6 +58,7 @@ func (j *Interface) addFastFunctions() {
 	}
 	fast.GetStringUTFChars(&table[getStringUTFChars])
 	fast.NewStringUTF(&table[newStringUTF])
+	fast.NewObjectArray(&table[newObjectArray])
 	fast.SetObjectArrayElement(&table[setObjectArrayElement])
 	fast.GetArrayLength(&table[getArrayLength])
 	fast.GetObjectArrayElement(&table[getObjectArrayElement])
@@ -78,8 +79,8 @@ func (j *Interface) addFastFunctions() {
 
 // addCallbacks waits for the first call from C to Java, which many programs never make.
 func (j *Interface) addCallbacks() {
-	var fast glue.Fast
-	families := [...]function{glue.Virtual: virtualCalls, glue.Nonvirtual: nonvirtualCalls, glue.Static: staticCalls}
+	fast := glue.Fast{Mirror: vm.ClassClass.ID()}
+	families := [...]function{glue.Virtual: virtualCalls, glue.Nonvirtual: nonvirtualCalls, glue.Static: staticCalls, glue.Constructor: newObject}
 	fast.Callbacks(kinds, func(family glue.CallFamily, form glue.CallForm, kind int) *mem.Addr {
 		return &j.functions[families[family]+function(kind)*callForms+function(form)]
 	}, serveUpcall.stub(), &j.callbackCall, &vm.CallbackReturn)

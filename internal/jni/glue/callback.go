@@ -8,6 +8,7 @@ import (
 	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
+	"dewar/internal/object"
 )
 
 // Signature says how to call a method. The high half of a jmethodID is the address of one, and the low half the MethodID.
@@ -26,6 +27,7 @@ const (
 	Virtual CallFamily = iota
 	Nonvirtual
 	Static
+	Constructor // of a new object, for NewObject
 )
 
 // CallForm is how such a function gets the method's arguments.
@@ -43,6 +45,7 @@ const (
 	signatureMode   = int32(unsafe.Offsetof(Signature{}.Mode))
 	signatureParams = int32(unsafe.Offsetof(Signature{}.Params))
 	methodClass     = int32(unsafe.Offsetof(meta.Method{}.Class))
+	classFlags      = int32(unsafe.Offsetof(meta.Class{}.Flags))
 	methodResult    = int32(unsafe.Offsetof(meta.Method{}.Result))
 	threadCallbacks = int32(unsafe.Offsetof(abi.Thread{}.Callbacks))
 
@@ -78,11 +81,14 @@ func (f *Fast) Callbacks(kinds string, place func(CallFamily, CallForm, int) *me
 	a := &f.a
 	call, ready, returned := a.NewLabel(), a.NewLabel(), a.NewLabel()
 	f.entries = append(f.entries, entry{callAddress, ready}, entry{returnAddress, returned})
-	for family := Virtual; family <= Static; family++ {
+	for family := Virtual; family <= Constructor; family++ {
 		for form := range CallForms {
 			start := a.Here()
 			f.startCallback(family, form)
 			a.Jmp(call)
+			if family == Constructor {
+				kinds = "V"
+			}
 			for i, kind := range []byte(kinds) {
 				function := place(family, form, i)
 				f.entries = append(f.entries, entry{function, a.Here()})
@@ -177,9 +183,12 @@ func (f *Fast) selectMethod(family CallFamily) {
 		return
 	}
 	a.Jcc(x.Equal, f.slow)
-	f.object(receiver, arg1)
-	a.LoadClass(class, receiver)
-	a.CheckSubtype(class, owner, result, f.slow)
+	if f.object(receiver, arg1); family == Constructor {
+		f.allocateReceiver(owner)
+	} else {
+		a.LoadClass(class, receiver)
+		a.CheckSubtype(class, owner, result, f.slow)
+	}
 	if family == Virtual {
 		selected := a.NewLabel()
 		a.Cmp(x.W8, mode, x.Imm(int32(meta.CallDirect)))
@@ -195,6 +204,22 @@ func (f *Fast) selectMethod(family CallFamily) {
 	}
 	a.Mov(x.W64, slots, receiver)
 	a.Lea(x.W64, nextSlot, slots.Plus(abi.SlotBytes))
+}
+
+// allocateReceiver replaces the mirror in receiver by a new instance of owner, whose handle becomes the wanted result.
+func (f *Fast) allocateReceiver(owner x.Reg) {
+	a := &f.a
+	a.Cmp(x.W32, owner, macro.Field(receiver, object.MirrorClassOffset))
+	a.Jcc(x.NotEqual, f.slow)
+	a.Cmp(x.W32, owner, a.Class(f.Mirror))
+	a.Jcc(x.Equal, f.slow)
+	a.Test(x.W8, x.At(owner, classFlags), x.Imm(int32(meta.Abstract)))
+	a.Jcc(x.NotZero, f.slow)
+	a.CheckInitialised(owner, f.slow)
+	a.AllocateInstance(receiver, owner, result, f.slow)
+	a.Mov(x.W64, wantedResult, macro.ThreadField(threadHandleTop))
+	a.Mov(x.W32, x.At(wantedResult, 0), receiver)
+	a.Add(x.W64, macro.ThreadField(threadHandleTop), x.Imm(object.RefBytes))
 }
 
 // findArguments describes every form as a va_list.
@@ -299,7 +324,9 @@ func (a *assembler) finishCallback(generalUpcall mem.Addr) {
 	done, pending := a.NewLabel(), a.NewLabel()
 	a.Cmp(x.W32, macro.ThreadField(threadPending), x.Imm(0))
 	a.Jcc(x.NotEqual, pending)
-	a.Cmp(x.W8, x.At(x.RSP, callbackResult), x.Imm('L'))
+	a.Cmp(x.W64, x.At(x.RSP, callbackResult), x.Imm('Z'))
+	a.Cmov(x.Above, x.W64, result, x.At(x.RSP, callbackResult))
+	a.Cmp(x.W64, x.At(x.RSP, callbackResult), x.Imm('L'))
 	a.JccShort(x.NotEqual, done)
 	a.Test(x.W32, result, result)
 	a.JccShort(x.Zero, done)
@@ -311,7 +338,7 @@ func (a *assembler) finishCallback(generalUpcall mem.Addr) {
 	a.Ret()
 
 	a.Bind(pending)
-	a.Cmp(x.W8, x.At(x.RSP, callbackResult), x.Imm(upcallResult))
+	a.Cmp(x.W64, x.At(x.RSP, callbackResult), x.Imm(upcallResult))
 	a.Jcc(x.NotEqual, done)
 	a.failUpcall(generalUpcall)
 }

@@ -3,6 +3,8 @@ package glue
 // The JNI functions that allocate, in the Java heap or in C's.
 
 import (
+	"unsafe"
+
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/mem"
@@ -28,6 +30,24 @@ func (f *Fast) allocating(body func(giveUp x.Label)) {
 func (f *Fast) NewArray(place *mem.Addr, kind byte, class meta.ClassID) {
 	f.running(place, func(a *assembler) {
 		f.allocating(func(giveUp x.Label) { a.AllocateArray(result, a.Class(class), arg1, shiftOf(kind), tmp1, giveUp) })
+		f.localResult()
+	})
+}
+
+// NewObjectArray leaves to Go an array that starts filled, and the first one of its class.
+func (f *Fast) NewObjectArray(place *mem.Addr) {
+	f.running(place, func(a *assembler) {
+		const class = tmp3
+		a.Test(x.W64, arg3, arg3)
+		a.Jcc(x.NotZero, f.slow)
+		f.object(class, arg2)
+		a.Mov(x.W32, class, macro.Field(class, object.MirrorClassOffset))
+		a.Test(x.W8, x.At(class, classFlags), x.Imm(int32(meta.Primitive)))
+		a.Jcc(x.NotZero, f.slow)
+		a.Mov(x.W32, class, x.At(class, int32(unsafe.Offsetof(meta.Class{}.ArrayClass))))
+		a.Test(x.W32, class, class)
+		a.Jcc(x.Zero, f.slow)
+		f.allocating(func(giveUp x.Label) { a.AllocateArray(result, class, arg1, shiftOf('L'), tmp1, giveUp) })
 		f.localResult()
 	})
 }

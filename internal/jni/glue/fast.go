@@ -22,6 +22,8 @@ type Fast struct {
 	// The class String, the offsets of its fields, and the class byte[].
 	String, Bytes            meta.ClassID
 	StringValue, StringCoder int32
+	// Mirror is java.lang.Class, which NewObject refuses.
+	Mirror meta.ClassID
 
 	a       assembler
 	entries []entry

@@ -73,3 +73,31 @@ JNIEXPORT void JNICALL Java_JniCallbacks_onAttachedThread(JNIEnv *env, jclass cl
     pthread_join(thread, NULL);
     (*env)->DeleteGlobalRef(env, shared);
 }
+
+static jobject constructWithList(JNIEnv *env, jclass type, jmethodID constructor, ...) {
+    va_list list;
+    va_start(list, constructor);
+    jobject made = (*env)->NewObjectV(env, type, constructor, list);
+    va_end(list);
+    return made;
+}
+
+// Makes each link of a chain within two local frames.
+JNIEXPORT jobject JNICALL Java_JniCallbacks_chain(JNIEnv *env, jclass cls, jclass type, jint length) {
+    jmethodID constructor = (*env)->GetMethodID(env, type, "<init>", "(ILjava/lang/Object;D)V");
+    jobject last = NULL;
+    for (int i = 0; i < length; i++) {
+        if ((*env)->PushLocalFrame(env, 1000) != JNI_OK || (*env)->PushLocalFrame(env, 2) != JNI_OK) return NULL;
+        jobjectArray holder = (*env)->NewObjectArray(env, i % 5 + 1, type, NULL);
+        (*env)->SetObjectArrayElement(env, holder, i % 5, last);
+        last = (*env)->GetObjectArrayElement(env, holder, (*env)->GetArrayLength(env, holder) - 1);
+        jvalue values[] = {{.i = i}, {.l = last}, {.d = 0.5}};
+        jobject made = i % 3 == 0   ? (*env)->NewObject(env, type, constructor, i, last, 0.5)
+                       : i % 3 == 1 ? (*env)->NewObjectA(env, type, constructor, values)
+                                    : constructWithList(env, type, constructor, i, last, 0.5);
+        if ((made == NULL) != (*env)->ExceptionCheck(env)) (*env)->FatalError(env, "a result beside an exception, or neither");
+        last = (*env)->PopLocalFrame(env, (*env)->PopLocalFrame(env, made));
+        if (last == NULL) break;
+    }
+    return last;
+}

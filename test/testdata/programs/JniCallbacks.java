@@ -7,6 +7,7 @@ public class JniCallbacks {
     static native String call(int family, int form, Object receiver, Class<?> type, Object argument);
     static native double numbers(Number number);
     static native Object attempt(Runnable task, Object held);
+    static native Object chain(Class<?> type, int length);
     static native int descend(int depth);
     static native void onAttachedThread(Runnable task);
 
@@ -44,8 +45,34 @@ public class JniCallbacks {
         System.out.println(frames.map(StackTraceElement::getMethodName).filter(name -> !name.contains("$")).toList());
     }
 
+    static class Link {
+        final double sum;
+
+        Link(int n, Object before, double half) {
+            if (n == 5000) throw new IllegalStateException("too long");
+            if (n % 1000 == 500) System.gc();
+            sum = n + half + (before == null ? 0 : ((Link) before).sum);
+        }
+    }
+
+    abstract static class Unfinished {
+        Unfinished(int n, Object before, double half) {}
+    }
+
+    static void chains() {
+        System.out.println(((Link) chain(Link.class, 5000)).sum);
+        for (Class<?> type : new Class<?>[] {Link.class, Unfinished.class, Unfinished.class}) {
+            try {
+                chain(type, 6000);
+            } catch (Exception e) {
+                System.out.println(e);
+            }
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         System.loadLibrary("JniCallbacks");
+        chains();
         System.out.println(descend(20));
         for (int family = 0; family < 3; family++) {
             for (int form = 0; form < 3; form++) {
