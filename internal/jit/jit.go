@@ -49,6 +49,9 @@ func New(o *options.Options, cache *store.Store) vm.Compiler {
 	if cache != nil && o.CompilesAsUsual() {
 		j.memory.store, j.memory.topic = cache, cache.Topic("optimised code")
 		cache.OnSave(j.remember)
+		if j.policy.Training = cache.WritesAOT(); j.policy.Training {
+			j.policy.Warm = 1 // stored code runs from the first call, so it must know what the first calls do
+		}
 	}
 	c1Threads, c2Threads := compilerThreads(o.CICompilerCount, host.Processors())
 	j.sweeper.setUp(o)

@@ -66,7 +66,8 @@ func (m *method) profiled() policy.Counts {
 
 func (j *JIT) storeHistory(m *method) {
 	counts := m.profiled()
-	if !j.memory.store.WantsDetail() && counts.Work() < policy.Trustworthy/10 && !m.past.trapped && len(m.past.variants) == 0 {
+	isSlight := m.counts().Work() < policy.Default.Warm && !m.trivial || !j.memory.store.WantsDetail() && counts.Work() < policy.Trustworthy/10
+	if isSlight && !m.past.trapped && len(m.past.variants) == 0 {
 		return
 	}
 	// A profile that has not grown by half says nothing new.

@@ -28,6 +28,9 @@ func (j *JIT) review(m *method) *task {
 		next, wait = now, fullWait
 	}
 	if next == now {
+		if now != policy.Optimised && m.past.awaitsCode() {
+			wait = min(wait, policy.CallPeriod) // each look tries the stored code again
+		}
 		j.setLimits(m.Method, wait)
 		return nil
 	}

@@ -45,6 +45,8 @@ var MapAreas = sync.OnceValue(func() error {
 	if err != nil {
 		return fmt.Errorf("could not map the code cache: %w", err)
 	}
+	// Every boot fills this much, and one call costs half of what the faults would. It is only advice.
+	_ = unix.Madvise(Slice[byte](MetaStart, 640<<10), unix.MADV_POPULATE_WRITE)
 	preferHugePages(MetaStart+2*hugePageBytes, CodeStart)
 	preferHugePages(CodeStart+hugePageBytes, optimisedHuge-hugePageBytes)
 	preferHugePages(optimisedHuge, HeapStart)

@@ -7,6 +7,7 @@
 //	4 C2
 //
 // The usual path is 0, 3, 4. While C2 is behind, profiles would only wait, so a method goes 0, 2, 3, 4.
+// One that gets hot in tier 2 moves on all the same: C2 takes the hottest first, and the next run wants its profile.
 // A trap sends it back to 3, to profile for longer than the last time.
 package policy
 
@@ -92,6 +93,8 @@ type Policy struct {
 	// Highest is the last tier to use. Untiered leaves out C1, so that the interpreter does all the profiling.
 	Highest  Tier
 	Untiered bool
+	// Training says that the profiles matter more than this run, since later runs cannot add to them.
+	Training bool
 }
 
 // Method is what a decision depends on.
@@ -125,7 +128,7 @@ func (p *Policy) Next(m Method, backlog int) (tier Tier, wait uint64) {
 		return Plain, Never
 	case noC2:
 		return p.Highest, Never
-	case m.Tier != Profiling && backlog >= longQueue:
+	case m.Tier != Profiling && backlog >= longQueue && work < p.Profiled && !p.Training:
 		return Counting, CallPeriod
 	case m.Tier != Profiling:
 		return Profiling, Never
