@@ -32,7 +32,8 @@ type Frozen struct {
 	// RawRoom is the most StackBytes of a raw image: one whose references would fit however many they are.
 	RawRoom uint32
 	Listed  uint32 // not zero while the chunk is in RawChunks
-	_       uint32
+	// Contender is the runtime's record of a virtual thread that has stopped at a monitor.
+	Contender uint32
 }
 
 // FrozenBytes is the size of a Frozen.

@@ -16,7 +16,8 @@ import (
 type contender struct {
 	thread           *Thread // nil for a virtual thread
 	monitor, virtual object.Handle
-	gaveUp           bool // a virtual thread's wait ended without a notification
+	index            uint32 // in virtualContenders
+	gaveUp           bool   // a virtual thread's wait ended without a notification
 
 	// The rest is guarded by the monitor's shard.
 	state          queueState

@@ -45,6 +45,7 @@ func (t *Thread) await(e *event, timeout time.Duration) {
 }
 
 // spin saves two threads that hand work back and forth from sleeping in turn. It lasts about as long as waking one does.
+// It gives way to any thread that wants the processor, and then counts as lost.
 func (e *event) spin() {
 	const spinTime, mostSpinsLost = 20 * time.Microsecond, 10
 	if e.turnsToSleep > 0 {
@@ -52,7 +53,7 @@ func (e *event) spin() {
 		return
 	}
 	for end := Uptime() + spinTime; atomic.LoadUint32(&e.state) != eventSignalled; {
-		if Uptime() > end {
+		if Yield(); Uptime() > end {
 			e.spinsLost = min(e.spinsLost+2, mostSpinsLost)
 			e.turnsToSleep = 1<<e.spinsLost - 1
 			return

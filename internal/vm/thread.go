@@ -55,8 +55,9 @@ type Thread struct {
 	contender      contender
 	orders         orders
 
-	yielding bool // the present request has frozen the top mount
-	freezer  *freezer
+	yielding        bool         // the present request has frozen the top mount
+	spareContenders []*contender // for virtual threads
+	freezer         *freezer
 }
 
 // threadRoots are the references that only Go code uses.

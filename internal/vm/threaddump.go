@@ -176,3 +176,7 @@ func NameOSThread(name string) {
 	text := []byte(classfile.ToUTF8(name) + "\x00")
 	_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, syscall.PR_SET_NAME, uintptr(unsafe.Pointer(&text[0])), 0)
 }
+
+func idOfThread(thread object.Ref) int64 {
+	return *object.Field[int64](thread, threadID.Field().Offset)
+}

@@ -39,7 +39,7 @@ func ViewOf(thread object.Handle) (View, bool) {
 	if f := frozenOf(continuation); f != nil {
 		f.restoreReferences(continuationTail.Slot(continuation).Load())
 		view := View{Stack: slices.Values(frozenPositions(continuation)), Status: int32(statusOfUnmounted(thread.Ref())), locks: f.locks()}
-		if c := contenderOf(thread.Ref()); c != nil {
+		if c := f.contender(); c != nil {
 			view.Awaited = c.monitor.Ref()
 		}
 		return view, true

@@ -41,13 +41,13 @@ var (
 	objectWait = KnownMethod{Class: "java/lang/Object", Name: "wait0", Descriptor: "(J)V"}
 )
 
-var unmounted struct {
-	sync.Mutex
-	byID map[int64]*contender
-	// woken is a root that heads the list of threads for the unblocker.
-	woken    object.Slot
-	anyWoken event
-}
+// virtualContenders numbers the contenders of virtual threads, so that an abi.Frozen can name one.
+var virtualContenders table[contender]
+
+// wokenList is a root that heads the list of threads for the unblocker.
+var wokenList = sync.OnceValue(func() object.Slot { return object.NewRoots(1) })
+
+var anyWoken event
 
 func stateOfVirtual(thread object.Ref) *int32 {
 	return object.Field[int32](thread, virtualState.Field().Offset)
@@ -70,10 +70,6 @@ func statusOfUnmounted(thread object.Ref) threadStatus {
 	return statusRunnable
 }
 
-func idOfThread(thread object.Ref) int64 {
-	return *object.Field[int64](thread, threadID.Field().Offset)
-}
-
 // canUnmount reports whether the present request is a virtual thread's, which is now ready to be frozen. It may collect.
 func (t *Thread) canUnmount() bool {
 	if t.ABI.Mount == 0 || Release.MonitorsPin || t.topMount().Virtual == 0 || t.pinning(t.topMount(), nil) != notPinned {
@@ -83,29 +79,38 @@ func (t *Thread) canUnmount() bool {
 	return t.topFrame().code.Kind != code.Native && t.Try(t.prepareToFreeze) == 0
 }
 
-// newContender stands for the running virtual thread until forget.
-func (t *Thread) newContender(monitor object.Handle) *contender {
-	c := &contender{monitor: Heap.NewGlobal(monitor.Ref()), virtual: Heap.NewGlobal(t.ABI.Current)}
-	unmounted.Lock()
-	defer unmounted.Unlock()
-	if unmounted.byID == nil {
-		unmounted.byID = map[int64]*contender{}
+// newContender stands for the running virtual thread, which is ready to be frozen, until forget.
+func (t *Thread) newContender(monitor object.Handle) (c *contender) {
+	if last := len(t.spareContenders) - 1; last >= 0 {
+		c, t.spareContenders = t.spareContenders[last], t.spareContenders[:last]
+	} else {
+		c = &contender{monitor: Heap.NewGlobal(0), virtual: Heap.NewGlobal(0)}
+		c.index = virtualContenders.add(c)
 	}
-	unmounted.byID[idOfThread(t.ABI.Current)] = c
+	object.Slot(c.monitor).Store(monitor.Ref())
+	object.Slot(c.virtual).Store(t.ABI.Current)
+	c.gaveUp, headerOf(chunkOf(t.topMount())).Contender = false, c.index
 	return c
 }
 
-// contenderOf returns nil unless a virtual thread has unmounted at a monitor.
-func contenderOf(thread object.Ref) *contender {
-	unmounted.Lock()
-	defer unmounted.Unlock()
-	return unmounted.byID[idOfThread(thread)]
+// contender returns nil unless a virtual thread has unmounted at a monitor.
+func (f *frozen) contender() *contender {
+	if f.Stop != abi.StoppedInWait && f.Stop != abi.StoppedEntering {
+		return nil
+	}
+	return virtualContenders.at(f.Contender)
 }
 
-func (c *contender) forget() {
-	unmounted.Lock()
-	delete(unmounted.byID, idOfThread(c.virtual.Ref()))
-	unmounted.Unlock()
+// forget keeps a few contenders for the carrier, since making one takes locks that all threads share.
+func (t *Thread) forget(c *contender) {
+	const mostSpares = 1024
+	if len(t.spareContenders) < mostSpares {
+		object.Slot(c.monitor).Clear()
+		object.Slot(c.virtual).Clear()
+		t.spareContenders = append(t.spareContenders, c)
+		return
+	}
+	virtualContenders.remove(c.index)
 	Heap.Free(c.monitor)
 	Heap.Free(c.virtual)
 }
@@ -119,7 +124,7 @@ func (t *Thread) enterMonitor(h object.Handle) {
 	c := t.newContender(h)
 	t.pushLock(abi.LockEntry{Object: h.Ref()})
 	if c.acquireOrQueue() {
-		c.forget()
+		t.forget(c)
 		return
 	}
 	t.freeze(abi.StoppedEntering)
@@ -141,7 +146,7 @@ func (t *Thread) waitUnmounted(h object.Handle, timeout time.Duration) {
 
 // resumeAtMonitor is resume for a virtual thread that has a contender.
 func (t *Thread) resumeAtMonitor(m *abi.Mount) *abi.Context {
-	c := contenderOf(t.ABI.Current)
+	c := frozenOf(m.Continuation).contender()
 	// A thread that is scheduled while it is still among the waiters has timed out or been interrupted.
 	if notified, _ := c.endWait(true); !notified {
 		c.gaveUp = true
@@ -150,7 +155,7 @@ func (t *Thread) resumeAtMonitor(m *abi.Mount) *abi.Context {
 		atomic.StoreInt32(stateOfVirtual(t.ABI.Current), virtualBlocking)
 		return t.dismountContext()
 	}
-	defer c.forget()
+	defer t.forget(c)
 	wait := objectWait.Get(t)
 	ctx := t.thaw(m)
 	if c.gaveUp && t.isInterrupted() { // waiting again throws at once, and from the right frame
@@ -167,36 +172,27 @@ func notifyVirtual(thread object.Handle) {
 	}
 }
 
-// wokenList needs the lock of unmounted.
-func wokenList() object.Slot {
-	if unmounted.woken == 0 {
-		unmounted.woken = object.NewRoots(1)
-	}
-	return unmounted.woken
-}
-
-// wakeVirtual hands a thread to the unblocker.
+// wakeVirtual hands a thread to the unblocker, unless it is on its way there.
 func wakeVirtual(thread object.Ref) {
-	defer unmounted.anyWoken.signal()
-	unmounted.Lock()
-	defer unmounted.Unlock()
-	if listed := mem.At[bool](virtualListed.Field().Addr(thread)); !*listed {
-		*listed = true
-		virtualNext.Slot(thread).Store(wokenList().Load())
-		wokenList().Store(thread)
+	listed := virtualListed.Field().Addr(thread)
+	if bit := uint32(1) << (listed % 4 * 8); atomic.OrUint32(mem.At[uint32](listed&^3), bit)&bit != 0 {
+		return
 	}
+	for pushed := false; !pushed; {
+		first := wokenList().Load()
+		virtualNext.Slot(thread).Store(first)
+		pushed = wokenList().CompareAndSwap(first, thread)
+	}
+	anyWoken.signal()
 }
 
 // TakeWokenThreads is VirtualThread.takeVirtualThreadListToUnblock. Only one thread may call it.
 func (t *Thread) TakeWokenThreads() object.Handle {
 	for {
-		unmounted.Lock()
-		first := wokenList().Load()
-		wokenList().Clear()
-		unmounted.Unlock()
-		if first != 0 {
+		if first := wokenList().Load(); first == 0 {
+			t.await(&anyWoken, host.Forever)
+		} else if wokenList().CompareAndSwap(first, 0) {
 			return t.NewHandle(first)
 		}
-		t.await(&unmounted.anyWoken, host.Forever)
 	}
 }
