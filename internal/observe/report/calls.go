@@ -77,7 +77,7 @@ func loopsMuch(m *vm.Method) bool {
 }
 
 func (c *hotCall) explain() finding {
-	f, decision := finding{Time: c.cpu, Measure: atStake, At: -1, subject: c.code.code.Method}, c.code.decisions.RealCallAt(c.at)
+	f, decision := finding{Time: c.cpu, Measure: atStake, At: never, subject: c.code.code.Method}, c.code.decisions.RealCallAt(c.at)
 	isMegamorphic := decision.Outcome == code.Dispatched && decision.Seen.Other > 0 || len(c.callees) > 2 && isVirtual(c.at)
 	switch {
 	case isMegamorphic:

@@ -133,7 +133,7 @@ func (a *analysis) findSlowTiers() (found []finding) {
 		if !a.isHot(m.samples, slow) || slow < a.page.CPU.total()/50 || slices.ContainsFunc(m.compilations, (*compilation).isOptimised) {
 			continue
 		}
-		f := finding{Kind: slowTierFinding, Time: slow, Measure: "interpreted", At: -1, subject: m.Method}
+		f := finding{Kind: slowTierFinding, Time: slow, Measure: "interpreted", At: never, subject: m.Method}
 		why, advice, certain := m.whyNotOptimised()
 		if f.Title = say("%v is hot, but still interpreted", m.Method); m.self[sampler.Interpreted] < slow/2 {
 			if f.Title, f.Measure = say("%v is hot, but never reached C2", m.Method), "in C1"; !certain {
@@ -206,7 +206,7 @@ func (a *analysis) findMemory() (found []finding) {
 	}
 	if all.took > a.end/5 {
 		found = append(found, finding{
-			Kind: memoryFinding, Time: milliseconds(all.took), Measure: "paused", At: -1,
+			Kind: memoryFinding, Time: milliseconds(all.took), Measure: "paused", At: never,
 			Title:  say("Collections stopped the program for %v% of the run", int64(100*all.took/a.end)),
 			Detail: say("There were %v, of which %v were of the whole heap.", all.count, all.full),
 			Advice: "Allocate less, or allow a larger heap with -Xmx.",
@@ -214,7 +214,7 @@ func (a *analysis) findMemory() (found []finding) {
 	}
 	if a.cacheFull > 0 {
 		found = append(found, finding{
-			Kind: memoryFinding, Time: a.page.CPU.warmingUp(), Measure: "in slow tiers", At: -1, Title: say("The code cache was full"),
+			Kind: memoryFinding, Time: a.page.CPU.warmingUp(), Measure: "in slow tiers", At: never, Title: say("The code cache was full"),
 			Detail: say("There was no room for the code of %v compilations.", a.cacheFull), Advice: "Raise -XX:ReservedCodeCacheSize.",
 		})
 	}

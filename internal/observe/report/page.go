@@ -28,7 +28,7 @@ type page struct {
 	CPU   byTier   `json:"cpu"`
 	// StoredCPU is the part of it that ran in code from the warm cache.
 	StoredCPU milliseconds `json:"storedCPU"`
-	// Warm is when the program had first settled in optimised code, or negative.
+	// Warm is when the program had first settled in optimised code, or never.
 	Warm milliseconds `json:"warm"`
 
 	Names           []string         `json:"names"`
@@ -47,6 +47,9 @@ type page struct {
 
 // milliseconds is a time that is a number of them in JSON.
 type milliseconds time.Duration
+
+// never is still negative once it has been rounded.
+const never = milliseconds(-time.Millisecond)
 
 func (m milliseconds) number() float64 { return math.Round(float64(m)/1e3) / 1e3 }
 

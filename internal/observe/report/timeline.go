@@ -3,6 +3,7 @@ package report
 import (
 	"time"
 
+	"dewar/internal/mem"
 	"dewar/internal/observe/sampler"
 )
 
@@ -37,6 +38,9 @@ func (a *analysis) drawTimeline(losses []*loss) {
 	for _, c := range a.collections {
 		p.Collections = append(p.Collections, [4]float64{milliseconds(c.at).number(), milliseconds(c.took).number(), float64(c.count), float64(c.full)})
 	}
+	if len(a.codeCache) == 0 { // only the interpreter and the stubs are there
+		p.CodeCache = [][2]float64{{0, float64(mem.CodeUsed())}}
+	}
 	for i, r := range a.codeCache {
 		if i == len(a.codeCache)-1 || a.codeCache[i+1].at/max(step, 1) != r.at/max(step, 1) {
 			p.CodeCache = append(p.CodeCache, [2]float64{milliseconds(r.at).number(), float64(r.bytes)})
@@ -45,7 +49,7 @@ func (a *analysis) drawTimeline(losses []*loss) {
 }
 
 // warmAfter returns the start of the first stretch in which nine tenths of the time in Java code is in a method's last
-// tier, or -1. So that a short hot loop early on does not count, four fifths of all later time must be so too.
+// tier, or never. So that a short hot loop early on does not count, four fifths of all later time must be so too.
 func warmAfter(curve []slice) milliseconds {
 	type times struct{ fast, slow milliseconds }
 	before := make([]times, len(curve)+1)
@@ -67,5 +71,5 @@ func warmAfter(curve []slice) milliseconds {
 			return curve[i].At
 		}
 	}
-	return -1
+	return never
 }

@@ -24,7 +24,7 @@ func TestWarmAfter(t *testing.T) {
 			curve[i].At = milliseconds(time.Duration(i) * step)
 			curve[i].CPU.add(tiers[letter], step)
 		}
-		if got := time.Duration(warmAfter(curve)); got != max(time.Duration(want)*step, -1) {
+		if got := warmAfter(curve).number(); got != max(float64(want)*step.Seconds()*1000, -1) {
 			t.Errorf("%q is warm after %v, want step %d", run, got, want)
 		}
 	}

@@ -6,7 +6,7 @@ function drawFigures() {
   const stored = c.note.filter((note) => page.names[note].startsWith("from the warm cache")).length;
   const figures = [
     ["Run", time(page.length), page.ending],
-    ["Warm after", page.warm < 0 ? "not yet" : time(page.warm), ""],
+    ["Warm after", page.warm < 0 ? "never" : time(page.warm), ""],
     ["Time in C2 code", percent(page.cpu[3]), ""],
     ["Compilations", count(c.at.length - stored), `${time(sum(c.took))}${stored ? `; ${count(stored)} more from the cache` : ""}`],
     ["Deoptimisations", count(page.deoptimisations.length), ""],

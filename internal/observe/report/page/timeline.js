@@ -32,7 +32,7 @@ const columnAt = (at) => timeline.columns[Math.floor((timeline.columns.length * 
 function spreadSamples() {
   const inSight = page.curve.filter((s) => s.at >= timeline.from && s.at <= timeline.to);
   const step = (timeline.to - timeline.from) / timeline.columns.length;
-  const reach = Math.max(step, Math.min((20 * (timeline.to - timeline.from)) / inSight.length, 6 * step));
+  const reach = Math.max(step, Math.min((1.5 * sum(page.cpu)) / page.curve.length, 10), Math.min((20 * (timeline.to - timeline.from)) / inSight.length, 6 * step));
   for (const s of inSight) {
     for (let i = Math.floor((s.at - reach - timeline.from) / step); timeline.from + i * step < s.at + reach; i++) {
       const weight = Math.max(0, 1 - Math.abs(timeline.from + (i + 0.5) * step - s.at) / reach);
