@@ -24,9 +24,9 @@ func TestSelections(t *testing.T) {
 		{"class", 0, []string{"class"}},
 		{"class*=debug,class+unload=off", ClassLoad, nil},
 		{"load+class:stderr", ClassLoad, nil},
-		{"gc*,gc+age=trace,safepoint", GC, []string{"gc+age=trace", "safepoint"}},
+		{"gc*,gc+age=trace,safepoint", GC | Safepoint, []string{"gc+age=trace"}},
 		{"gc disable all=warning:stderr:utctime,level,tags", 0, nil},
-		{":stderr jni=off", GC | Classes, nil},
+		{":stderr jni=off", GC | Classes | Safepoint | CodeCache, nil},
 	} {
 		var l Log
 		var unserved []string
