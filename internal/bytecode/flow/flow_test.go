@@ -180,6 +180,8 @@ func TestBalancesMonitors(t *testing.T) {
 		"aload_0 | dup | astore_1 | monitorenter | try: nop" + call + `aload_1 | monitorexit | end: return
 			handler: aload_1 | monitorexit | last: athrow | .catch try end handler | .catch handler last handler`: true,
 		"aload_0 | monitorenter | aload_0 | aconst_null | astore_0 | monitorexit | return": true,
+		"aload_0 | dup | astore_1 | monitorenter | aload_0 | monitorexit | return":         true,
+		"aload_0 | astore_1 | aload_1 | monitorenter | aload_0 | monitorexit | return":     true,
 		"aload_0 | monitorenter | return":                                                  false,
 		"aload_0 | monitorexit | return":                                                   false,
 		"aload_0 | monitorenter | aload_1 | monitorexit | return":                          false,

@@ -85,21 +85,25 @@ func (g *Graph) catchesAll(c Catch) bool {
 	return c.Type == 0 || g.Method.Class().Pool.ClassName(c.Type) == "java/lang/Throwable"
 }
 
-// releasesOthers reports whether all that the method locks is in locals, and it unlocks some other local.
+// releasesOthers reports whether the method locks only its parameters, and unlocks a parameter that it never locks.
+// A local that is assigned may be a copy of any other, as in Scala's lazy values.
 func (g *Graph) releasesOthers() bool {
-	var locked, unlocked []int
+	var locked, unlocked, assigned []int
 	var previous bytecode.Instruction
-	for bci := 0; bci < len(g.Code.Bytes); {
-		in := bytecode.Decode(g.Code.Bytes, bci)
-		switch named := previous.Op.Has(bytecode.LoadsLocal | bytecode.StoresLocal); {
-		case in.Op == bytecode.Monitorenter && !named:
+	for in := range bytecode.All(g.Code.Bytes) {
+		switch loaded := previous.Op.Has(bytecode.LoadsLocal); {
+		case in.Op.Has(bytecode.StoresLocal):
+			assigned = append(assigned, in.Index)
+		case in.Op == bytecode.Monitorenter && !loaded:
 			return false
 		case in.Op == bytecode.Monitorenter:
 			locked = append(locked, previous.Index)
-		case in.Op == bytecode.Monitorexit && previous.Op.Has(bytecode.LoadsLocal):
+		case in.Op == bytecode.Monitorexit && loaded:
 			unlocked = append(unlocked, previous.Index)
 		}
-		previous, bci = in, in.Next()
+		previous = in
 	}
-	return slices.ContainsFunc(unlocked, func(local int) bool { return !slices.Contains(locked, local) })
+	isAssigned := func(local int) bool { return slices.Contains(assigned, local) }
+	isOther := func(local int) bool { return !isAssigned(local) && !slices.Contains(locked, local) }
+	return !slices.ContainsFunc(locked, isAssigned) && slices.ContainsFunc(unlocked, isOther)
 }
