@@ -20,7 +20,7 @@ func checkSortSteps[T int32 | int64 | float32 | float64](m *machine, arrayOf str
 	const class = "java/util/DualPivotQuicksort"
 	sortFew := m.static(class, "insertionSort", arrayOf+"II)V")
 	partitions := [...]func(...any) uint64{m.static(class, "partitionSinglePivot", arrayOf+"IIII)[I"), m.static(class, "partitionDualPivot", arrayOf+"IIII)[I")}
-	for length := range 300 {
+	for length := 0; length < 1000; length += 1 + length/300*12 {
 		values := make([]T, length+4)
 		for i := range values {
 			values[i] = T(m.IntN(4<<(length%12)) - 2<<(length%12))

@@ -238,3 +238,15 @@ func (a *Assembler) UpperBytes(n Width, dst, src Reg) {
 
 // SetMask copies a general register to a mask register.
 func (a *Assembler) SetMask(dst Mask, src Reg) { a.vex(preF2|map0F|rexW|0x92, Reg(dst), 0, src) }
+
+// GetMask copies the first 16 bits of a mask register.
+func (a *Assembler) GetMask(dst Reg, src Mask) { a.vex(map0F|0x93, dst, 0, Reg(src)) }
+
+// InvertMask flips the first 16 bits of a mask register.
+func (a *Assembler) InvertMask(dst, src Mask) { a.vex(map0F|0x44, Reg(dst), 0, Reg(src)) }
+
+// CompressLanes moves the lanes of the mask to the start of dst, with AVX-512.
+func (a *Assembler) CompressLanes(p Packed, dst, src Reg) {
+	p.Float = false
+	a.packed(p.pick(&byLane{2: sse4 | evexOnly | 0x8b, sse4 | q512 | 0x8b}), p, src, 0, dst)
+}

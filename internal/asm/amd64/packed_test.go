@@ -30,5 +30,11 @@ func TestPackedForms(t *testing.T) {
 	l.is("vpopcntd ymm1,ymm2")
 	l.SetMask(1, R10)
 	l.is("kmovq k1,r10")
+	l.GetMask(R9, 2)
+	l.is("kmovw r9d,k2")
+	l.InvertMask(2, 1)
+	l.is("knotw k2,k1")
+	l.CompressLanes(Packed{Width: W512, Lane: W64, Mask: 2}, X4, X9)
+	l.is("vpcompressq zmm4{k2},zmm9")
 	l.check(t)
 }

@@ -11,10 +11,11 @@ import (
 const largestDoubled = 80
 
 // Peel copies the first trip out of each loop that still repeats an invariant check or load, because moving it would
-// have been a guess. Simplification then finds that the later trips need not. The loop entries must have been dropped.
+// have been a guess. Simplification then finds that the later trips need not. It also peels brief loops.
+// The loop entries must have been dropped.
 func Peel(b *fold.Builder) (changed bool) {
 	return eachLoop(b, func(e *editor) bool {
-		if e.trips < longTrips || e.size > largestDoubled || !e.repeatsItself() {
+		if !e.isBrief() && (e.trips < longTrips || e.size > largestDoubled || !e.repeatsItself()) {
 			return false
 		}
 		e.sealExits()
@@ -23,6 +24,12 @@ func Peel(b *fold.Builder) (changed bool) {
 		e.end(e.trips - 1)
 		return true
 	})
+}
+
+// isBrief reports whether a tiny loop is entered often and left soon. Its first trip then gains by needing no poll.
+func (s *shape) isBrief() bool {
+	const tiny, fewestTrips = 12, 1.2
+	return s.size <= tiny && s.poll != nil && s.entries >= hotFreq && s.trips >= fewestTrips && s.trips < longTrips/2
 }
 
 func (s *shape) repeatsItself() bool {

@@ -3,8 +3,6 @@ package loop_test
 import (
 	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -17,9 +15,6 @@ import (
 )
 
 var update = flag.Bool("update", false, "rewrite the expected graphs")
-
-// A file in testdata has a comment, a line that names a pass, a graph, and after this line the simplified result.
-const separator = "=>\n"
 
 func accelerate(s loop.Settings) func(*fold.Builder) bool {
 	s.StripTrips = 1000
@@ -37,28 +32,8 @@ var passes = map[string]func(*fold.Builder) bool{
 	"sinkcounters": func(b *fold.Builder) bool { return loop.SinkCounters(b.F) },
 }
 
-func TestPasses(t *testing.T) {
-	files, _ := filepath.Glob("testdata/*.ir")
-	if len(files) == 0 {
-		t.Fatal("no test files")
-	}
-	for _, file := range files {
-		t.Run(filepath.Base(file), func(t *testing.T) {
-			text, err := os.ReadFile(file)
-			if err != nil {
-				t.Fatal(err)
-			}
-			input, want, _ := strings.Cut(string(text), separator)
-			if got := runPass(t, input); *update {
-				if err := os.WriteFile(file, []byte(input+separator+got), 0o644); err != nil {
-					t.Fatal(err)
-				}
-			} else if got != want {
-				t.Errorf("got\n%s\nwant\n%s", got, want)
-			}
-		})
-	}
-}
+// A file in testdata has a comment, a line that names a pass, a graph, and the simplified result.
+func TestPasses(t *testing.T) { irtext.CheckFiles(t, *update, runPass) }
 
 func runPass(t *testing.T, input string) string {
 	_, input, _ = strings.Cut(input, "\npass ")

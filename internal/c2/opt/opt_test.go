@@ -3,8 +3,6 @@ package opt_test
 import (
 	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"unsafe"
@@ -19,10 +17,8 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected graphs")
 
-// A file in testdata has a comment, a line that names passes, a graph, and after this line the graph that they give.
+// A file in testdata has a comment, a line that names passes, a graph, and the graph that they give.
 // In them, CLASS stands for a class, and alias 2 for the elements of int arrays.
-const separator = "=>\n"
-
 func TestPasses(t *testing.T) {
 	if err := mem.MapAreas(); err != nil {
 		t.Fatal(err)
@@ -31,28 +27,9 @@ func TestPasses(t *testing.T) {
 	class.Get().Display[1], class.Get().DisplayOffset = class, uint32(unsafe.Offsetof(meta.Class{}.Display))+4
 	address := fmt.Sprintf("%#x", class)
 
-	files, _ := filepath.Glob("testdata/*.ir")
-	if len(files) == 0 {
-		t.Fatal("no test files")
-	}
-	for _, file := range files {
-		t.Run(filepath.Base(file), func(t *testing.T) {
-			text, err := os.ReadFile(file)
-			if err != nil {
-				t.Fatal(err)
-			}
-			input, want, _ := strings.Cut(string(text), separator)
-			got := strings.ReplaceAll(runPasses(t, strings.ReplaceAll(input, "CLASS", address)), address, "CLASS")
-			if *update {
-				err = os.WriteFile(file, []byte(input+separator+got), 0o644)
-			} else if got != want {
-				t.Errorf("got\n%s\nwant\n%s", got, want)
-			}
-			if err != nil {
-				t.Fatal(err)
-			}
-		})
-	}
+	irtext.CheckFiles(t, *update, func(t *testing.T, input string) string {
+		return strings.ReplaceAll(runPasses(t, strings.ReplaceAll(input, "CLASS", address)), address, "CLASS")
+	})
 }
 
 func runPasses(t *testing.T, input string) string {
