@@ -3,6 +3,7 @@ package reflection
 import (
 	"slices"
 
+	"dewar/internal/natives/invoke/spin"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -92,7 +93,7 @@ func domainsOf(t *vm.Thread, classes []*vm.Class) object.Handle {
 func classContext(t *vm.Thread, _ []vm.Value) vm.Value {
 	var classes []*vm.Class
 	for p := range t.Stack {
-		if !isPlumbing(p.Method) && !p.Method.Flags.IsNative() {
+		if !isPlumbing(p.Method) && !spin.IsAccessor(p.Method.Class) && !p.Method.Flags.IsNative() {
 			classes = append(classes, p.Method.Class)
 		}
 	}

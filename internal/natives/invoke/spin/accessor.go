@@ -27,7 +27,7 @@ func Accessor(t *vm.Thread, m *vm.Method) object.Handle {
 		return 0
 	}
 	site := vm.CallSite{Method: m, BCI: vm.Reflected}
-	a := &accessor{body{class: newClass(m.Class.Name + "$$Accessor")}, t, map[int]*vm.Class{}}
+	a := &accessor{body{class: newClass(m.Class.Name + accessorSuffix)}, t, map[int]*vm.Class{}}
 	descriptor := a.write(m)
 	own := a.class.Ref(classfile.TagMethodref, a.class.Name, adapterName, descriptor)
 	handle := a.class.Entry(classfile.TagMethodHandle, []byte{byte(classfile.RefInvokeStatic), byte(own >> 8), byte(own)})
@@ -107,3 +107,8 @@ func (a *accessor) passArgument(to *vm.Class, load func()) {
 		a.call(bytecode.Invokevirtual, a.name(vm.ClassClass), "cast", "("+objectType+")"+objectType)
 	}
 }
+
+const accessorSuffix = "$$Accessor"
+
+// IsAccessor reports whether a class only carries core reflection's calls.
+func IsAccessor(c *vm.Class) bool { return c.IsHidden() && strings.HasSuffix(c.Name, accessorSuffix) }
