@@ -33,10 +33,10 @@ func (j *JIT) remember(final bool) {
 		j.locked(func() {
 			j.storeCode(m)
 			j.storeHistory(m)
-			if final {
-				j.explain(m)
-			}
 		})
+	}
+	if final {
+		j.locked(func() { j.explainAll(methods) })
 	}
 }
 
@@ -176,15 +176,25 @@ func (j *JIT) storeCode(m *method) {
 	}
 }
 
+// explainAll puts changes first, since the report has room for only so many reasons.
+func (j *JIT) explainAll(methods []*method) {
+	unused := slices.DeleteFunc(methods, func(m *method) bool { return m.past.recalled || !m.past.obstacle.Exists() })
+	for _, changed := range [...]bool{true, false} {
+		for _, m := range unused {
+			if m.past.obstacle.IsPermanent() == changed {
+				j.explain(m)
+			}
+		}
+	}
+}
+
 // explain notes why none of a method's stored code was used.
 func (j *JIT) explain(m *method) {
-	if o := m.past.obstacle; !m.past.recalled && o.Exists() {
-		reason := o.String()
-		if o.Cause == facts.BodyChanged && o.Method == m.Method {
-			reason = "it changed"
-		}
-		j.memory.topic.Reject(classfile.ToUTF8(m.Class.String()+"."+m.Name), classfile.ToUTF8(reason))
+	reason := m.past.obstacle.String()
+	if o := m.past.obstacle; o.Cause == facts.BodyChanged && o.Method == m.Method {
+		reason = "it changed"
 	}
+	j.memory.topic.Reject(classfile.ToUTF8(m.Class.String()+"."+m.Name), classfile.ToUTF8(reason))
 }
 
 // forget runs when a guess of the code has failed, so that no later run makes it again.

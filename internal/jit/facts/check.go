@@ -56,7 +56,7 @@ func (o Obstacle) String() string {
 	}
 	switch o.Cause {
 	case ClassMissing:
-		return "needs " + class + ", which has changed or was not loaded"
+		return "needs " + class + ", which was not loaded"
 	case ClassUnlinked:
 		return "needs " + class + ", which was not linked"
 	case ClassUninitialised:

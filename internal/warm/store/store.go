@@ -119,8 +119,11 @@ func (s *Store) KnowsProgram() bool { return s != nil && s.files[Program] != nil
 func (s *Store) Writable() bool { return s != nil && s.paths[Program] != "" }
 
 // WantsDetail reports whether records that save little are worth putting. A program's first run leaves them
-// to its second, since many programs have no other.
-func (s *Store) WantsDetail() bool { return s.WritesAOT() || s.Writable() && s.KnowsProgram() }
+// to its second, since many programs have no other. In a small cache they would push out the rest.
+func (s *Store) WantsDetail() bool {
+	const roomyBytes = 128 << 20
+	return s.WritesAOT() || s.Writable() && s.KnowsProgram() && s.config.limit() >= roomyBytes
+}
 
 // WritesAOT reports whether the final save writes the file of -XX:AOTCacheOutput. Such a run starts empty.
 func (s *Store) WritesAOT() bool { return s != nil && s.config.Output != "" }

@@ -437,3 +437,25 @@ func TestBuildIDIsTheGoCommands(t *testing.T) {
 		t.Errorf("got %q, %v; want %s", got, err, want)
 	}
 }
+
+func TestDetailWaitsForASecondRunAndForRoom(t *testing.T) {
+	roomy := automatic(t)
+	first := open(t, roomy).WantsDetail()
+	run(t, roomy, putting(0, 1, 8))
+	small := roomy
+	small.LimitBytes = 16 << 20
+	if second, cramped := open(t, roomy).WantsDetail(), open(t, small).WantsDetail(); first || !second || cramped {
+		t.Errorf("first run %v, second run %v, small cache %v", first, second, cramped)
+	}
+}
+
+func TestMayHave(t *testing.T) {
+	c := automatic(t)
+	run(t, c, putting(0, 100, 8))
+	s := open(t, c)
+	for n := range 200 {
+		if got := s.MayHave(Program, Code, key(n)); got != (n < 100) {
+			t.Errorf("record %d: %v", n, got)
+		}
+	}
+}
