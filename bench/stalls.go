@@ -8,7 +8,7 @@ import (
 // stalls shows the pauses that a program sees while it replaces parts of a large live set, of each shape in Stalls.java.
 func (c *comparison) stalls() error {
 	fmt.Printf("%-20s %12s %10s %12s\n", "Stalls, 800 MiB live", "steps", "p99 ms", "longest ms")
-	for _, shape := range [...]string{"trees", "map", "list", "array", "weak"} {
+	for _, shape := range [...]string{"trees", "map", "list", "array", "weak", "graph"} {
 		for vm, command := range c.vms {
 			s, err := c.measure(command, benchmark{args: []string{"-Xmx3g", "-cp", "classes", "Stalls", shape, "800", "15"}})
 			if err != nil {

@@ -88,6 +88,19 @@ public class Stalls {
         };
     }
 
+    /** Rewires old objects, and allocates almost nothing. */
+    static Shape graph(long bytes) {
+        class Vertex {
+            Vertex next;
+            final long[] data = new long[8];
+        }
+        Vertex[] vertices = new Vertex[(int) (bytes / 100)];
+        Arrays.setAll(vertices, i -> new Vertex());
+        return (random, replace) -> {
+            for (int i = 0; i < 100; i++) vertices[random.nextInt(vertices.length)].next = vertices[random.nextInt(vertices.length)];
+        };
+    }
+
     static volatile Object garbage;
 
     public static void main(String[] args) {
@@ -98,6 +111,7 @@ public class Stalls {
             case "list" -> list(bytes);
             case "array" -> array(bytes);
             case "weak" -> weak(bytes);
+            case "graph" -> graph(bytes);
             default -> throw new IllegalArgumentException("no shape " + args[0]);
         };
         SplittableRandom random = new SplittableRandom(1);

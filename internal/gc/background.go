@@ -1,6 +1,7 @@
 package gc
 
 import (
+	"bytes"
 	"sync/atomic"
 	"time"
 
@@ -25,6 +26,8 @@ type background struct {
 	paused, working atomic.Bool
 	turn            gang.Signal
 	news            gang.Signal // a pause has ended that may have left work
+
+	cardsDue, cardsInterval time.Duration // of the next count of the dirty cards
 
 	lookedAt            time.Duration
 	allocated, returned int // Heap.allocatedBytes when it last looked, and when memory was last given back
@@ -53,43 +56,77 @@ func (h *Heap) startBackground() bool {
 
 func (h *Heap) runBackground() {
 	b := &h.background
+	var pauses uint64
+	hasPaused := func() bool { return h.Collections() != pauses }
 	for {
-		b.turn.Await(func() bool { return !b.paused.Load() })
-		pauses := h.Collections()
-		hasPaused := func() bool { return h.Collections() != pauses }
-		h.populateAhead()
-		switch outOfWork, wantsPause := h.workUntilPause(); {
-		case !outOfWork:
-		case wantsPause:
-			if b.news.Sleep(hasPaused, h.timeToStep()); !hasPaused() {
-				h.runtime.Pause(Young, "Incremental Step")
-			}
-		default:
-			if b.news.Sleep(hasPaused, idleTime); h.hasBecomeIdle() {
-				h.runtime.Pause(Idle, "Idle")
-			}
+		if b.turn.Await(func() bool { return !b.paused.Load() }); hasPaused() {
+			pauses, b.cardsInterval = h.Collections(), h.config.PauseGoal/2
+			b.cardsDue = h.now() + b.cardsInterval
+			h.populateAhead()
+		}
+		outOfWork, wantsPause := h.workUntil(b.cardsDue)
+		due := b.cardsDue
+		if wantsPause {
+			due = min(due, h.stepDue())
+		}
+		if outOfWork {
+			b.news.Sleep(hasPaused, max(due-h.now(), 0))
+		}
+		switch {
+		case hasPaused() || b.paused.Load():
+		case wantsPause && h.now() >= h.stepDue():
+			h.runtime.Pause(Young, "Incremental Step")
+		case h.now() >= b.cardsDue && h.hasManyDirtyCards():
+			h.runtime.Pause(Young, "Dirty Cards")
+		case h.hasBecomeIdle():
+			h.runtime.Pause(Idle, "Idle")
 		}
 	}
 }
 
-func (h *Heap) workUntilPause() (outOfWork, wantsPause bool) {
+func (h *Heap) workUntil(deadline time.Duration) (outOfWork, wantsPause bool) {
 	b := &h.background
 	b.working.Store(true)
-	for stop := b.paused.Load; !outOfWork && !stop(); {
-		if outOfWork = !h.advance(stop); outOfWork {
-			wantsPause = h.cycle.phase != resting
-		}
+	stop := func() bool { return b.paused.Load() || h.now() > deadline }
+	for more := !b.paused.Load(); more; more = !outOfWork && !stop() {
+		outOfWork = !h.advance(stop)
+		wantsPause = outOfWork && h.cycle.phase != resting
 	}
 	b.working.Store(false)
 	b.turn.Raise()
 	return outOfWork, wantsPause
 }
 
-// timeToStep is how long the cycle waits for a young pause before it asks for one.
-func (h *Heap) timeToStep() time.Duration {
+// hasManyDirtyCards catches a program that stores so much more than it allocates that eden would fill too late.
+// One that hardly allocates at all is left in peace. It also sets the time of the next count.
+func (h *Heap) hasManyDirtyCards() bool {
+	const longestFill, countShare = 10 * time.Second, 16
+	b, began := &h.background, h.now()
+	h.mu.Lock()
+	cards, most := cardsOf(h.old.start, h.old.top), h.policy.goal.mostDirtyCards()
+	holdsGoal := h.isIncremental() && !h.policy.fixedEden
+	fills := timeShare(began-h.policy.lastPauseEnd, longestFill)*float64(h.policy.eden()) < float64(h.eden.used())
+	h.mu.Unlock()
+	if !holdsGoal || !fills {
+		if b.cardsInterval = min(2*b.cardsInterval, idleTime); !holdsGoal {
+			b.cardsInterval = idleTime
+		}
+		b.cardsDue = began + b.cardsInterval
+		return false
+	}
+	dirty := bytes.Count(cards, []byte{mem.CardDirty})
+	if b.cardsInterval = min(2*b.cardsInterval, 4*h.config.PauseGoal); dirty > most/4 {
+		b.cardsInterval = h.config.PauseGoal / 8
+	}
+	b.cardsDue = began + max(b.cardsInterval, countShare*(h.now()-began))
+	return dirty > most
+}
+
+// stepDue is when the cycle asks for a pause, if no young collection has come by itself.
+func (h *Heap) stepDue() time.Duration {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return max(h.policy.lastPauseEnd+h.policy.goal.stepInterval(h.pacer.isBehind(h.now()))-h.now(), 0)
+	return h.policy.lastPauseEnd + h.policy.goal.stepInterval(h.pacer.isBehind(h.now()))
 }
 
 func (h *Heap) populateAhead() {

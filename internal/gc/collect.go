@@ -161,7 +161,7 @@ func (h *Heap) admitFresh() {
 }
 
 func (h *Heap) resizeYoung() {
-	h.policy.capEden(h.isIncremental(), h.old.used())
+	h.policy.capEden(h.isIncremental(), h.cycle.retries > 0 || h.cycle.phase == evacuating && h.cycle.caughtUp, h.old.used())
 	h.fitEden()
 	keep := min(h.policy.edenBytes, h.room())
 	if h.policy.idle {

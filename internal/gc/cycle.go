@@ -91,14 +91,13 @@ func (h *Heap) step(pauseBegan time.Duration) Step {
 		return NoStep
 	}
 	deadline := h.policy.goal.stepDeadline(pauseBegan, h.now(), c.retries)
-	stop := func() bool { return h.now() > deadline }
 	if c.phase == marking {
-		if !h.finishMarking(stop) {
+		if !h.finishMarking(func() bool { return h.now() > deadline }) {
 			c.caughtUp, c.checked, c.retries = false, 0, c.retries+1
 		}
 		return Remark
 	}
-	if c.retries++; h.evacuation.step(stop) {
+	if c.retries++; h.evacuation.step(deadline) {
 		c.retries = 0
 	} else {
 		c.caughtUp = false

@@ -3,16 +3,17 @@ package gc
 import (
 	"bytes"
 	"math"
+	"time"
 
 	"dewar/internal/mem"
 	"dewar/internal/object"
 )
 
 const (
-	regionShift       = 18
+	regionShift       = 17
 	stressRegionShift = 13
 	// maxReferringCards bounds the time that one region takes. One that more cards refer to stays where it is.
-	maxReferringCards = 12_000
+	maxReferringCards = 6000
 )
 
 // evacuation empties the chosen regions, a few in each pause. An object belongs to the region that its header is in.
@@ -124,15 +125,15 @@ func (e *evacuation) list(card mem.Addr, listed *rank, highest rank) {
 	}
 }
 
-// step evacuates regions until told to stop, and reports whether it came to any. Eden is empty.
-func (e *evacuation) step(stop func() bool) bool {
+// step evacuates regions while they are likely to be done by a deadline, and reports whether it came to any. Eden is empty.
+func (e *evacuation) step(deadline time.Duration) bool {
 	h, first := e.heap, e.unmoved
 	for e.revisitCards() {
-		if stop() {
+		if h.now() > deadline {
 			return false
 		}
 	}
-	for more := true; more && e.unmoved > 0; more = !stop() {
+	for began, took := h.now(), time.Duration(0); e.unmoved == first || e.unmoved > 0 && began+took < deadline; began += took {
 		region := e.chosen[e.unmoved-1]
 		popular := len(region.referrers) > maxReferringCards
 		moves := !popular && e.move(e.spanOf(region))
@@ -148,6 +149,7 @@ func (e *evacuation) step(stop func() bool) bool {
 		}
 		for e.revisitCards() {
 		}
+		took = h.now() - began
 	}
 
 	e.update(h.roots.bounds())

@@ -5,6 +5,7 @@ import (
 
 	"dewar/internal/gc/gang"
 	"dewar/internal/mem"
+	"dewar/internal/meta"
 	"dewar/internal/object"
 )
 
@@ -118,14 +119,24 @@ func (c *compaction) update(start, end mem.Addr) {
 	}
 }
 
+func (c *compaction) updateSlots(ref object.Ref, class *meta.Class) {
+	for start, end := range c.slotsOf(ref, class, everywhere()) {
+		c.update(start, end)
+	}
+}
+
 // updateObjects prepares the marked objects of a stripe for their move to to, and returns where they will end.
 func (c *compaction) updateObjects(s span, to mem.Addr) mem.Addr {
 	for at := s.start; at < s.end; at = c.live.next(liveBits, at, s.end) {
 		for runEnd := c.live.next(deadBits, at, s.end); at < runEnd; {
 			ref := object.RefAt(at)
 			class := ref.Class()
-			for start, end := range c.slotsOf(ref, class, everywhere()) {
-				c.update(start, end)
+			if class.Shape <= meta.PrimitiveArray {
+				for i := range class.RefRunCount {
+					c.update(runAt(class, i, at))
+				}
+			} else {
+				c.updateSlots(ref, class)
 			}
 			size := sizeOf(ref, class)
 			c.old.starts.record(to, to+size)

@@ -32,6 +32,7 @@ type pauseGoal struct {
 	pause time.Duration
 	// costPerByte of eden, in nanoseconds, rises at once and falls slowly.
 	costPerByte float64
+	costPerCard float64       // that is dirty, in nanoseconds
 	fixedCost   time.Duration // of a pause, however small eden is
 }
 
@@ -47,10 +48,27 @@ func (g *pauseGoal) afterYoung(took, fixed time.Duration, edenUsed int) {
 	g.fixedCost = (3*g.fixedCost + fixed) / 4
 }
 
+func (g *pauseGoal) afterCards(took time.Duration, cards int) {
+	const enoughToTell = 4000
+	if cards >= enoughToTell {
+		g.costPerCard = (3*g.costPerCard + float64(took)/float64(cards)) / 4
+	}
+}
+
+// mostDirtyCards can be read within the goal.
+func (g *pauseGoal) mostDirtyCards() int {
+	const leastCost = 40
+	return int(float64(g.pause) * youngGoalShare / max(g.costPerCard, leastCost))
+}
+
 // edenCap is the largest eden that meets the goal. Where the fixed cost rules that out, a tiny eden would only multiply it.
-func (g *pauseGoal) edenCap(oldBytes int) int {
+func (g *pauseGoal) edenCap(oldBytes int, stepIsShortOfTime bool) int {
 	bound := max(g.perMillisecond(edenBytesPerMillisecond), oldBytes/oldBytesPerEdenByte)
-	allowed := max(share(g.pause, youngGoalShare)-g.fixedCost, g.fixedCost)
+	allowed := share(g.pause, youngGoalShare)
+	if stepIsShortOfTime {
+		allowed /= 2
+	}
+	allowed = max(allowed-g.fixedCost, g.fixedCost)
 	return edenSize(max(int(min(float64(allowed)/g.costPerByte, float64(bound))), leastCappedEden))
 }
 

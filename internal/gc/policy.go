@@ -109,9 +109,9 @@ func newPolicy(c Config) policy {
 // eden is the size that both throughput and the pause goal allow.
 func (p *policy) eden() int { return min(p.edenBytes, p.edenCap) }
 
-func (p *policy) capEden(holdsGoal bool, oldBytes int) {
+func (p *policy) capEden(holdsGoal, stepIsShortOfTime bool, oldBytes int) {
 	if p.edenCap = p.maxEdenBytes; holdsGoal && !p.fixedEden {
-		p.edenCap = p.goal.edenCap(oldBytes)
+		p.edenCap = p.goal.edenCap(oldBytes, stepIsShortOfTime)
 	}
 	if p.idle {
 		p.edenBytes = p.minEdenBytes

@@ -53,7 +53,7 @@ func TestEdenKeepsToThePauseGoal(t *testing.T) {
 		p := policyFor(t, Config{MaxBytes: 4 * gib, InitialBytes: 4 * gib})
 		for range 50 {
 			p.afterYoung(0, test.fixed+test.perMiB*time.Duration(p.eden())/mib, test.fixed, p.eden(), survival{})
-			p.capEden(true, gib)
+			p.capEden(true, false, gib)
 		}
 		if got := (p.eden() + mib/2) / mib; got != test.wantMiB {
 			t.Errorf("%s: eden is %d MiB, want %d", name, got, test.wantMiB)

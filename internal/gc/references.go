@@ -104,7 +104,9 @@ func (w *worker) takeFound(shape meta.Shape) iter.Seq[object.Ref] {
 	return func(yield func(object.Ref) bool) {
 		found := w.found.entries()
 		w.found.clear()
-		for _, entry := range found {
+		for i, entry := range found {
+			const ahead = 16
+			prefetchLines(object.Ref(found[min(i+ahead, len(found)-1)]).Addr()+object.HeaderBytes, 1)
 			if meta.Shape(entry>>32) != shape {
 				w.found.push(entry)
 			} else if !yield(object.Ref(entry)) {
@@ -128,7 +130,7 @@ func (r *references) process(w *worker, c collector) bool {
 		}
 		if c.survivor(referent.Load()) == 0 {
 			ref.Slot(r.Next).Store(ref) // inactive
-			r.enqueue(ref)
+			r.enqueue(w, ref)
 		}
 		w.pushSlot(referent)
 	}
@@ -150,16 +152,18 @@ func (r *references) clearUnreached(w *worker, c collector, shape meta.Shape) {
 		}
 		if survivor := c.survivor(referent); survivor == 0 {
 			slot.Clear()
-			r.enqueue(ref)
+			r.enqueue(w, ref)
 		} else if survivor != referent {
 			w.redirect(mem.Addr(slot), survivor)
 		}
 	}
 }
 
-func (r *references) enqueue(ref object.Ref) {
-	ref.Slot(r.Discovered).Store(r.pending.Load())
-	r.pending.Store(ref)
+// enqueue marks no card for a link between old objects, which would lengthen the next pause. A cycle needs none:
+// each is marked, and remembered sets are made later, or from what this pause promotes.
+func (r *references) enqueue(w *worker, ref object.Ref) {
+	w.redirect(mem.Addr(ref.Slot(r.Discovered)), r.pending.Load())
+	w.redirect(mem.Addr(r.pending), ref)
 }
 
 // forgetReached drops some of the found references whose referents have been marked since, which spares a pause.

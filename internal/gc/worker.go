@@ -51,6 +51,7 @@ type worker struct {
 
 	survivors, promoted buffer
 	survival
+	dirtyCards int
 
 	_ [64]byte // keeps workers out of each other's cache lines
 }
@@ -76,10 +77,14 @@ func prefetchLines(at mem.Addr, lines int)
 func (w *worker) push(start, end mem.Addr) {
 	for end > start+chunkBytes {
 		bytes := min(end-start, maxRangeBytes)
-		w.work.push(rangeFlag | uint64(bytes/object.RefBytes)<<rangeCountShift | uint64(start))
+		w.pushRange(start, start+bytes)
 		start += bytes
 	}
 	w.work.top = w.condemned.pushSlots(w.work.top, start, end)
+}
+
+func (w *worker) pushRange(start, end mem.Addr) {
+	w.work.push(rangeFlag | uint64(end-start)/object.RefBytes<<rangeCountShift | uint64(start))
 }
 
 func (w *worker) pushSlot(s object.Slot) {
@@ -118,5 +123,6 @@ func (w *worker) absorb(helper *worker) {
 	helper.found.give(&w.found, helper.found.len())
 	w.keptSoft, helper.keptSoft = w.keptSoft || helper.keptSoft, false
 	w.survival.add(helper.survival)
-	helper.survival = survival{}
+	w.dirtyCards += helper.dirtyCards
+	helper.survival, helper.dirtyCards = survival{}, 0
 }

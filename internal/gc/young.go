@@ -15,20 +15,15 @@ import (
 // All dirty cards are read before anything is copied, so that no walk meets a buffer that is being filled.
 type scavenge struct{ *Heap }
 
-// cardStripeBytes of the old space are one worker's to search for dirty cards.
-const cardStripeBytes = 8 * mib
-
 func (h *Heap) collectYoung() survival {
 	s, w := scavenge{h}, h.copier
 	w.rules = h.rulesFor(Young, refsBetween(min(h.eden.start, h.from.start), max(h.eden.top, h.from.top)))
-	w.survival = survival{}
+	w.survival, w.dirtyCards = survival{}, 0
 	h.to.end = h.to.start + mem.Addr(h.policy.survivorBytes())
 
-	top := h.old.top
-	h.crew.each(w, (h.old.used()+cardStripeBytes-1)/cardStripeBytes, func(w *worker, i int) {
-		start := h.old.start + mem.Addr(i)*cardStripeBytes
-		w.pushDirtyCards(span{start, min(start+cardStripeBytes, top)})
-	})
+	began := h.now()
+	h.pushDirtyCards()
+	h.policy.goal.afterCards(h.now()-began, w.dirtyCards)
 	w.pushRoots()
 	s.drain()
 	h.references.process(w, s)
@@ -42,29 +37,6 @@ func (h *Heap) collectYoung() survival {
 	h.emptyYoung()
 	h.from, h.to = h.to, h.from
 	return w.survival
-}
-
-// pushDirtyCards takes the referent of an old Reference for strong, since the Reference itself may be dead.
-func (w *worker) pushDirtyCards(rest span) {
-	h := w.heap
-	markedOnly, revisits := h.cycle.phase.knowsTheDead(), h.cycle.phase.followsStores()
-	var batch cardBatch
-	for !rest.isEmpty() {
-		for _, run := range batch.takeDirty(&rest, h.old.starts) {
-			if revisits {
-				h.cycle.revisit.add(run)
-			}
-			for ref, class := range h.objectsIn(run, markedOnly) {
-				for start, end := range h.slotsOf(ref, class, run) {
-					if class.Shape == meta.ObjectArray {
-						w.push(start, end)
-					} else {
-						w.work.top = w.condemned.pushSlots(w.work.top, start, end)
-					}
-				}
-			}
-		}
-	}
 }
 
 func (w *worker) pushRoots() {
