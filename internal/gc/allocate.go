@@ -78,6 +78,7 @@ func (h *Heap) claimObject(bytes int) block {
 	}
 	h.charge(bytes, h.pacer.perOldByte)
 	b := h.old.claimObject(bytes)
+	h.promisedBytes = 0
 	h.fitEden()
 	return b
 }
@@ -91,7 +92,7 @@ func (h *Heap) fits(bytes int) bool {
 		return bytes <= h.eden.free()
 	}
 	limit := h.policy.oldLimit
-	if h.cycle.phase != resting {
+	if h.cycle.phase != resting || bytes == h.promisedBytes {
 		limit = h.policy.maxBytes
 	} else if h.isIncremental() {
 		limit = h.policy.cycleTrigger

@@ -70,7 +70,8 @@ func (b *cardBatch) takeDirty(s *span, starts objectStarts) []span {
 type cardSet struct {
 	bits    mem.Addr
 	summary []uint64
-	lowest  atomic.Int64 // no earlier word of the summary has a bit set
+	next    int // word of the summary. Going round lets a busy card gather changes while it waits its turn.
+	laps    int
 }
 
 const (
@@ -100,17 +101,17 @@ func (c *cardSet) add(s span) {
 		*c.word(index) |= (1<<((end-at)/cardBytes) - 1) << (at / cardBytes % 64)
 		at = end
 	}
-	if c.lowest.Load() != 0 {
-		c.lowest.Store(0)
-	}
 }
 
-// take removes and returns the lowest cards.
+// take removes and returns the next cards, and none only if the set is empty.
 func (c *cardSet) take(b *cardBatch, starts objectStarts) []span {
-	i := int(c.lowest.Load())
-	for b.count = 0; !b.isFull() && i < len(c.summary); {
+	b.count = 0
+	for passed := 0; !b.isFull() && passed < len(c.summary); {
+		i := c.next
 		if c.summary[i] == 0 {
-			i++
+			if passed, c.next = passed+1, i+1; c.next == len(c.summary) {
+				c.next, c.laps = 0, c.laps+1
+			}
 			continue
 		}
 		index := mem.Addr(i*64 + bits.TrailingZeros64(c.summary[i]))
@@ -123,7 +124,6 @@ func (c *cardSet) take(b *cardBatch, starts objectStarts) []span {
 		start := index*cardSetWordBytes + mem.Addr(first)*cardBytes
 		b.add(span{start, start + mem.Addr(count)*cardBytes}, starts)
 	}
-	c.lowest.Store(int64(i))
 	return b.runs[:b.count]
 }
 

@@ -3,6 +3,8 @@ package gc
 import (
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"dewar/internal/meta"
 	"dewar/internal/object"
 )
@@ -32,7 +34,8 @@ func (h *Heap) Collect(kind Kind, cause string, wantedBytes int) bool {
 	h.mu.Lock()
 	defer h.resume()
 	h.policy.idle = kind == Idle || h.policy.idle && kind == Young && wantedBytes == 0
-	r := request{cause: cause, wantedBytes: wantedBytes, wantsCycle: kind == Soon || kind == Idle, began: began}
+	r := request{cause: cause, wantedBytes: wantedBytes, wantsCycle: kind == Soon || kind == Idle}
+	r.restart(began)
 	if wantedBytes > h.policy.maxBytes {
 		kind = LastResort // hopeless, but soft references must be cleared before the error
 	}
@@ -54,10 +57,19 @@ func (h *Heap) Collect(kind Kind, cause string, wantedBytes int) bool {
 
 // request is why the world was stopped.
 type request struct {
-	cause       string
-	wantedBytes int
-	wantsCycle  bool
-	began       time.Duration
+	cause              string
+	wantedBytes        int
+	wantsCycle         bool
+	began, threadBegan time.Duration // of the present pause
+}
+
+func (r *request) restart(now time.Duration) { r.began, r.threadBegan = now, threadTime() }
+
+// threadTime is what the policy goes by. On a busy machine a pause is long for reasons that no size would change.
+func threadTime() time.Duration {
+	var now unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &now) // fails only on a bad pointer
+	return time.Duration(now.Nano())
 }
 
 func (h *Heap) startsYoung(kind Kind) bool {
@@ -93,17 +105,22 @@ func (h *Heap) hasRoom(wantedBytes int) bool {
 	if wantedBytes == 0 {
 		return true
 	}
-	return h.fits(wantedBytes) && h.room() >= h.policy.maxBytes/slackFraction
+	if !h.fits(wantedBytes) || h.room() < h.policy.maxBytes/slackFraction {
+		return false
+	}
+	h.promisedBytes = wantedBytes
+	return true
 }
 
 // pause is one collection, with everything that the kinds share.
 func (h *Heap) pause(kind Kind, r *request) {
+	h.promisedBytes = 0
 	h.retireTLABs()
 	h.roots.gather(h.runtime)
 	h.admitFresh()
 	if h.config.Verify {
 		h.verify("before")
-		r.began = h.now()
+		r.restart(h.now())
 	}
 	h.crew.begin(h.config.Threads)
 	event := Collection{Number: h.Collections(), Kind: kind, Cause: r.cause, BytesBefore: h.usedBytes()}
@@ -114,7 +131,7 @@ func (h *Heap) pause(kind Kind, r *request) {
 	} else {
 		occupied := h.old.occupied()
 		h.collectFull(kind)
-		h.policy.afterFull(r.began, h.now()-r.began, h.old.used(), occupied, r.wantedBytes)
+		h.policy.afterFull(r.began, threadTime()-r.threadBegan, h.old.used(), occupied, r.wantedBytes)
 		h.old.trim(h.policy.keptOldBytes())
 	}
 	h.roots.writeBack()
@@ -130,14 +147,14 @@ func (h *Heap) pause(kind Kind, r *request) {
 	}
 	Collected.Emit(event)
 	h.collections.Add(1)
-	r.began = h.now()
+	r.restart(h.now())
 	h.policy.lastPauseEnd = r.began
 }
 
 func (h *Heap) pauseYoung(r *request) Step {
-	edenBytes, fixed := h.eden.used(), h.now()-r.began
+	edenBytes, fixed := h.eden.used(), threadTime()-r.threadBegan
 	survived := h.collectYoung()
-	h.policy.afterYoung(r.began, h.now()-r.began, fixed, edenBytes, survived)
+	h.policy.afterYoung(r.began, threadTime()-r.threadBegan, fixed, edenBytes, survived)
 	if h.cycle.phase != resting {
 		return h.step(r.began)
 	}
@@ -176,5 +193,6 @@ func (h *Heap) planPace() {
 	if h.cycle.phase != resting {
 		room := h.room() + h.old.holeBytes - h.policy.reserveBytes()
 		h.pacer.plan(room, h.policy.cycleTimeLeft(h.now()-h.cycle.began, h.old.occupied()), h.policy.promotedShare)
+		h.pacer.stretch(h.policy.eden(), h.policy.goal.fillTimeFor(h.cycle.lag))
 	}
 }

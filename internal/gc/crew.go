@@ -67,7 +67,7 @@ func (c *crew) recruit(leader *worker) {
 	}
 	for i := range wanted {
 		if c.helpers[i] == nil {
-			stacks, err := mem.Map(2 * leader.heap.stackBytes())
+			stacks, err := mem.Map(leader.heap.stackBytes())
 			if err != nil {
 				c.limit = i + 1
 				return

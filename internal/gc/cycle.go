@@ -33,6 +33,8 @@ type cycle struct {
 	// caughtUp: the background has run out of work, so the next pause is worth a step.
 	caughtUp bool
 	retries  int // of the present step
+	// lag counts the pauses before which the background had been round the cards, and yet not caught up.
+	lag, lapsSeen int
 
 	checked      int      // found references, by forgetReached
 	marked       span     // the old space when marking ended
@@ -46,7 +48,7 @@ type cycle struct {
 
 func (h *Heap) enter(next phase) {
 	c := &h.cycle
-	c.phase, c.caughtUp, c.retries, c.checked, c.cursor = next, false, 0, 0, h.old.start
+	c.phase, c.caughtUp, c.retries, c.lag, c.checked, c.cursor = next, false, 0, 0, 0, h.old.start
 }
 
 // adopt makes objects that have just entered the old space count as alive in this cycle.
@@ -69,7 +71,7 @@ func (h *Heap) beginCycle() {
 	h.enter(marking)
 	c.began, c.before, c.adoptedBytes = h.now(), h.measure(), 0
 	c.enteredBefore = h.old.enteredBytes
-	h.marker.begin(Full, refsBetween(h.old.start, h.old.reservedEnd))
+	h.marker.begin(Full, refsBetween(h.old.start, h.old.top))
 	h.finishMarking(func() bool { return true })
 }
 
@@ -87,7 +89,12 @@ func (h *Heap) finishMarking(stop func() bool) bool {
 // step is what a pause does for the cycle after its young collection.
 func (h *Heap) step(pauseBegan time.Duration) Step {
 	c := &h.cycle
+	lapped := c.revisit.laps != c.lapsSeen
+	defer func() { c.lapsSeen = c.revisit.laps }()
 	if !c.caughtUp {
+		if lapped && c.phase.followsStores() {
+			c.lag++
+		}
 		return NoStep
 	}
 	deadline := h.policy.goal.stepDeadline(pauseBegan, h.now(), c.retries)
@@ -98,7 +105,7 @@ func (h *Heap) step(pauseBegan time.Duration) Step {
 		return Remark
 	}
 	if c.retries++; h.evacuation.step(deadline) {
-		c.retries = 0
+		c.retries, c.lag = 0, c.lag/2
 	} else {
 		c.caughtUp = false
 	}

@@ -198,6 +198,32 @@ func TestLargeArraysComeAndGoWithoutAFullCollection(t *testing.T) {
 	}
 }
 
+func TestRoomThatCollectHasPromisedOutlastsTheCycle(t *testing.T) {
+	vm := steppedVM(t, Config{})
+	vm.markOldSpace()
+	if !vm.Collect(Young, "test", 30*mib) {
+		t.Fatal("there should be room")
+	}
+	vm.catchUp()
+	if at, _ := vm.Allocate(nil, 30*mib); at == 0 || vm.InCycle() {
+		t.Fatalf("allocated at %#x; in a cycle: %v", at, vm.InCycle())
+	}
+}
+
+func TestManyDirtyCardsBringAPauseForward(t *testing.T) {
+	vm := newVM(t, Config{MaxBytes: 64 * mib, Strategy: ShortPauses, PauseGoal: 100 * time.Microsecond})
+	vm.background.started = true
+	vm.stack[0] = vm.new(vm.refs, mib)
+	vm.collect(Full)
+	vm.new(vm.bytes, 400*kib)
+	if vm.hasManyDirtyCards() {
+		t.Error("no card is dirty yet")
+	}
+	if vm.stack[0].Element(0).Written(mib); !vm.hasManyDirtyCards() {
+		t.Error("every card is dirty")
+	}
+}
+
 func TestVerifierChecksMarksAndRememberedSets(t *testing.T) {
 	for want, damage := range map[string]func(vm *fakeVM){
 		"was not marked": func(vm *fakeVM) {

@@ -77,6 +77,12 @@ func (g *pauseGoal) stepDeadline(pauseBegan, now time.Duration, retries int) tim
 	return max(pauseBegan+share(g.pause, stepGoalShare), now+max(g.pause/8, 10*time.Microsecond)<<(retries/2))
 }
 
+// fillTimeFor holds back a program that dirties cards faster than a cycle revisits them, which could never end otherwise.
+func (g *pauseGoal) fillTimeFor(lag int) time.Duration {
+	const tolerated, most = 2, 8
+	return g.pause * time.Duration(min(max(lag-tolerated, 0), most))
+}
+
 // stepInterval is the time that the program gets between pauses that a cycle asks for.
 func (g *pauseGoal) stepInterval(urgent bool) time.Duration {
 	if urgent {

@@ -42,6 +42,7 @@ type Heap struct {
 	// Between collections, from holds the survivors and to is empty.
 	eden, from, to   space
 	retiredEdenBytes int
+	promisedBytes    int // to the caller of Collect, whatever the background decides before it allocates
 
 	// What follows belongs to a pause, or between pauses to the background thread.
 	crew       crew
@@ -138,19 +139,23 @@ func (h *Heap) placeTables(at mem.Addr) (end mem.Addr) {
 	}
 	h.handles.weakStart = table(maxWeakHandles * object.RefBytes)
 	h.handles.weakTop = h.handles.weakStart
-	h.copier = h.newWorker(table(2 * h.stackBytes()))
-	h.marker = marker{worker: h.newWorker(table(2 * h.stackBytes())), shaded: stackAt(table(h.stackBytes()))}
+	h.copier = h.newWorker(table(h.stackBytes()))
+	h.marker = marker{worker: h.newWorker(table(h.stackBytes())), shaded: stackAt(table(spareStackBytes + h.policy.maxEdenBytes))}
 	h.crew.pool = stackAt(table(maxSharedEntries * entryBytes * h.config.Threads))
 	return at
 }
 
-// stackBytes holds an entry for each slot that there can be, with room for those that a cycle pushes again.
-func (h *Heap) stackBytes() int {
-	return 2 * (h.policy.maxBytes + mem.Roots.Capacity()) / object.RefBytes * entryBytes
-}
+// spareStackBytes is for the entries of slots outside the heap, which are pushed beside those of its own.
+const spareStackBytes = 512 * mib
+
+// workBytes holds an entry for each slot that there can be.
+func (h *Heap) workBytes() int { return h.policy.maxBytes/object.RefBytes*entryBytes + spareStackBytes }
+
+// stackBytes is for a worker's work list and its found references, each of which is far larger than a slot.
+func (h *Heap) stackBytes() int { return h.workBytes() + h.workBytes()/2 }
 
 func (h *Heap) newWorker(stacks mem.Addr) *worker {
-	return &worker{heap: h, youngStart: h.youngStart(), work: stackAt(stacks), found: stackAt(stacks + mem.Addr(h.stackBytes()))}
+	return &worker{heap: h, youngStart: h.youngStart(), work: stackAt(stacks), found: stackAt(stacks + mem.Addr(h.workBytes()))}
 }
 
 // discardScratch gives back the pages that past collections have worked in.
@@ -163,7 +168,7 @@ func (h *Heap) discardScratch() {
 	mem.Discard(h.live.destinations, cardCount*object.RefBytes)
 	for _, w := range workers {
 		if w != nil {
-			mem.Discard(w.work.bottom, 2*h.stackBytes())
+			mem.Discard(w.work.bottom, h.stackBytes())
 		}
 	}
 }

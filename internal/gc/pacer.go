@@ -28,6 +28,11 @@ func (p *pacer) plan(roomBytes int, remaining time.Duration, promotedShare float
 	p.perEdenByte = p.perOldByte * promotedShare
 }
 
+// stretch makes eden last for at least some time.
+func (p *pacer) stretch(edenBytes int, fillTime time.Duration) {
+	p.perEdenByte = max(p.perEdenByte, float64(fillTime)/float64(edenBytes))
+}
+
 func (p *pacer) stop() {
 	p.perOldByte, p.perEdenByte, p.paidUntil = 0, 0, 0
 	p.inDebt.Store(false)

@@ -20,7 +20,7 @@ const (
 	minYoungShare       = 0.01
 	// Doubling eden also waits until pauses that a larger one would have saved have cost growthPrice for each MiB,
 	// which is a few times the cost of first touching it. So a short run never pays for memory that it cannot win back.
-	growthPrice = time.Millisecond
+	growthPrice = 2 * time.Millisecond
 	// leastAvoidable is the share of any pause that goes on roots and on objects that die in the old space.
 	leastAvoidable = 0.3
 	// Eden halves after calmCollections in a row that each cost under a calmFactor-th of what is tolerated.

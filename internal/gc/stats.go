@@ -92,6 +92,13 @@ func usageOf(used, capacity int) Usage {
 	return Usage{used, mem.AlignUp(used, mem.PageBytes), capacity}
 }
 
+// InCycle reports whether an incremental cycle is under way.
+func (h *Heap) InCycle() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.cycle.phase != resting
+}
+
 // IsCompact reports whether the last collection was a full one.
 func (h *Heap) IsCompact() bool {
 	h.mu.Lock()

@@ -21,9 +21,9 @@ func (h *Heap) collectYoung() survival {
 	w.survival, w.dirtyCards = survival{}, 0
 	h.to.end = h.to.start + mem.Addr(h.policy.survivorBytes())
 
-	began := h.now()
+	began := threadTime()
 	h.pushDirtyCards()
-	h.policy.goal.afterCards(h.now()-began, w.dirtyCards)
+	h.policy.goal.afterCards(threadTime()-began, w.dirtyCards)
 	w.pushRoots()
 	s.drain()
 	h.references.process(w, s)

@@ -9,6 +9,7 @@ type Collector struct {
 	MaxPauseMillis             int
 	Threads, ConcurrentThreads int // zero leaves the choice to the VM
 	DynamicThreads             bool
+	ExplicitIsConcurrent       bool
 	Stress                     bool
 
 	MaxRAMBytes                                     uint64

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 	"sync/atomic"
+	"time"
 
 	"dewar/internal/classfile"
 	"dewar/internal/gc"
@@ -34,7 +35,7 @@ func (t *Thread) claim(bytes int) (at mem.Addr, staleBytes int) {
 		return tlab.Top - mem.Addr(bytes), 0
 	}
 	if delay := Heap.Delay(bytes); delay > 0 {
-		t.Blocking(func() { host.FutexWait(&neverWoken, 0, delay) })
+		t.doze(delay)
 	}
 	if at, staleBytes = Heap.Allocate(tlab, bytes); at != 0 {
 		return at, staleBytes
@@ -59,9 +60,31 @@ func (t *Thread) claim(bytes int) (at mem.Addr, staleBytes int) {
 // neverWoken is a futex to sleep on, since Go's own sleep is never shorter than a millisecond.
 var neverWoken uint32
 
+func (t *Thread) doze(d time.Duration) { t.Blocking(func() { host.FutexWait(&neverWoken, 0, d) }) }
+
 // Collect runs a collection.
 func (t *Thread) Collect(kind gc.Kind, cause string) {
 	t.StopTheWorld("Collect", func() { collect(kind, cause, 0) })
+}
+
+// CollectOnRequest is System.gc.
+func (t *Thread) CollectOnRequest() {
+	const cause = "System.gc()"
+	switch flags := &Options.Collector; {
+	case Options.DisableExplicitGC:
+	case flags.ExplicitIsConcurrent || flags.UseZ || flags.UseShenandoah:
+		t.awaitCycle() // one that is under way keeps what has died since it began
+		t.Collect(gc.Soon, cause)
+		t.awaitCycle()
+	default:
+		t.Collect(gc.Full, cause)
+	}
+}
+
+func (t *Thread) awaitCycle() {
+	for ended := Heap.Stats().Cycles.Count; Heap.InCycle() && Heap.Stats().Cycles.Count == ended; {
+		t.doze(time.Millisecond)
+	}
 }
 
 var stressChances atomic.Int64

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"dewar/internal/classfile"
-	"dewar/internal/gc"
 	"dewar/internal/object"
 	"dewar/internal/options"
 	"dewar/internal/vm"
@@ -33,9 +32,7 @@ func systemNative(name string) vm.Native {
 		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Long(int64(vm.Heap.Max())) }
 	case "gc":
 		return action(func(t *vm.Thread, _ []vm.Value) {
-			if !vm.Options.DisableExplicitGC {
-				t.Collect(gc.Full, "System.gc()")
-			}
+			t.CollectOnRequest()
 		})
 	case "beforeHalt":
 		return nothing
