@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
 )
@@ -33,6 +34,7 @@ func (h *Heap) Collect(kind Kind, cause string, wantedBytes int) bool {
 	h.background.hold()
 	h.mu.Lock()
 	defer h.resume()
+	h.movedOld = span{mem.HeapEnd, 0}
 	h.policy.idle = kind == Idle || h.policy.idle && kind == Young && wantedBytes == 0
 	r := request{cause: cause, wantedBytes: wantedBytes, wantsCycle: kind == Soon || kind == Idle}
 	r.restart(began)
@@ -186,6 +188,7 @@ func (h *Heap) resizeYoung() {
 		h.discardScratch()
 	}
 	h.eden.trim(keep)
+	h.from.trim(keep / survivorRatio)
 	h.to.trim(keep / survivorRatio)
 }
 

@@ -167,7 +167,6 @@ func (e *evacuation) step(deadline time.Duration) bool {
 	}
 	clear(e.chosen[e.unmoved:])
 	e.chosen = e.chosen[:e.unmoved]
-	h.oldMoves.Add(1)
 	return true
 }
 
@@ -203,6 +202,7 @@ func (e *evacuation) move(region span) bool {
 	}
 	h.retirePromoted(&w.promoted)
 	h.live.unmark(own)
+	h.movedOld = span{min(h.movedOld.start, region.start), max(h.movedOld.end, region.end)}
 	if own.end > region.end && !e.isChosen(region.end) {
 		h.sweepNow(span{region.end, cardEnd(own.end)})
 	}

@@ -59,7 +59,7 @@ func (h *Heap) collectFull(kind Kind) {
 	h.old.truncate(top, h.config.Poison)
 	h.old.untouched = max(h.old.untouched, top)
 	h.emptyYoung()
-	h.oldMoves.Add(1)
+	h.movedOld = everywhere()
 }
 
 // occupied returns the spaces that hold objects, from the oldest.

@@ -55,15 +55,16 @@ type Heap struct {
 	survey     survey
 	sweeper    sweeper
 	evacuation evacuation
+	movedOld   span // covers the old objects that the last Collect has moved
 	verified   liveMap
 
 	background background
 	references references
 	handles    handles
 
-	born                  time.Time
-	collections, oldMoves atomic.Uint64
-	stats                 Stats
+	born        time.Time
+	collections atomic.Uint64
+	stats       Stats
 }
 
 // New maps the heap, which costs memory only as it is used.
@@ -181,8 +182,14 @@ func (h *Heap) youngStart() mem.Addr { return h.old.reservedEnd }
 // IsYoung reports whether every collection may move an object.
 func (h *Heap) IsYoung(ref object.Ref) bool { return ref.Addr() >= h.youngStart() }
 
-// OldMoves counts the pauses that may have moved other objects too.
-func (h *Heap) OldMoves() uint64 { return h.oldMoves.Load() }
+// MovedOld returns a test of whether the last Collect may have moved an old object from a place, or nil if it moved none.
+func (h *Heap) MovedOld() func(object.Ref) bool {
+	moved := h.movedOld
+	if moved.isEmpty() {
+		return nil
+	}
+	return func(ref object.Ref) bool { return moved.start <= ref.Addr() && ref.Addr() < moved.end }
+}
 
 func (h *Heap) usedBytes() int { return h.old.occupied() + h.from.used() + h.eden.used() }
 

@@ -133,7 +133,7 @@ func (p *policy) survivorBytes() int {
 // survival is what a young collection found alive, and the part of that which it kept young.
 type survival struct{ alive, kept ageTable }
 
-func (s *survival) add(other survival) {
+func (s *survival) addSurvival(other survival) {
 	for age := range s.alive {
 		s.alive[age] += other.alive[age]
 		s.kept[age] += other.kept[age]

@@ -122,7 +122,7 @@ func (w *worker) absorb(helper *worker) {
 	helper.work.give(&w.work, helper.work.len())
 	helper.found.give(&w.found, helper.found.len())
 	w.keptSoft, helper.keptSoft = w.keptSoft || helper.keptSoft, false
-	w.survival.add(helper.survival)
+	w.addSurvival(helper.survival)
 	w.dirtyCards += helper.dirtyCards
 	helper.survival, helper.dirtyCards = survival{}, 0
 }

@@ -165,6 +165,7 @@ const (
 	// The weight of a class estimates its bytes, in Go's heap and in mem.Meta.
 	classWeight, classFileByteWeight = 2 << 10, 4
 	leastWeightGrowth                = 24 << 20
+	heapBytesPerWeight               = 4
 )
 
 // weigh accounts for a class file that is about to be defined in the cohort, and collects if that is due.
@@ -177,7 +178,7 @@ func (t *Thread) weigh(k *cohort, fileBytes int) {
 	k.weight += weight
 	pressure.weight, pressure.heaviest = pressure.weight+weight, max(pressure.heaviest, k.weight)
 	// A collection takes time in proportion to the heap, so a large heap waits for more.
-	due := pressure.weight-pressure.heaviest > pressure.liveWeight+max(2*pressure.liveWeight, heapBytes, leastWeightGrowth)
+	due := pressure.weight-pressure.heaviest > pressure.liveWeight+max(2*pressure.liveWeight, heapBytes/heapBytesPerWeight, leastWeightGrowth)
 	short := metadata > (pressure.liveMetadata+mem.Meta.Capacity())/2
 	if due || short {
 		pressure.liveWeight, pressure.liveMetadata = pressure.weight, metadata // so that other threads do not collect too

@@ -133,20 +133,25 @@ func putQueues(r object.Ref, q queues) {
 }
 
 // rekeyMonitors follows the objects that a collection has moved.
-func rekeyMonitors(full bool) {
+func rekeyMonitors() {
 	var moved []monitorTable
-	take := func(table *monitorTable) {
-		if len(*table) != 0 {
-			moved = append(moved, *table)
-		}
-		*table = nil
-	}
+	movedOld, old := Heap.MovedOld(), monitorTable{}
 	for i := range shards {
-		if take(&shards[i].young); full {
-			take(&shards[i].old)
+		shard := &shards[i]
+		if len(shard.young) != 0 {
+			moved = append(moved, shard.young)
+		}
+		if shard.young = nil; movedOld == nil {
+			continue
+		}
+		for from, q := range shard.old {
+			if movedOld(from) && q.any().monitor.Ref() != from {
+				old[from] = q
+				delete(shard.old, from)
+			}
 		}
 	}
-	for _, table := range moved {
+	for _, table := range append(moved, old) {
 		for from, q := range table {
 			to := q.any().monitor.Ref()
 			*stubs.WaiterCount(from) -= q.waiterCount

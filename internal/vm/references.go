@@ -11,9 +11,8 @@ var referencesPending event
 
 // collect runs with the world stopped.
 func collect(kind gc.Kind, cause string, wantedBytes int) bool {
-	oldMoves := Heap.OldMoves()
 	madeRoom := Heap.Collect(kind, cause, wantedBytes)
-	rekeyMonitors(Heap.OldMoves() != oldMoves)
+	rekeyMonitors()
 	if kind != gc.Young && Heap.IsCompact() {
 		recountFrozenCode()
 	}
