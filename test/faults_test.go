@@ -36,7 +36,8 @@ func (f fault) build(t *testing.T) string {
 	if count := strings.Count(string(source), f.old); count != 1 {
 		t.Fatalf("%s has %q %d times; update testdata/faults.txtar", f.file, f.old, count)
 	}
-	dir := t.TempDir()
+	dir := filepath.Join(workDir, f.name)
+	must(t, os.MkdirAll(dir, 0o755))
 	changed, overlay, executable := filepath.Join(dir, "changed.go"), filepath.Join(dir, "overlay.json"), filepath.Join(dir, "dewar")
 	must(t, os.WriteFile(changed, []byte(strings.Replace(string(source), f.old, f.planted, 1)), 0o644))
 	replacements, err := json.Marshal(map[string]any{"Replace": map[string]string{f.file: changed}})
@@ -60,8 +61,7 @@ func TestPlantedFaults(t *testing.T) {
 	}
 	for b := range randomBatches(t) {
 		want := b.onHotSpot(t)
-		for _, r := range routes {
-			r = r.variation(b.number)
+		for _, r := range slices.Backward(b.routes()) { // most faults are in C2
 			var sound map[string]result
 			hidden = slices.DeleteFunc(hidden, func(f fault) bool {
 				differing := b.differing(b.onDewar(t, faulty[f.name], r), want)

@@ -14,9 +14,10 @@ import (
 )
 
 var (
-	firstSeed = flag.Int("seed", 0, "seed of the first random program")
-	seedCount = flag.Int("seeds", 120, "number of random programs")
-	shrinks   = flag.Int("shrink", 1, "shrink so many failing random programs of each batch")
+	firstSeed  = flag.Int("seed", 0, "seed of the first random program")
+	seedCount  = flag.Int("seeds", 120, "number of random programs")
+	routeCount = flag.Int("routes", len(routes), "number of routes for each batch of random programs; they take turns")
+	shrinks    = flag.Int("shrink", 1, "shrink so many failing random programs of each batch")
 )
 
 const batchSize = 500
@@ -57,8 +58,7 @@ func TestRandom(t *testing.T) {
 			}
 		}
 		var failed []string
-		for _, r := range routes {
-			r = r.variation(b.number)
+		for _, r := range b.routes() {
 			got := b.onDewar(t, dewar(t), r)
 			for name, result := range got {
 				if ran[r.name]++; want[name].isValid() && r.sign.MatchString(result.log) {

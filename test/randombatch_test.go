@@ -102,28 +102,34 @@ type route struct {
 // storedRoute runs on code that a training run with only tame rounds has left.
 const storedRoute = "stored"
 
+// Routes through C2 alternate with the others, so that any two in turn have one.
 var routes = []route{
 	{mode{"interpreter", "-Xint"}, regexp.MustCompile(`^$`), false},
-	{mode{"tier1", "-XX:TieredStopAtLevel=1"}, regexp.MustCompile(` 1 +Random.*\)\n`), false},
-	{mode{"tier2", "-XX:TieredStopAtLevel=2"}, regexp.MustCompile(` [12] +Random.*\)\n`), false},
-	{mode{"tier3", "-XX:TieredStopAtLevel=3"}, regexp.MustCompile(` 3 +Random.*\)\n`), false},
-	{mode{"tier4", "-XX:Tier4InvocationThreshold=36 -XX:CompileThreshold=36 -XX:Tier4BackEdgeThreshold=199 -XX:+VerifyIR"}, regexp.MustCompile(` 4 +Random.*\)\n`), true},
 	{mode{"osr", "-XX:Tier4BackEdgeThreshold=29 -XX:Tier4InvocationThreshold=1000000 -XX:CompileThreshold=1000000"}, regexp.MustCompile(` 4 +Random\S+ @.*\)\n`), true},
+	{mode{"tier1", "-XX:TieredStopAtLevel=1"}, regexp.MustCompile(` 1 +Random.*\)\n`), false},
+	{mode{"tier4", "-XX:Tier4InvocationThreshold=36 -XX:CompileThreshold=36 -XX:Tier4BackEdgeThreshold=199"}, regexp.MustCompile(` 4 +Random.*\)\n`), true},
+	{mode{"tier2", "-XX:TieredStopAtLevel=2"}, regexp.MustCompile(` [12] +Random.*\)\n`), false},
 	{mode{"deopt", "-XX:Tier4InvocationThreshold=48 -XX:Tier4BackEdgeThreshold=97 -XX:C2Only=Random* -XX:+StressDeopt -XX:StressGC=211"}, regexp.MustCompile(`made not entrant`), false},
+	{mode{"tier3", "-XX:TieredStopAtLevel=3"}, regexp.MustCompile(` 3 +Random.*\)\n`), false},
 	{mode{storedRoute, "-XX:AOTMode=on"}, regexp.MustCompile(`from the cache`), false},
 }
 
-// variations change from batch to batch.
+// variations change from batch to batch. Their number and that of the routes have no common factor.
 var variations = []string{
-	"", "-XX:UseAVX=2", "-XX:-TieredCompilation", "-XX:LoopStripMiningIter=2",
-	"", "-XX:UseAVX=1", "-XX:-RangeCheckElimination -XX:-UseLoopPredicate", "-XX:MaxInlineSize=200 -XX:FreqInlineSize=1000",
+	"-XX:+VerifyIR", "-XX:UseAVX=2", "-XX:-TieredCompilation", "-XX:LoopStripMiningIter=2", "-XX:UseAVX=1",
+	"-XX:-RangeCheckElimination -XX:-UseLoopPredicate", "-XX:MaxInlineSize=200 -XX:FreqInlineSize=1000",
 }
 
-func (r route) variation(n int) route {
-	if r.varied {
-		r.flags += " " + variations[n%len(variations)]
+// routes returns those whose turn it is.
+func (b *batch) routes() (chosen []route) {
+	for i := range *routeCount {
+		r := routes[(b.number**routeCount+i)%len(routes)]
+		if r.varied {
+			r.flags += " " + variations[b.number%len(variations)]
+		}
+		chosen = append(chosen, r)
 	}
-	return r
+	return chosen
 }
 
 func (b *batch) onDewar(t *testing.T, vm string, r route) map[string]result {
