@@ -60,17 +60,19 @@ func TestPlantedFaults(t *testing.T) {
 		}
 	}
 	for b := range randomBatches(t) {
+		b.restarts = 0
 		want := b.onHotSpot(t)
 		for _, r := range slices.Backward(b.routes()) { // most faults are in C2
 			var sound map[string]result
 			hidden = slices.DeleteFunc(hidden, func(f fault) bool {
-				differing := b.differing(b.onDewar(t, faulty[f.name], r), want)
+				got := b.onDewar(t, faulty[f.name], r)
+				differing := b.differing(got, want)
 				if len(differing) > 0 && sound == nil {
 					sound = b.onDewar(t, dewar(t), r)
 				}
 				differing = slices.DeleteFunc(differing, func(name string) bool { return sound[name].checksum != want[name].checksum })
 				if len(differing) > 0 {
-					t.Logf("%s: caught on the route %s by %d of %d programs, such as %s", f.name, r.name, len(differing), len(b.names), differing[0])
+					t.Logf("%s: caught on the route %s by %d programs; %s gave %.60q", f.name, r.name, len(differing), differing[0], got[differing[0]].checksum)
 				}
 				return len(differing) > 0
 			})

@@ -19,11 +19,12 @@ type batch struct {
 	dir      string
 	programs map[string]randomjava.Program // by class name
 	names    []string                      // of those that javac has accepted
+	restarts int                           // after crashes and hangs, in one run
 	refusal  error                         // of the others
 }
 
 func newBatch(t *testing.T, dir string, programs map[string]randomjava.Program) *batch {
-	b := &batch{dir: dir, programs: programs, names: slices.Sorted(maps.Keys(programs))}
+	b := &batch{dir: dir, restarts: 7, programs: programs, names: slices.Sorted(maps.Keys(programs))}
 	must(t, os.MkdirAll(dir, 0o755))
 	must(t, os.WriteFile(filepath.Join(dir, "Driver.java"), []byte(randomjava.Driver), 0o644))
 	for name, p := range programs {
@@ -56,11 +57,10 @@ type result struct {
 
 func (r result) isValid() bool { return r.checksum != "" && !strings.Contains(r.checksum, " ") }
 
-// run starts the VM again after a program in which it crashes or hangs, but not for ever.
+// run starts the VM again after a program in which it crashes or hangs.
 func (b *batch) run(t *testing.T, vm, flags string) map[string]result {
-	const mostStarts = 8
 	results := map[string]result{}
-	for starts := 0; len(results) < len(b.names) && starts < mostStarts; starts++ {
+	for starts := 0; len(results) < len(b.names) && starts <= b.restarts; starts++ {
 		left := b.names[len(results):]
 		out, err := tryAt(t, t.TempDir(), vm, flags, append([]string{"-cp", b.dir, "Driver"}, left...)...)
 		log, fault := "", ""

@@ -1,6 +1,7 @@
 import java.lang.invoke.*;
 import java.nio.*;
 import java.util.*;
+import java.util.concurrent.FutureTask;
 import java.util.function.*;
 import java.util.zip.CRC32;
 
@@ -149,6 +150,33 @@ public abstract class Driver {
         }
     }
 
+    /** Puts the first instance of a class in a static field. No branch of the program goes a new way, so no guess fails. */
+    static void introduce(int when, Class<?> late, String field) { if (round == when) instantiate(late, field); }
+
+    static void instantiate(Class<?> late, String field) {
+        try {
+            late.getEnclosingClass().getDeclaredField(field).set(null, late.getDeclaredConstructor(int.class).newInstance(round));
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    static int agedIn;
+
+    /** In a few rounds, makes every object old and returns a young one. */
+    static Node age() { return round % 256 == 100 && agedIn != round ? collectAll() : NodeStatic; }
+
+    static Node collectAll() {
+        agedIn = round;
+        System.gc();
+        return new Left(round);
+    }
+
+    /** In those rounds, gives -XX:StressGC many chances. */
+    static void churn() { if (agedIn == round) makeGarbage(); }
+
+    static void makeGarbage() { for (int i = 0; i < 100; i++) java.lang.reflect.Array.newInstance(int.class, 1, 1, 1); }
+
     static int sum(int... terms) {
         int total = 0;
         for (int term : terms) total = 3 * total + term;
@@ -217,6 +245,7 @@ public abstract class Driver {
 
     void run() {
         round = pauses = 0;
+        agedIn = -1;
         renew();
         renewBuffers();
         for (Object[] arrays : new Object[][] {byteArrays, shortArrays, charArrays, intArrays, longArrays, floatArrays, doubleArrays, ObjectArrays}) refill(arrays);
@@ -234,9 +263,30 @@ public abstract class Driver {
         renew();
     }
 
+    static volatile String running;
+
+    /** Ends a VM that spins in one program. It goes by processor time, since the machine may be busy. */
+    static void watch() throws InterruptedException {
+        for (String seen = null; ; Thread.sleep(2000)) {
+            if (seen == running) {
+                for (long start = processorSeconds(); seen == running; Thread.sleep(200)) {
+                    if (processorSeconds() - start > 5) Runtime.getRuntime().halt(124);
+                }
+            }
+            seen = running;
+        }
+    }
+
+    static long processorSeconds() { return ProcessHandle.current().info().totalCpuDuration().get().toSeconds(); }
+
     public static void main(String[] names) {
         training = Boolean.getBoolean("training");
+        Thread watchdog = new Thread(new FutureTask<>(() -> { watch(); return null; }));
+        watchdog.setDaemon(true);
+        running = "";
+        watchdog.start();
         for (String name : names) {
+            running = name;
             String result;
             try {
                 ((Driver) Class.forName(name).getConstructor().newInstance()).run();
