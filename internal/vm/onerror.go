@@ -30,7 +30,7 @@ func (t *Thread) reportOutOfMemory(message string) {
 	}
 	if Options.ExitOnOutOfMemoryError {
 		fmt.Println("Terminating due to " + problem)
-		Exit(3)
+		t.Blocking(func() { Exit(3) })
 	}
 }
 

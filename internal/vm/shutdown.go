@@ -16,6 +16,7 @@ func destroy(stack host.Stack, status int) {
 			t.await(&world.userEnded, host.Forever)
 		}
 		t.Try(func() { shutDown.Call(t) })
+		t.Blocking(func() { Exit(status) })
 	}
 	Exit(status)
 }
@@ -25,7 +26,7 @@ func (t *Thread) otherUsers() (exist bool) {
 	return exist
 }
 
-// Exit saves the warm cache and ends the process.
+// Exit saves the warm cache and ends the process. A Java thread must be Blocking, since a daemon may stop the world meanwhile.
 func Exit(status int) {
 	if Options.PrintCrossings {
 		printCrossings()
