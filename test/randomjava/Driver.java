@@ -268,7 +268,7 @@ public abstract class Driver {
     /** Ends a VM that spins in one program. It goes by processor time, since the machine may be busy. */
     static void watch() throws InterruptedException {
         for (String seen = null; ; Thread.sleep(2000)) {
-            if (seen == running) {
+            if (seen != null && seen == running) {
                 for (long start = processorSeconds(); seen == running; Thread.sleep(200)) {
                     if (processorSeconds() - start > 5) Runtime.getRuntime().halt(124);
                 }
@@ -283,7 +283,6 @@ public abstract class Driver {
         training = Boolean.getBoolean("training");
         Thread watchdog = new Thread(new FutureTask<>(() -> { watch(); return null; }));
         watchdog.setDaemon(true);
-        running = "";
         watchdog.start();
         for (String name : names) {
             running = name;
@@ -296,6 +295,7 @@ public abstract class Driver {
             }
             System.out.print(String.join("", "= ", name, " ", result, "\n"));
         }
+        running = null;
     }
 }
 
