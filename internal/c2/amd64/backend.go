@@ -274,8 +274,8 @@ func (c *compilation) run(i inst) {
 		c.objectRequest(v, abi.RegisterFinalizer)
 	case ir.Throw:
 		c.objectRequest(v, abi.Throw)
-	case ir.Fail:
-		c.fail(v)
+	case ir.NewFailure:
+		c.newFailure(v)
 	case ir.Guard:
 		c.guard(v)
 	case ir.Call, ir.CallInterface:

@@ -5,7 +5,6 @@ import (
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/c2/ir"
-	"dewar/internal/c2/regalloc"
 )
 
 // slowPath returns the label of out-of-line code that makes a request, takes its result into dst unless that is
@@ -116,15 +115,11 @@ func (c *compilation) objectRequest(v *ir.Value, r abi.Request) {
 	}
 }
 
-func (c *compilation) fail(v *ir.Value) {
-	c.flag(regalloc.Call)
-	request := abi.Request(v.Aux)
-	var operands []x.Operand
-	for _, arg := range v.Args[:abi.Requests[request].Operands] {
-		operands = append(operands, c.regOrImm(arg, early))
-	}
-	if c.emitting {
-		c.Request(request, operands...)
+func (c *compilation) newFailure(v *ir.Value) {
+	if first, second, dst := c.regOrImm(v.Args[0], early), c.regOrImm(v.Args[1], early), c.def(v); c.emitting {
+		c.Mov(x.W64, threadArg(0), x.Imm(int32(v.Aux)))
+		c.Request(abi.NewFailure, first, second)
 		c.returnSite(c.current, v.State)
+		c.Mov(x.W32, dst, macro.RequestResult())
 	}
 }

@@ -80,6 +80,7 @@ const (
 	New           // class -> a zeroed instance. Aux: its bytes, or 0 if the class is not constant
 	NewArray      // class, length. Aux: log2 of the element size, or -1 if the class is not constant
 	NewMultiArray // class, lengths...
+	NewFailure    // x, y -> the exception of a failed check. Aux: the abi.Request that would throw it, given these operands
 	// Box is value, cache: valueOf for the class in Type. Aux is the first value in the cache, and Access the box's field.
 	// The back end never sees one.
 	Box
@@ -97,7 +98,6 @@ const (
 	// CallInterface is class, arguments...: Aux holds the interface's meta.ClassID above the byte offset of the method.
 	// If the class lacks the interface it traps with Reason, and with State.Redo as the state.
 	CallInterface
-	Fail // x, y: a call that always throws. Aux: the abi.Request of a failed check, which takes these operands
 
 	// One of these is the Control of each block.
 
@@ -212,6 +212,7 @@ var ops = [OpCount]OpInfo{
 	New:               {"new", 1, Stops},
 	NewArray:          {"newarray", 2, Stops},
 	NewMultiArray:     {"newmultiarray", variadic, Stops | Pinned},
+	NewFailure:        {"newfailure", 2, Stops},
 	Box:               {"box", 2, Stops},
 	Checkpoint:        {"checkpoint", 0, Stops | Pinned},
 	RegisterFinalizer: {"registerfinalizer", 1, Stops | Clobbers | Pinned},
@@ -223,8 +224,6 @@ var ops = [OpCount]OpInfo{
 
 	Call:          {"call", variadic, Stops | Clobbers | Calls | Pinned},
 	CallInterface: {"callinterface", variadic, Leaves | Stops | Clobbers | Calls | Pinned},
-
-	Fail: {"fail", 2, Stops | Calls | Pinned},
 
 	Jump:   {"jump", 0, Controls | Pinned},
 	If:     {"if", 2, Controls | Conditional | Pinned},

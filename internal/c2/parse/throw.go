@@ -11,13 +11,16 @@ import (
 	"dewar/internal/c2/query"
 	"dewar/internal/classfile"
 	"dewar/internal/code"
-	"dewar/internal/meta"
 )
 
 // throw is athrow. It jumps to a handler in this compilation where it can, and leaves the rest to the runtime.
 func (p *parser) throw() {
 	exception := p.Pop(classfile.Reference)
 	p.NullCheck(exception)
+	p.throwObject(exception)
+}
+
+func (p *parser) throwObject(exception *ir.Value) {
 	state := p.before()
 	if slices.ContainsFunc(p.scopes(), func(s *scope) bool { return s.plan.withHandlers }) {
 		p.jumpToHandlers(exception)
@@ -96,16 +99,11 @@ func (p *parser) catchTest(s *scope, catch flow.Catch, exception *ir.Value) (tes
 	if catch.Type == 0 {
 		return fold.Is(exception, ir.Ne, p.F.Null()), true
 	}
-	class := p.caughtClass(s, catch)
+	class := p.VM.FindClass(s.Class, s.File.Class().Pool.ClassName(catch.Type))
 	if class == 0 || p.Block == nil {
 		return test, false
 	}
 	return fold.Is(p.ClassOf(exception), ir.Subtype, p.F.Class(class)), true
-}
-
-// caughtClass is zero if the class is not loaded.
-func (p *parser) caughtClass(s *scope, catch flow.Catch) meta.ClassID {
-	return p.VM.FindClass(s.Class, s.File.Class().Pool.ClassName(catch.Type))
 }
 
 // enterHandler ends the present path with an edge to a handler of a scope, and leaves that scope as it was.

@@ -170,12 +170,16 @@ public class Shapes {
         return n;
     }
 
-    // lacks guard below unless -XX:-CompileImplicitExceptions
+    // lacks guard below|newfailure unless -XX:-CompileImplicitExceptions
     static int frequentFailure(int n) {
         try {
-            return ints[n & 127];
-        } catch (ArrayIndexOutOfBoundsException e) {
-            return -1;
+            try {
+                return ints[n & 127];
+            } finally {
+                total++;
+            }
+        } catch (RuntimeException e) {
+            return e instanceof IndexOutOfBoundsException ? -1 : -2;
         }
     }
 
