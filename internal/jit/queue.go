@@ -8,6 +8,7 @@ import (
 	"dewar/internal/code"
 	"dewar/internal/jit/policy"
 	"dewar/internal/vm"
+	"dewar/internal/vm/reading"
 )
 
 // task is one compilation.
@@ -119,7 +120,7 @@ func (q *queue) remove(t *task) bool {
 
 // runHere carries out a task on the goroutine of the Java thread that waits for it.
 func (j *JIT) runHere(t *task) {
-	defer vm.BeginReading().End()
+	defer reading.Begin().End()
 	q := j.queueOf(t)
 	var compile compiler
 	j.locked(func() {

@@ -12,6 +12,7 @@ import (
 	"dewar/internal/jit/stored"
 	"dewar/internal/meta"
 	"dewar/internal/vm"
+	"dewar/internal/vm/reading"
 	"dewar/internal/warm/store"
 )
 
@@ -23,7 +24,7 @@ func (j *JIT) remember(final bool) {
 	if !j.memory.store.Writable() {
 		return
 	}
-	defer vm.BeginReading().End()
+	defer reading.Begin().End()
 	var methods []*method
 	j.locked(func() { methods = slices.DeleteFunc(slices.Clone(j.sweeper.records), (*method).IsSuccessor) })
 	if final && j.memory.store.WritesAOT() {

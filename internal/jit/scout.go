@@ -8,6 +8,7 @@ import (
 	"dewar/internal/host"
 	"dewar/internal/jit/policy"
 	"dewar/internal/vm"
+	"dewar/internal/vm/reading"
 )
 
 // A warm run gives thousands of methods C1 code again, and asking for it would cost their threads more than compiling it.
@@ -63,7 +64,7 @@ func (j *JIT) runScout() {
 }
 
 func (j *JIT) compileIfKnown(m *vm.Method) {
-	defer vm.BeginReading().End()
+	defer reading.Begin().End()
 	if m.Class.IsUnloaded() || existingRecord(m) != nil || j.historyOf(m) == nil {
 		return
 	}

@@ -11,6 +11,7 @@ import (
 	"dewar/internal/object"
 	"dewar/internal/options"
 	"dewar/internal/vm"
+	"dewar/internal/vm/reading"
 )
 
 // sweeper keeps the code cache within its limit. A sweep is due each time the cache has doubled. It stops the world
@@ -79,7 +80,7 @@ func (j *JIT) stressSweeper(t *vm.Thread) {
 func (j *JIT) sweep(t *vm.Thread, stress bool) {
 	s := &j.sweeper
 	// The memory is freed when the reading ends, after the world has restarted.
-	defer vm.BeginReading().End()
+	defer reading.Begin().End()
 	t.StopTheWorld("SweepCodeCache", func() {
 		running := vm.RunningCode()
 		j.mu.Lock()
@@ -180,7 +181,7 @@ func (j *JIT) discard(isDead func(*code.Installed) bool) {
 		s.freedBytes += c.Size()
 	}
 	j.dependents.Prune()
-	vm.AfterReading(func() {
+	reading.After(func() {
 		for _, c := range dead {
 			c.Owner.(*owner).facts.FreeRoots()
 		}

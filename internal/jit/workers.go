@@ -7,6 +7,7 @@ import (
 
 	"dewar/internal/gc"
 	"dewar/internal/vm"
+	"dewar/internal/vm/reading"
 )
 
 const (
@@ -63,22 +64,22 @@ func (j *JIT) traceThread(q *queue, change string) {
 func (j *JIT) serve(q *queue) {
 	compile := q.newCompiler()
 	for {
-		next, reading := j.awaitTask(q)
+		next, span := j.awaitTask(q)
 		if next == nil {
 			return
 		}
 		compile(next)
-		reading.End()
+		span.End()
 	}
 }
 
 // awaitTask returns nil if the thread is to retire. The reading begins under the lock, while the task's method is loaded.
-func (j *JIT) awaitTask(q *queue) (*task, vm.Reading) {
+func (j *JIT) awaitTask(q *queue) (*task, reading.Span) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for timedOut := false; ; timedOut = !j.waitIdle(q) {
 		if next := q.takeHottest(vm.Uptime()); next != nil {
-			return next, vm.BeginReading()
+			return next, reading.Begin()
 		}
 		if timedOut && q.threads > 1 {
 			q.threads--

@@ -8,6 +8,7 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/vm/ids"
 )
 
 // Class is a class, an interface, an array class or a primitive type. Its exported fields never change.
@@ -59,10 +60,10 @@ type Class struct {
 	editionOf *Class
 }
 
-var classTable table[Class]
+var classTable ids.Table[Class]
 
 // ClassByID returns the class that generated code knows by an id.
-func ClassByID(id meta.ClassID) *Class { return classTable.at(id.Get().Index) }
+func ClassByID(id meta.ClassID) *Class { return classTable.At(id.Get().Index) }
 
 // definedClasses lists the classes that are never unloaded, but for arrays and primitive types, in the order in which they were defined.
 func definedClasses() []*Class {

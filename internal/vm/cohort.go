@@ -8,6 +8,7 @@ import (
 	"dewar/internal/gc"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/vm/reading"
 )
 
 // cohort is a set of classes that are unloaded together, with all that the runtime has allocated for them: those of
@@ -133,7 +134,7 @@ func (c *Class) Metadata() *mem.Ledger { return c.cohort.ledger() }
 func (c *Class) MayBeUnloaded() bool { return c.cohort != nil }
 
 // IsUnloaded reports whether a collection has found the class unreachable. From then on only those who were already
-// reading metadata (see BeginReading) may use its ids, its Meta or its methods'.
+// reading metadata (see reading.Begin) may use its ids, its Meta or its methods'.
 func (c *Class) IsUnloaded() bool { return c.cohort.isUnloaded() }
 
 // Keep keeps a class from being unloaded for as long as a new handle would last.
@@ -195,7 +196,7 @@ func (t *Thread) weigh(k *cohort, fileBytes int) {
 func (t *Thread) collectMetadata() {
 	t.Collect(gc.LastResort, "Metadata GC Clear Soft References")
 	freed := make(chan struct{})
-	AfterReading(func() { close(freed) })
+	reading.After(func() { close(freed) })
 	t.Blocking(func() { <-freed })
 	pressure.Lock()
 	defer pressure.Unlock()

@@ -27,7 +27,7 @@ func printCrossings() {
 	printError("Crossings to Go, by reason:\n")
 	for r := range abi.RequestCount {
 		var total uint64
-		for _, t := range (*threadTable.entries.Load())[1:] {
+		for _, t := range threadTable.Values() {
 			total += t.crossings[r]
 		}
 		if total != 0 {

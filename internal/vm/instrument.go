@@ -67,7 +67,7 @@ var bootAppendPath atomic.Pointer[classpath.Path]
 
 // LoadedClasses lists the classes and array classes that have been made. The world must be stopped.
 func LoadedClasses() []*Class {
-	return slices.DeleteFunc(classTable.values(), func(c *Class) bool {
+	return slices.DeleteFunc(classTable.Values(), func(c *Class) bool {
 		return c.IsPrimitive() || c.Meta == nil || c.Meta.Mirror == 0 || c.Mirror().IsNull() || c.IsUnloaded()
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/classpath"
 	"dewar/internal/object"
+	"dewar/internal/vm/ids"
 )
 
 // BuiltInLoader names one of the JDK's own three loaders.
@@ -43,7 +44,7 @@ var dictionary sync.RWMutex
 var BootLoader *Loader
 
 var (
-	loaderTable table[Loader]
+	loaderTable ids.Table[Loader]
 
 	loaderNameAndID     = KnownField{Class: "java/lang/ClassLoader", Name: "nameAndId"}
 	loaderUnnamedModule = KnownField{Class: "java/lang/ClassLoader", Name: "unnamedModule"}
@@ -66,7 +67,7 @@ func (t *Thread) LoaderOf(h object.Handle) *Loader {
 	if h.IsNull() {
 		return BootLoader
 	}
-	if l := loaderTable.at(*injectedIndex(h)); l != nil {
+	if l := loaderTable.At(*injectedIndex(h)); l != nil {
 		return l
 	}
 	nameAndID, unnamed := GoString(loaderNameAndID.Object(t, h)), loaderUnnamedModule.Object(t, h)
@@ -90,9 +91,9 @@ func (t *Thread) LoaderOf(h object.Handle) *Loader {
 		l.Object = l.cohort.newRoot(h)
 		l.cohort.anchorAt(l.Object)
 		l.Unnamed.bind(unnamed)
-		*injectedIndex(h) = loaderTable.add(l)
+		*injectedIndex(h) = loaderTable.Add(l)
 	}
-	return loaderTable.at(*injectedIndex(h))
+	return loaderTable.At(*injectedIndex(h))
 }
 
 // IsPrivileged reports whether l is the boot or the platform loader.

@@ -8,6 +8,7 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/vm/ids"
 )
 
 // Field is a field of a loaded class.
@@ -56,16 +57,16 @@ const (
 	successorIndex = 1 << 29 // in the history of its class
 )
 
-var syntheticMethods table[Method]
+var syntheticMethods ids.Table[Method]
 
 // MethodByID returns the method that generated code knows by an id.
 func MethodByID(id meta.MethodID) *Method {
 	m := id.Get()
 	if m.Index&syntheticIndex != 0 {
-		return syntheticMethods.at(m.Index &^ syntheticIndex)
+		return syntheticMethods.At(m.Index &^ syntheticIndex)
 	}
 	if m.Index&successorIndex != 0 {
-		return ClassByID(m.Class).history.Load().successors.at(m.Index &^ successorIndex)
+		return ClassByID(m.Class).history.Load().successors.At(m.Index &^ successorIndex)
 	}
 	return &ClassByID(m.Class).Methods[m.Index&^selectorIndex]
 }

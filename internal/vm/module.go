@@ -6,6 +6,7 @@ import (
 
 	"dewar/internal/classfile"
 	"dewar/internal/object"
+	"dewar/internal/vm/ids"
 )
 
 // Module is a run-time module. What can change is guarded by dictionary.
@@ -39,7 +40,7 @@ type Package struct {
 
 var (
 	javaBase    *Module
-	moduleTable table[Module]
+	moduleTable ids.Table[Module]
 
 	moduleName   = KnownField{Class: "java/lang/Module", Name: "name"}
 	moduleLoader = KnownField{Class: "java/lang/Module", Name: "loader"}
@@ -61,14 +62,14 @@ func (m *Module) String() string {
 func (m *Module) bind(h object.Handle) {
 	if !h.IsNull() {
 		m.Object = m.Loader.cohort.newRoot(h)
-		*injectedIndex(h) = moduleTable.add(m)
+		*injectedIndex(h) = moduleTable.Add(m)
 	}
 }
 
 // ModuleOf returns the module that a java.lang.Module stands for.
 func (t *Thread) ModuleOf(h object.Handle) *Module {
 	t.CheckNotNull(h)
-	if m := moduleTable.at(*injectedIndex(h)); m != nil {
+	if m := moduleTable.At(*injectedIndex(h)); m != nil {
 		return m
 	}
 	if !moduleName.Object(t, h).IsNull() {

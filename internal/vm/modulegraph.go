@@ -89,7 +89,7 @@ func writeModules(out *words, w *snapshotWriter) bool {
 	dictionary.RLock()
 	defer dictionary.RUnlock()
 	var modules []*Module
-	for _, m := range moduleTable.values() {
+	for _, m := range moduleTable.Values() {
 		if m.IsNamed() {
 			modules = append(modules, m)
 		}

@@ -64,7 +64,7 @@ func handleIntrinsic(declaration *Method, descriptor string) *Method {
 	declared.Descriptor = descriptor
 	declared.Flags = declared.Flags&^classfile.AccVarargs | classfile.AccSynthetic
 	m := &Method{Method: &declared, Class: declaration.Class, Meta: &declaration.Class.newMetaMethods(1)[0], virtualIndex: -1}
-	m.describe(m.Meta, syntheticMethods.add(m)|syntheticIndex)
+	m.describe(m.Meta, syntheticMethods.Add(m)|syntheticIndex)
 	if handleIntrinsics.bySignature == nil {
 		handleIntrinsics.bySignature = map[[2]string]*Method{}
 	}

@@ -17,11 +17,12 @@ import (
 	"dewar/internal/gc"
 	"dewar/internal/meta"
 	"dewar/internal/verify"
+	"dewar/internal/vm/ids"
 )
 
 // history is what agents have done to a class.
 type history struct {
-	successors table[Method]
+	successors ids.Table[Method]
 	// base is the class file before retransformation.
 	base atomic.Pointer[[]byte]
 }
@@ -140,7 +141,7 @@ func (c *Class) newSuccessors() (successors []*Method) {
 		file := &c.File.Methods[i]
 		if declared := class.DeclaredMethod(file.Name, file.Descriptor); file.HasCode() && !revision.SameBody(declared.latest().Method, file) {
 			m := &Method{Method: file, Class: class, edition: c, Meta: &class.newMetaMethods(1)[0], virtualIndex: -1}
-			m.describe(m.Meta, class.ownHistory().successors.add(m)|successorIndex)
+			m.describe(m.Meta, class.ownHistory().successors.Add(m)|successorIndex)
 			successors = append(successors, m)
 		}
 	}

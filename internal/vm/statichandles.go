@@ -27,7 +27,7 @@ func staticHandlePrelude(m *Method) prelude {
 
 // mirrorWithStatic starts with the latest classes, since most handles are made by their field's class as it is initialised.
 func mirrorWithStatic(offset Value) Value {
-	for _, c := range slices.Backward(classTable.values()) {
+	for _, c := range slices.Backward(classTable.Values()) {
 		if c.State() == meta.Loaded || c.IsUnloaded() {
 			continue
 		}

@@ -11,6 +11,7 @@ import (
 	"dewar/internal/host"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/vm/ids"
 )
 
 // Thread is a platform thread. Its methods are for the thread itself unless they say otherwise.
@@ -80,7 +81,7 @@ const (
 )
 
 var (
-	threadTable table[Thread]
+	threadTable ids.Table[Thread]
 	threadSeeds atomic.Uint32
 )
 
@@ -95,7 +96,7 @@ func newThread() (*Thread, error) {
 			return nil, err
 		}
 		t = &Thread{ABI: mem.At[abi.Thread](block), roots: mem.At[threadRoots](block + rootsOffset)}
-		t.index = threadTable.add(t)
+		t.index = threadTable.Add(t)
 		t.contender = contender{thread: t, monitor: object.Handle(slotOf(&t.roots.monitor))}
 	}
 	*t.ABI = abi.Thread{
@@ -186,7 +187,7 @@ func (t *Thread) Name() string {
 
 // ThreadOf returns the live thread of a java.lang.Thread, or nil.
 func ThreadOf(h object.Handle) *Thread {
-	return threadTable.at(uint32(atomic.LoadUint64(object.Field[uint64](h.Ref(), threadIndex.Field().Offset))))
+	return threadTable.At(uint32(atomic.LoadUint64(object.Field[uint64](h.Ref(), threadIndex.Field().Offset))))
 }
 
 // seedFor starts a sequence of identity hashes.

@@ -9,6 +9,7 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/vm/reading"
 )
 
 // unloader finds the cohorts that marking does not reach, and unloads them in two steps. Before the world
@@ -177,7 +178,7 @@ func (u *unloader) unload() {
 	if extensions.Compiler != nil && (len(dead) != 0 || lostConstant) {
 		extensions.Compiler.ClassesUnloaded()
 	}
-	AfterReading(func() { free(dead) })
+	reading.After(func() { free(dead) })
 	reweigh()
 }
 
@@ -226,14 +227,14 @@ func forgetLoaders(dead []*cohort) {
 	}
 	dictionary.Lock()
 	defer dictionary.Unlock()
-	loaderTable.removeFunc((*Loader).isUnloaded)
-	moduleTable.removeFunc(func(m *Module) bool { return m.Loader.isUnloaded() })
+	loaderTable.RemoveFunc((*Loader).isUnloaded)
+	moduleTable.RemoveFunc(func(m *Module) bool { return m.Loader.isUnloaded() })
 
 	isGone := func(m *Module, _ bool) bool { return m.Loader.isUnloaded() }
-	for _, m := range moduleTable.values() {
+	for _, m := range moduleTable.Values() {
 		maps.DeleteFunc(m.reads, isGone)
 	}
-	for _, l := range append(loaderTable.values(), BootLoader) {
+	for _, l := range append(loaderTable.Values(), BootLoader) {
 		for _, p := range l.packages {
 			maps.DeleteFunc(p.exportedTo, isGone)
 		}
@@ -264,7 +265,7 @@ func free(dead []*cohort) {
 	var wrappers []*code.Installed
 	for _, k := range dead {
 		for _, c := range k.classes {
-			classTable.remove(c.Meta.Index)
+			classTable.Remove(c.Meta.Index)
 			// A use that nothing has kept the class for must fail, and not read what another class has put there.
 			c.Meta = nil
 			for i := range c.Methods {

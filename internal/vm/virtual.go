@@ -13,6 +13,7 @@ import (
 	"dewar/internal/host"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/vm/ids"
 )
 
 const virtualClassName = "java/lang/VirtualThread"
@@ -42,7 +43,7 @@ var (
 )
 
 // virtualContenders numbers the contenders of virtual threads, so that an abi.Frozen can name one.
-var virtualContenders table[contender]
+var virtualContenders ids.Table[contender]
 
 // wokenList is a root that heads the list of threads for the unblocker.
 var wokenList = sync.OnceValue(func() object.Slot { return object.NewRoots(1) })
@@ -85,7 +86,7 @@ func (t *Thread) newContender(monitor object.Handle) (c *contender) {
 		c, t.spareContenders = t.spareContenders[last], t.spareContenders[:last]
 	} else {
 		c = &contender{monitor: Heap.NewGlobal(0), virtual: Heap.NewGlobal(0)}
-		c.index = virtualContenders.add(c)
+		c.index = virtualContenders.Add(c)
 	}
 	object.Slot(c.monitor).Store(monitor.Ref())
 	object.Slot(c.virtual).Store(t.ABI.Current)
@@ -98,7 +99,7 @@ func (f *frozen) contender() *contender {
 	if f.Stop != abi.StoppedInWait && f.Stop != abi.StoppedEntering {
 		return nil
 	}
-	return virtualContenders.at(f.Contender)
+	return virtualContenders.At(f.Contender)
 }
 
 // forget keeps a few contenders for the carrier, since making one takes locks that all threads share.
@@ -110,7 +111,7 @@ func (t *Thread) forget(c *contender) {
 		t.spareContenders = append(t.spareContenders, c)
 		return
 	}
-	virtualContenders.remove(c.index)
+	virtualContenders.Remove(c.index)
 	Heap.Free(c.monitor)
 	Heap.Free(c.virtual)
 }

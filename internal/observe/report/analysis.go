@@ -10,6 +10,7 @@ import (
 	"dewar/internal/observe/printable"
 	"dewar/internal/observe/sampler"
 	"dewar/internal/vm"
+	"dewar/internal/vm/reading"
 )
 
 // analysis turns a recording into a page.
@@ -38,7 +39,7 @@ type methodRecord struct {
 }
 
 func (r *recording) page() *page {
-	defer vm.BeginReading().End()
+	defer reading.Begin().End()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	a := &analysis{recording: r, end: vm.Uptime(), methods: map[*vm.Method]*methodRecord{}, names: map[string]int{}, methodNames: map[*vm.Method]int{}}

@@ -27,7 +27,7 @@ type recording struct {
 	rejections      map[*vm.Method]rejection
 	loadedAt        map[*vm.Class]time.Duration
 	collections     []collection
-	codeCache       []reading
+	codeCache       []codeCacheUse
 	cacheFull       int
 
 	stacks
@@ -71,7 +71,7 @@ type collection struct {
 	count, full int
 }
 
-type reading struct {
+type codeCacheUse struct {
 	at    time.Duration
 	bytes int
 }
@@ -111,7 +111,7 @@ func (r *recording) compiled(e jit.Compilation) {
 	c.Request, c.began, c.ended, c.stored, c.failure = e.Request, now-e.Took, now, e.Stored, e.Err
 	if e.Code != nil {
 		c.bytes, c.decisions = len(e.Code.Bytes), listing.DecisionsOf(e.Trace)
-		r.codeCache = append(r.codeCache, reading{now, mem.CodeUsed()})
+		r.codeCache = append(r.codeCache, codeCacheUse{now, mem.CodeUsed()})
 	} else if errors.Is(e.Err, jit.ErrCacheFull) {
 		r.cacheFull++
 	}
@@ -142,7 +142,7 @@ func (r *recording) rejected(e jit.Rejection) {
 
 // swept lets go of the code that earlier sweeps have freed.
 func (r *recording) swept(e jit.Sweep) {
-	r.codeCache = append(r.codeCache, reading{vm.Uptime(), e.LiveBytes})
+	r.codeCache = append(r.codeCache, codeCacheUse{vm.Uptime(), e.LiveBytes})
 	maps.DeleteFunc(r.byCode, func(installed *code.Installed, _ *compilation) bool { return code.At(installed.Start) != installed })
 }
 

@@ -10,6 +10,7 @@ import (
 	"dewar/internal/code"
 	"dewar/internal/host"
 	"dewar/internal/vm"
+	"dewar/internal/vm/reading"
 )
 
 // Tier is the kind of code that a thread was running.
@@ -97,7 +98,7 @@ func Start(withStacks bool, visit func(Sample)) (w *Watch, err error) {
 		w = &Watch{visit}
 		if state.watchers[w] = true; !state.draining {
 			state.draining = true
-			go drainUntilUnwatched(vm.BeginReading())
+			go drainUntilUnwatched(reading.Begin())
 		}
 		for _, t := range threads {
 			startTimer(t)
@@ -151,19 +152,19 @@ func stopTimer(t *vm.Thread) {
 }
 
 // drainUntilUnwatched always has a reading open that began before the unread samples, so that their code is not freed.
-func drainUntilUnwatched(reading vm.Reading) {
+func drainUntilUnwatched(span reading.Span) {
 	for draining := true; draining; {
 		time.Sleep(drainPeriod)
-		next := vm.BeginReading()
+		next := reading.Begin()
 		state.Lock()
 		drain()
 		state.draining = len(state.watchers) > 0
 		draining = state.draining
 		state.Unlock()
-		reading.End()
-		reading = next
+		span.End()
+		span = next
 	}
-	reading.End()
+	span.End()
 }
 
 // Flush delivers the samples that have been taken so far.

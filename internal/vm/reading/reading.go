@@ -1,29 +1,31 @@
-package vm
+// Package reading puts off the freeing of classes and code until the goroutines that safepoints do not stop, such as
+// the compilers', have finished with them.
+package reading
 
 import (
 	"slices"
 	"sync"
 )
 
-// Reading is a stretch of time in which a goroutine that safepoints do not stop, such as a compiler's, uses classes
-// and code that nothing keeps alive. They may be unloaded meanwhile, but they are not freed.
-type Reading uint64
+// Span is a stretch of time in which a goroutine uses classes and code that nothing keeps alive.
+// They may be unloaded meanwhile, but they are not freed.
+type Span uint64
 
 var readers struct {
 	sync.Mutex
-	next    Reading
-	open    []Reading // in order
+	next    Span
+	open    []Span // in order
 	waiting []deferred
 }
 
 // deferred waits for the readings that are less than after.
 type deferred struct {
-	after Reading
+	after Span
 	run   func()
 }
 
-// BeginReading must come before the goroutine picks up what it is going to read. It never waits for long.
-func BeginReading() Reading {
+// Begin must come before the goroutine picks up what it is going to read. It never waits for long.
+func Begin() Span {
 	readers.Lock()
 	defer readers.Unlock()
 	readers.open = append(readers.open, readers.next)
@@ -32,15 +34,15 @@ func BeginReading() Reading {
 }
 
 // End also frees whatever was waiting only for this reading.
-func (r Reading) End() {
+func (r Span) End() {
 	readers.Lock()
-	readers.open = slices.DeleteFunc(readers.open, func(other Reading) bool { return other == r })
+	readers.open = slices.DeleteFunc(readers.open, func(other Span) bool { return other == r })
 	readers.Unlock()
 	runDeferred()
 }
 
-// AfterReading runs a function once the readings that are open have ended, which may be at once.
-func AfterReading(run func()) {
+// After runs a function once the readings that are open have ended, which may be at once.
+func After(run func()) {
 	readers.Lock()
 	readers.waiting = append(readers.waiting, deferred{readers.next, run})
 	readers.Unlock()

@@ -1,12 +1,12 @@
-package vm
+package reading
 
 import "testing"
 
 func TestFreeingWaitsOnlyForEarlierReadings(t *testing.T) {
 	freed := 0
-	first, second := BeginReading(), BeginReading()
-	AfterReading(func() { freed++ })
-	later := BeginReading()
+	first, second := Begin(), Begin()
+	After(func() { freed++ })
+	later := Begin()
 	if second.End(); freed != 0 {
 		t.Fatal("freed while an earlier reading was open")
 	}
@@ -14,7 +14,7 @@ func TestFreeingWaitsOnlyForEarlierReadings(t *testing.T) {
 		t.Fatalf("freed %d times once the earlier readings had ended", freed)
 	}
 	later.End()
-	if AfterReading(func() { freed++ }); freed != 2 {
+	if After(func() { freed++ }); freed != 2 {
 		t.Error("freeing waited with no reading open")
 	}
 }

@@ -1,4 +1,5 @@
-package vm
+// Package ids numbers Go values, so that memory outside Go's heap can refer to them.
+package ids
 
 import (
 	"slices"
@@ -6,15 +7,15 @@ import (
 	"sync/atomic"
 )
 
-// table numbers Go values, so that memory outside Go's heap can refer to them. Reading takes no lock.
-// Index 0 is nil.
-type table[T any] struct {
+// Table gives out indices from 1; index 0 is nil. Reading takes no lock.
+type Table[T any] struct {
 	mu      sync.Mutex
 	entries atomic.Pointer[[]*T]
 	free    []uint32
 }
 
-func (t *table[T]) add(value *T) uint32 {
+// Add returns the index that the value now has.
+func (t *Table[T]) Add(value *T) uint32 {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if last := len(t.free) - 1; last >= 0 {
@@ -31,30 +32,32 @@ func (t *table[T]) add(value *T) uint32 {
 	return uint32(len(entries) - 1)
 }
 
-func (t *table[T]) at(index uint32) *T {
+// At returns nil for an index that is free.
+func (t *Table[T]) At(index uint32) *T {
 	if index == 0 {
 		return nil
 	}
 	return (*t.entries.Load())[index]
 }
 
-// remove frees an index, which nobody may be reading, for a later value.
-func (t *table[T]) remove(index uint32) {
+// Remove frees an index, which nobody may be reading, for a later value.
+func (t *Table[T]) Remove(index uint32) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.free, (*t.entries.Load())[index] = append(t.free, index), nil
 }
 
-// removeFunc must not race with add.
-func (t *table[T]) removeFunc(isGone func(*T) bool) {
+// RemoveFunc must not race with Add.
+func (t *Table[T]) RemoveFunc(isGone func(*T) bool) {
 	for index, value := range *t.entries.Load() {
 		if value != nil && isGone(value) {
-			t.remove(uint32(index))
+			t.Remove(uint32(index))
 		}
 	}
 }
 
-func (t *table[T]) values() []*T {
+// Values lists the values in the order of their indices.
+func (t *Table[T]) Values() []*T {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(*t.entries.Load()), func(value *T) bool { return value == nil })
