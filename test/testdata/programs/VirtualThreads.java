@@ -38,6 +38,27 @@ public class VirtualThreads {
         System.out.println(Arrays.toString(results));
     }
 
+    /** More threads yield between two collections than may keep their frames raw. */
+    static void crowd() throws Exception {
+        LongAdder total = new LongAdder();
+        List<Thread> threads = new ArrayList<>();
+        start(() -> {
+            for (int i = 0; i < 4500; i++) {
+                int id = i;
+                threads.add(start(() -> {
+                    int[] mine = {id};
+                    for (int round = 0; round < 4; round++) {
+                        Thread.yield();
+                        if (round == 2 && id == 4400) System.gc();
+                    }
+                    total.add(mine[0]);
+                }));
+            }
+        }).join();
+        for (Thread t : threads) t.join();
+        System.out.println(total);
+    }
+
     static int counter;
 
     static synchronized double add(double weight, Object[] box) {
@@ -214,5 +235,6 @@ public class VirtualThreads {
         garbage();
         dump();
         carriersLock();
+        crowd();
     }
 }
