@@ -198,7 +198,7 @@ func wakeEntrant(r object.Ref) {
 	putQueues(r, q)
 	s.Unlock()
 	if parked != nil {
-		parked.thread.wakeUp.signal()
+		parked.thread.wakeUp.Signal()
 	}
 	if virtual != 0 {
 		wakeVirtual(virtual)

@@ -8,7 +8,7 @@ import (
 )
 
 // collected is signalled by each collection.
-var collected event
+var collected host.Event
 
 // AwaitCollection blocks until there may have been a collection since it last returned. Only one thread may call it.
 func (t *Thread) AwaitCollection() { t.await(&collected, host.Forever) }

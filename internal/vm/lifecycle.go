@@ -136,7 +136,7 @@ func (t *Thread) startWith(thread object.Handle, run func(*Thread)) {
 	if err == nil {
 		err = host.StartThread(stackBytes(holderStackSize.Get(t, holder).Long()), func(stack host.Stack) {
 			child.begin(stack)
-			NameOSThread(child.Name())
+			host.NameThread(classfile.ToUTF8(child.Name()))
 			child.Detach(child.Try(func() { run(child) }))
 		})
 	}

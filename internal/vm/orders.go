@@ -15,7 +15,7 @@ type orders struct {
 	unseen    atomic.Bool
 	suspended atomic.Bool
 	throwable object.Handle // global
-	resumed   event
+	resumed   host.Event
 }
 
 var threadStillborn = KnownField{Class: threadClassName, Name: "stillborn"}
@@ -49,7 +49,7 @@ func (t *Thread) Resume(thread object.Handle) {
 	t.Exclusive(func() {
 		if target := ThreadOf(thread); target != nil {
 			target.orders.suspended.Store(false)
-			target.orders.resumed.signal()
+			target.orders.resumed.Signal()
 		}
 	})
 }

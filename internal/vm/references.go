@@ -7,7 +7,7 @@ import (
 )
 
 // referencesPending wakes the Reference Handler thread.
-var referencesPending event
+var referencesPending host.Event
 
 // collect runs with the world stopped.
 func collect(kind gc.Kind, cause string, wantedBytes int) bool {
@@ -17,9 +17,9 @@ func collect(kind gc.Kind, cause string, wantedBytes int) bool {
 		recountFrozenCode()
 	}
 	unloading.unload()
-	collected.signal()
+	collected.Signal()
 	if Heap.HasPending() {
-		referencesPending.signal()
+		referencesPending.Signal()
 	}
 	return madeRoom
 }

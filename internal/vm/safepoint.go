@@ -4,7 +4,6 @@ import (
 	"math"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"dewar/internal/abi"
@@ -17,7 +16,7 @@ var world struct {
 	threads, spare []*Thread
 
 	users     int // threads that are not daemons
-	userEnded event
+	userEnded host.Event
 
 	restarts uint32 // a futex that changes when stopped threads may go on
 	sleepers atomic.Int32
@@ -148,11 +147,8 @@ func backOff(tries int) {
 	switch {
 	case tries < 2000:
 	case tries < 2100:
-		Yield()
+		host.Yield()
 	default:
 		host.FutexWait(&world.restarts, atomic.LoadUint32(&world.restarts), 50*time.Microsecond)
 	}
 }
-
-// Yield offers the processor to another thread.
-func Yield() { _, _, _ = syscall.Syscall(syscall.SYS_SCHED_YIELD, 0, 0, 0) }

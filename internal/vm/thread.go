@@ -52,7 +52,7 @@ type Thread struct {
 	idleAtMonitor bool
 	requestsSeen  uint64
 
-	permit, wakeUp event // for LockSupport.park; for sleep and monitors
+	permit, wakeUp host.Event // for LockSupport.park; for sleep and monitors
 	contender      contender
 	orders         orders
 
@@ -109,7 +109,7 @@ func newThread() (*Thread, error) {
 	t.Foreign, t.stack, t.daemon = nil, host.Stack{}, true
 	t.OSThread, t.stalls = 0, Stalls{}
 	t.faulted, t.idleRoots = false, nil
-	t.permit.clear()
+	t.permit.Clear()
 	world.threads = append(world.threads, t)
 	return t, nil
 }
@@ -144,7 +144,7 @@ func (t *Thread) retire() {
 	if !t.daemon {
 		t.daemon = true
 		world.users--
-		world.userEnded.signal()
+		world.userEnded.Signal()
 	}
 }
 

@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
-	"syscall"
 	"time"
-	"unsafe"
 
 	"dewar/internal/classfile"
 	"dewar/internal/mem"
@@ -169,12 +167,6 @@ func (s threadStatus) String() string {
 		return "TERMINATED"
 	}
 	return "RUNNABLE"
-}
-
-// NameOSThread gives the calling OS thread a name, for tools such as top.
-func NameOSThread(name string) {
-	text := []byte(classfile.ToUTF8(name) + "\x00")
-	_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, syscall.PR_SET_NAME, uintptr(unsafe.Pointer(&text[0])), 0)
 }
 
 func idOfThread(thread object.Ref) int64 {

@@ -48,7 +48,7 @@ var virtualContenders ids.Table[contender]
 // wokenList is a root that heads the list of threads for the unblocker.
 var wokenList = sync.OnceValue(func() object.Slot { return object.NewRoots(1) })
 
-var anyWoken event
+var anyWoken host.Event
 
 func stateOfVirtual(thread object.Ref) *int32 {
 	return object.Field[int32](thread, virtualState.Field().Offset)
@@ -184,7 +184,7 @@ func wakeVirtual(thread object.Ref) {
 		virtualNext.Slot(thread).Store(first)
 		pushed = wokenList().CompareAndSwap(first, thread)
 	}
-	anyWoken.signal()
+	anyWoken.Signal()
 }
 
 // TakeWokenThreads is VirtualThread.takeVirtualThreadListToUnblock. Only one thread may call it.

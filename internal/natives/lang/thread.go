@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"dewar/internal/classfile"
 	"dewar/internal/host"
 	"dewar/internal/mem"
 	"dewar/internal/object"
@@ -51,7 +52,7 @@ func threadNative(name string) vm.Native {
 	case "start0":
 		return action(func(t *vm.Thread, args []vm.Value) { t.Start(args[0].Handle()) })
 	case "yield0":
-		return action(func(t *vm.Thread, _ []vm.Value) { t.Blocking(vm.Yield) })
+		return action(func(t *vm.Thread, _ []vm.Value) { t.Blocking(host.Yield) })
 	case "sleepNanos0":
 		return action(func(t *vm.Thread, args []vm.Value) {
 			if args[0].Long() < 0 {
@@ -99,7 +100,7 @@ func threadNative(name string) vm.Native {
 	case "setNativeName":
 		return action(func(t *vm.Thread, args []vm.Value) {
 			if vm.ThreadOf(args[0].Handle()) == t {
-				vm.NameOSThread(vm.GoString(args[1].Handle()))
+				host.NameThread(classfile.ToUTF8(vm.GoString(args[1].Handle())))
 			}
 		})
 	case "setPriority0", "clearInterruptEvent", "ensureMaterializedForStackWalk":

@@ -3,6 +3,7 @@ package misc
 import (
 	"slices"
 
+	"dewar/internal/host"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -13,7 +14,7 @@ const scoped = "Ljdk/internal/misc/ScopedMemoryAccess$Scoped;"
 // sees the mark, once no loop remembers an earlier look at it. Then it is enough to wait until each thread has been seen
 // outside every access.
 func closeScope(t *vm.Thread, _ []vm.Value) vm.Value {
-	for waiting := t.Threads(); ; t.Blocking(vm.Yield) {
+	for waiting := t.Threads(); ; t.Blocking(host.Yield) {
 		t.StopTheWorld("CloseScopedMemory", func() {
 			waiting = slices.DeleteFunc(waiting, func(h object.Handle) bool {
 				other := vm.ThreadOf(h)
