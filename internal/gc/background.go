@@ -130,25 +130,6 @@ func (h *Heap) stepDue() time.Duration {
 	return h.policy.lastPauseEnd + h.policy.goal.stepInterval(h.pacer.isBehind(h.now()))
 }
 
-// populateAhead has a goroutine of its own, since fresh pages can be very slow in a virtual machine.
-func (h *Heap) populateAhead() {
-	const pausesAhead = 8
-	b, old := &h.background, &h.old
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	wanted := min(pausesAhead*h.policy.recentPromotion, h.policy.eden()*2)
-	end := min(mem.AlignUp(old.top+mem.Addr(wanted), hugePageBytes), old.start+mem.Addr(h.policy.maxBytes))
-	ahead := span{max(old.populated, old.top) &^ (mem.PageBytes - 1), end}
-	if !h.isIncremental() || old.holeBytes >= wanted || ahead.isEmpty() || b.populating.Swap(true) {
-		return
-	}
-	old.populated = end
-	go func() {
-		populate(ahead)
-		b.populating.Store(false)
-	}()
-}
-
 func (h *Heap) hasBecomeIdle() bool {
 	b := &h.background
 	h.mu.Lock()

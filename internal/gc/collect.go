@@ -160,7 +160,8 @@ func (h *Heap) pauseYoung(r *request) Step {
 	if h.cycle.phase != resting {
 		return h.step(r.began)
 	}
-	due := r.wantsCycle || h.config.Stress || h.old.occupied()+r.wantedBytes > h.policy.cycleTrigger
+	due := r.wantsCycle || h.config.Stress || h.old.occupied()+r.wantedBytes > h.policy.cycleTrigger ||
+		h.copier.oldReferences > h.policy.goal.mostClearedReferences() // about as many have died as were promoted
 	if !due || !h.isIncremental() || !h.startBackground() {
 		return NoStep
 	}

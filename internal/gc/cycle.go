@@ -70,7 +70,7 @@ func (h *Heap) beginCycle() {
 	c := &h.cycle
 	h.enter(marking)
 	c.began, c.before, c.adoptedBytes = h.now(), h.measure(), 0
-	c.enteredBefore = h.old.enteredBytes
+	c.enteredBefore, h.copier.oldReferences = h.old.enteredBytes, 0
 	h.marker.begin(Full, refsBetween(h.old.start, h.old.top))
 	h.finishMarking(func() bool { return true })
 }

@@ -33,6 +33,7 @@ func (h *Heap) collectFull(kind Kind) {
 	h.abandonCycle()
 	h.marker.begin(kind, refsBetween(mem.HeapStart, mem.HeapEnd))
 	h.marker.finish(never)
+	h.copier.oldReferences = 0
 
 	c, top := &compaction{Heap: h}, h.old.start
 	for _, s := range h.occupied() {

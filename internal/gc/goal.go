@@ -61,15 +61,24 @@ func (g *pauseGoal) mostDirtyCards() int {
 	return int(float64(g.pause) * youngGoalShare / max(g.costPerCard, leastCost))
 }
 
+// mostClearedReferences fit one pause, as they must: the program may not see some cleared and others not.
+func (g *pauseGoal) mostClearedReferences() int {
+	const perMillisecond = 30_000
+	return g.perMillisecond(perMillisecond)
+}
+
+func (g *pauseGoal) edenBound(oldBytes int) int {
+	return max(g.perMillisecond(edenBytesPerMillisecond), oldBytes/oldBytesPerEdenByte)
+}
+
 // edenCap is the largest eden that meets the goal. Where the fixed cost rules that out, a tiny eden would only multiply it.
 func (g *pauseGoal) edenCap(oldBytes int, stepIsShortOfTime bool) int {
-	bound := max(g.perMillisecond(edenBytesPerMillisecond), oldBytes/oldBytesPerEdenByte)
 	allowed := share(g.pause, youngGoalShare)
 	if stepIsShortOfTime {
 		allowed /= 2
 	}
 	allowed = max(allowed-g.fixedCost, g.fixedCost)
-	return edenSize(max(int(min(float64(allowed)/g.costPerByte, float64(bound))), leastCappedEden))
+	return edenSize(max(int(min(float64(allowed)/g.costPerByte, float64(g.edenBound(oldBytes)))), leastCappedEden))
 }
 
 // stepDeadline gives a step some time however long the young collection took, and more each time it has not sufficed.

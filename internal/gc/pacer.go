@@ -56,7 +56,7 @@ func (h *Heap) Delay(bytes int) time.Duration {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	longest := h.policy.goal.pause / 5 * time.Duration(1+bytes/mib)
+	longest := h.policy.goal.pause / 10 * time.Duration(1+bytes/mib)
 	delay := min(max(h.pacer.paidUntil-h.now(), 0), longest)
 	h.stats.Delayed += delay
 	return delay

@@ -115,7 +115,7 @@ func (p *policy) capEden(holdsGoal, stepIsShortOfTime bool, oldBytes int) {
 	}
 	if p.idle {
 		p.edenBytes = p.minEdenBytes
-	} else if p.edenBytes > 4*p.edenCap {
+	} else if holdsGoal && p.edenBytes > 2*p.goal.edenBound(oldBytes) {
 		p.edenBytes = max(edenSize(p.edenBytes/2), p.minEdenBytes)
 	}
 }

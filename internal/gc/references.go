@@ -71,6 +71,9 @@ func (h *Heap) rulesFor(kind Kind, condemned refRange) rules {
 }
 
 func (r *references) scan(w *worker, ref object.Ref, shape meta.Shape) {
+	if ref.Addr() < w.youngStart {
+		w.oldReferences++
+	}
 	w.pushSlot(ref.Slot(r.Discovered))
 	if referent := ref.Slot(r.Referent); w.condemned.contains(referent.Load()) && !r.discover(w, ref, shape) {
 		w.pushSlot(referent)

@@ -45,9 +45,6 @@ func (s *space) preferHugePages() {
 
 func preferHugePages(s span) { advise(s, unix.MADV_HUGEPAGE) }
 
-// populate takes the page faults of a span now. It changes no data, so any thread may do it at any time.
-func populate(s span) { advise(s, unix.MADV_POPULATE_WRITE) }
-
 func advise(s span, advice int) {
 	if !s.isEmpty() {
 		_ = unix.Madvise(mem.Slice[byte](s.start, s.bytes()), advice) // only advice

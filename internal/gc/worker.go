@@ -51,7 +51,7 @@ type worker struct {
 
 	survivors, promoted buffer
 	survival
-	dirtyCards int
+	dirtyCards, oldReferences int // that it has scanned
 
 	_ [64]byte // keeps workers out of each other's cache lines
 }
@@ -123,6 +123,6 @@ func (w *worker) absorb(helper *worker) {
 	helper.found.give(&w.found, helper.found.len())
 	w.keptSoft, helper.keptSoft = w.keptSoft || helper.keptSoft, false
 	w.addSurvival(helper.survival)
-	w.dirtyCards += helper.dirtyCards
-	helper.survival, helper.dirtyCards = survival{}, 0
+	w.dirtyCards, w.oldReferences = w.dirtyCards+helper.dirtyCards, w.oldReferences+helper.oldReferences
+	helper.survival, helper.dirtyCards, helper.oldReferences = survival{}, 0, 0
 }
