@@ -22,7 +22,6 @@ const (
 // It takes turns with pauses, which therefore never see its work half done.
 type background struct {
 	started, refused bool
-	populating       atomic.Bool
 
 	paused, working atomic.Bool
 	turn            gang.Signal
@@ -63,14 +62,16 @@ func (h *Heap) runBackground() {
 		if b.turn.Await(func() bool { return !b.paused.Load() }); hasPaused() {
 			pauses, b.cardsInterval = h.Collections(), h.config.PauseGoal/2
 			b.cardsDue = h.now() + b.cardsInterval
-			h.populateAhead()
 		}
-		outOfWork, wantsPause := h.workUntil(b.cardsDue)
-		due := b.cardsDue
+		due, populated := b.cardsDue, h.populateSome()
+		if populated {
+			due = min(due, h.now()+time.Millisecond)
+		}
+		outOfWork, wantsPause := h.workUntil(due)
 		if wantsPause {
 			due = min(due, h.stepDue())
 		}
-		if outOfWork {
+		if outOfWork && !populated {
 			b.news.Sleep(hasPaused, max(due-h.now(), 0))
 		}
 		switch {

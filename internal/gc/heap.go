@@ -117,8 +117,7 @@ func (h *Heap) mapTables() error {
 	h.placeTables(at)
 	h.cycle.revisit.cover(h.old.reservedEnd)
 	// Marking a large heap reads its map all over.
-	first, end := object.RefAt(h.old.start+balancedLargeBytes), object.RefAt(h.old.reservedEnd)
-	preferHugePages(span{mem.Of(h.live.word(first)), mem.Of(h.live.word(end))})
+	preferHugePages(h.live.pagesOf(span{h.old.start + balancedLargeBytes, h.old.reservedEnd}))
 	return nil
 }
 

@@ -27,6 +27,11 @@ func (m liveMap) words(s span) []uint64 {
 	return mem.Slice[uint64](mem.Of(m.word(object.RefAt(s.start))), (s.bytes()+wordBytes-1)/wordBytes)
 }
 
+// pagesOf returns the memory that holds a span's words.
+func (m liveMap) pagesOf(s span) span {
+	return span{mem.Of(m.word(object.RefAt(s.start))) &^ (mem.PageBytes - 1), mem.Of(m.word(object.RefAt(s.end)))}
+}
+
 func (m liveMap) isMarked(ref object.Ref) bool { return *m.word(ref)>>(ref%64)&1 != 0 }
 
 func (m liveMap) mark(ref object.Ref, size mem.Addr) {

@@ -1,49 +1,43 @@
 package gc
 
 import (
-	"slices"
-
 	"golang.org/x/sys/unix"
 
 	"dewar/internal/mem"
-	"dewar/internal/object"
 )
 
-// populateAhead takes the page faults that the next pauses would meet. In a virtual machine one fresh huge page
-// can take most of the pause goal, so a goroutine of its own does it. It changes no data.
-func (h *Heap) populateAhead() {
+// populateSome takes the faults of one huge page that the next pauses would meet, and reports whether there was one.
+// In a virtual machine that can last most of the pause goal. It changes no data, so a pause need not wait for it.
+func (h *Heap) populateSome() bool {
+	page := h.nextToPopulate()
+	advise(page, unix.MADV_POPULATE_WRITE)
+	if !page.isEmpty() && page.end <= h.youngStart() {
+		advise(h.live.pagesOf(page), unix.MADV_POPULATE_WRITE)
+	}
+	return !page.isEmpty()
+}
+
+func (h *Heap) nextToPopulate() span {
 	const pausesAhead = 16
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	p, busy := &h.policy, &h.background.populating
-	if !h.isIncremental() || p.idle || busy.Load() {
-		return
+	p := &h.policy
+	if !h.isIncremental() || p.idle {
+		return span{}
 	}
-	var old span
-	if wanted := min(pausesAhead*p.recentPromotion, 2*p.edenBytes); h.old.holeBytes < wanted {
-		old = h.old.unpopulated(min(h.old.used()+wanted, p.maxBytes))
-	}
-	marks := span{mem.Of(h.live.word(object.RefAt(old.start))) &^ (mem.PageBytes - 1), mem.Of(h.live.word(object.RefAt(old.end)))}
-	if old.isEmpty() {
-		marks = span{}
-	}
+	promotion := max(min(pausesAhead*p.recentPromotion, 2*p.edenBytes)-h.old.holeBytes, 0)
 	eden := min(p.edenBytes, 2*p.eden(), h.room())
-	spans := []span{h.to.unpopulated(eden / survivorRatio), h.from.unpopulated(eden / survivorRatio), old, marks, h.eden.unpopulated(eden)}
-	if !slices.ContainsFunc(spans, func(s span) bool { return !s.isEmpty() }) {
-		return
-	}
-	busy.Store(true)
-	go func() {
-		for _, s := range spans {
-			advise(s, unix.MADV_POPULATE_WRITE)
+	for _, wanted := range [...]struct {
+		*space
+		bytes int
+	}{
+		{&h.to, eden / survivorRatio}, {&h.from, eden / survivorRatio},
+		{&h.old.space, min(h.old.used()+promotion, p.maxBytes)}, {&h.eden, eden},
+	} {
+		if start := max(wanted.populated, mem.AlignUp(wanted.top, mem.PageBytes)); start < wanted.start+mem.Addr(wanted.bytes) {
+			wanted.populated = mem.AlignUp(start+1, hugePageBytes)
+			return span{start, wanted.populated}
 		}
-		busy.Store(false)
-	}()
-}
-
-// unpopulated returns what the caller must populate for the space's first so many bytes to be resident.
-func (s *space) unpopulated(bytes int) span {
-	missing := span{max(s.populated, s.top&^(mem.PageBytes-1)), mem.AlignUp(s.start+mem.Addr(bytes), hugePageBytes)}
-	s.populated = max(s.populated, missing.end)
-	return missing
+	}
+	return span{}
 }
