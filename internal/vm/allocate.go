@@ -203,21 +203,3 @@ func (t *Thread) RegisterFinalizer(h object.Handle) {
 		finalizerRegister.Call(t, Object(h))
 	}
 }
-
-// spareOutOfMemory is thrown when there is no room even for a new error.
-var spareOutOfMemory object.Handle
-
-func (t *Thread) throwHeapFull(message string) {
-	t.reportOutOfMemory(message)
-	t.ThrowOutOfMemory(message)
-}
-
-// ThrowOutOfMemory throws an OutOfMemoryError, which has a stack trace if there is room for one.
-func (t *Thread) ThrowOutOfMemory(message string) {
-	if t.outOfMemory || spareOutOfMemory == 0 {
-		t.Rethrow(spareOutOfMemory)
-	}
-	t.outOfMemory = true
-	defer func() { t.outOfMemory = false }()
-	t.Rethrow(t.newBareThrowable(OutOfMemoryError, message))
-}

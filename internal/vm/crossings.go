@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"dewar/internal/abi"
+	"dewar/internal/vm/fatal"
 )
 
 var goMethodCalls struct {
@@ -24,22 +25,22 @@ func countGoMethod(m *Method) {
 }
 
 func printCrossings() {
-	printError("Crossings to Go, by reason:\n")
+	fatal.Printf("Crossings to Go, by reason:\n")
 	for r := range abi.RequestCount {
 		var total uint64
 		for _, t := range threadTable.Values() {
 			total += t.crossings[r]
 		}
 		if total != 0 {
-			printError("%12d  %s\n", total, r)
+			fatal.Printf("%12d  %s\n", total, r)
 		}
 	}
 	goMethodCalls.Lock()
 	defer goMethodCalls.Unlock()
 	counts := goMethodCalls.counts
 	methods := slices.SortedFunc(maps.Keys(counts), func(a, b *Method) int { return cmp.Compare(counts[b], counts[a]) })
-	printError("The Go methods that were called most:\n")
+	fatal.Printf("The Go methods that were called most:\n")
 	for _, m := range methods[:min(len(methods), 20)] {
-		printError("%12d  %s\n", counts[m], m)
+		fatal.Printf("%12d  %s\n", counts[m], m)
 	}
 }

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"os"
 	"syscall"
 	"time"
 
@@ -45,13 +44,6 @@ func (s *Safepoint) note(moment *time.Duration) {
 }
 
 func (s *Safepoint) announce() { Safepoints.Emit(*s) }
-
-// announceCrash does not wait for ever, since a listener may need a lock that the fault has left held.
-func announceCrash() {
-	const patience = 10 * time.Second
-	time.AfterFunc(patience, func() { os.Exit(crashStatus) })
-	Exits.Emit(crashStatus)
-}
 
 // TrappedOperand returns the class of the object that the instruction at the present trap calls or tests, or nil.
 func (t *Thread) TrappedOperand() *Class {

@@ -7,6 +7,7 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/host"
 	"dewar/internal/object"
+	"dewar/internal/vm/fatal"
 )
 
 // threadStatus is Thread.FieldHolder.threadStatus: a set of JVM TI's thread state bits.
@@ -209,7 +210,7 @@ func (t *Thread) Detach(uncaught object.Handle) {
 func (t *Thread) finish(uncaught object.Handle) {
 	if !uncaught.IsNull() {
 		if second := t.Try(func() { threadUncaught.Call(t, Object(t.Object()), Object(uncaught)) }); second != 0 {
-			printError("\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n", ClassOf(second), t.Name())
+			fatal.Printf("\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n", ClassOf(second), t.Name())
 		}
 	}
 	t.Try(func() { threadExit.Call(t, Object(t.Object())) })

@@ -9,6 +9,7 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/vm/fatal"
 )
 
 var (
@@ -22,7 +23,7 @@ func ThreadDump() string {
 	const patience = 500 * time.Millisecond
 	stuck := time.AfterFunc(patience, func() {
 		stacks := make([]byte, 1<<20)
-		printError("The Java threads are slow to stop. The runtime is here:\n%s\n", stacks[:runtime.Stack(stacks, true)])
+		fatal.Printf("The Java threads are slow to stop. The runtime is here:\n%s\n", stacks[:runtime.Stack(stacks, true)])
 	})
 	var dump strings.Builder
 	fmt.Fprintf(&dump, "%s\nFull thread dump dewar (%s %s):\n\n", time.Now().Format(time.DateTime), JDK.RuntimeVersion, Options.Mode)
