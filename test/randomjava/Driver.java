@@ -46,6 +46,7 @@ public abstract class Driver {
     static final ByteBuffer[] BUFFERS = {DIRECT, DIRECT.slice(8, 8 * LENGTH - 8).order(ByteOrder.nativeOrder()), DIRECT, DIRECT};
 
     static final List<Integer> LIST = new ArrayList<>(List.of(3, -200, 7, 1000));
+    static final Tree TREE = Tree.of(1, 14);
     static final Point ORIGIN = new Point(3, -4);
     static final VarHandle INT_FIELD, LONG_ELEMENT = MethodHandles.arrayElementVarHandle(long[].class),
         INT_IN_BYTES = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
@@ -332,6 +333,20 @@ final class Right extends Node implements IntSupplier {
     public double mix(long a, float b) { return doubleField += b; }
     public int kind() { return 2; }
     public int getAsInt() { return shortField; }
+}
+
+class Tree {
+    int key;
+    Tree left, right;
+
+    static Tree of(int least, int most) {
+        if (least > most) return null;
+        Tree root = new Tree();
+        root.key = (least + most) / 2;
+        root.left = of(least, root.key - 1);
+        root.right = of(root.key + 1, most);
+        return root;
+    }
 }
 
 record Point(int x, long y) {}

@@ -13,7 +13,7 @@ func TestEveryProductionIsUsed(t *testing.T) {
 
 func TestSeedFixesProgram(t *testing.T) {
 	for _, f := range []*Family{Java, ArrayLoops, Bytecode} {
-		if f.Generate(7) != f.Generate(7) || f.Generate(7) == f.Generate(8) {
+		if first := f.Generate(7); first != f.Generate(7) || first == f.Generate(8) {
 			t.Errorf("%s: programs do not follow from their seeds", f.Name)
 		}
 	}
