@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"dewar/internal/host"
+	"dewar/internal/threaddump"
 	"dewar/internal/vm"
 )
 
@@ -44,7 +45,7 @@ func Start() {
 func AnswerQuit() {
 	name := ".attach_pid" + strconv.Itoa(os.Getpid())
 	if vm.Options.DisableAttachMechanism || !isOwnFile(name) && !isOwnFile(sharedFolder+name) {
-		_, _ = os.Stdout.WriteString(vm.ThreadDump())
+		_, _ = os.Stdout.WriteString(threaddump.Text())
 	} else {
 		listen()
 	}

@@ -11,6 +11,7 @@ import (
 	"dewar/internal/natives/management"
 	"dewar/internal/object"
 	"dewar/internal/options"
+	"dewar/internal/threaddump"
 	"dewar/internal/vm"
 )
 
@@ -22,7 +23,7 @@ var (
 // perform runs an operation on a Java thread that lasts as long as it does.
 func perform(stack host.Stack, operation string, args [3]string) (output string, err error) {
 	if operation == "threaddump" { // which works when the heap is full
-		return vm.ThreadDump(), nil
+		return threaddump.Text(), nil
 	}
 	t := vm.Attach(stack, "Attach Listener", vm.SystemThreadGroup, true)
 	if t == nil {

@@ -10,6 +10,7 @@ import (
 
 	"dewar/internal/object"
 	"dewar/internal/stubs"
+	"dewar/internal/vm/threadstate"
 )
 
 // contender is a thread that wants a monitor or waits on it: a parked platform thread or an unmounted virtual one.
@@ -245,7 +246,7 @@ func notifyWaiters(r object.Ref, all bool) {
 		if q.addEntrant(c); c.thread == nil {
 			notifyVirtual(c.virtual)
 		} else {
-			c.thread.setStatus(statusBlocked)
+			c.thread.setStatus(threadstate.Blocked)
 		}
 	}
 	putQueues(r, q)

@@ -5,6 +5,7 @@ import (
 
 	"dewar/internal/gc"
 	"dewar/internal/host"
+	"dewar/internal/object"
 )
 
 // collected is signalled by each collection.
@@ -50,4 +51,12 @@ func (t *Thread) AllocatedByAll() (bytes int64) {
 		}
 	})
 	return bytes
+}
+
+// Priority returns that of a stopped thread, or zero until its constructor has run.
+func (t *Thread) Priority() int32 {
+	if holder := holderOf(t.ABI.Carrier); holder != 0 {
+		return *object.Field[int32](holder, holderPriority.Field().Offset)
+	}
+	return 0
 }

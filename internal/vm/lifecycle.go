@@ -8,21 +8,7 @@ import (
 	"dewar/internal/host"
 	"dewar/internal/object"
 	"dewar/internal/vm/fatal"
-)
-
-// threadStatus is Thread.FieldHolder.threadStatus: a set of JVM TI's thread state bits.
-type threadStatus int32
-
-const (
-	statusNew          threadStatus = 0
-	statusTerminated   threadStatus = 0x2
-	statusRunnable     threadStatus = 0x5
-	statusBlocked      threadStatus = 0x401
-	statusSleeping     threadStatus = 0xe1
-	statusWaiting      threadStatus = 0x191
-	statusTimedWaiting threadStatus = 0x1a1
-	statusParked       threadStatus = 0x291
-	statusTimedParked  threadStatus = 0x2a1
+	"dewar/internal/vm/threadstate"
 )
 
 const (
@@ -79,13 +65,13 @@ func holderOf(thread object.Ref) object.Ref {
 	return thread
 }
 
-func (t *Thread) setStatus(status threadStatus) {
+func (t *Thread) setStatus(status threadstate.Bits) {
 	if t.ABI.Carrier == 0 {
 		return
 	}
 	if holder := holderOf(t.ABI.Carrier); holder != 0 {
 		old := atomic.SwapInt32(object.Field[int32](holder, holderStatus.Field().Offset), int32(status))
-		t.stalls.change(threadStatus(old), status)
+		t.stalls.change(threadstate.Bits(old), status)
 	}
 }
 
@@ -93,7 +79,7 @@ func (t *Thread) setStatus(status threadStatus) {
 func (t *Thread) adopt(thread object.Handle, daemon bool) {
 	t.ABI.Current, t.ABI.Carrier = thread.Ref(), thread.Ref()
 	threadIndex.Set(thread, Long(int64(t.index)))
-	t.setStatus(statusRunnable)
+	t.setStatus(threadstate.Runnable)
 	if t.daemon = daemon; !daemon {
 		world.users++
 	}
@@ -146,7 +132,7 @@ func (t *Thread) startWith(thread object.Handle, run func(*Thread)) {
 	}
 	if child != nil {
 		t.Exclusive(func() {
-			child.setStatus(statusNew)
+			child.setStatus(threadstate.New)
 			threadIndex.Set(thread, 0)
 			child.retire()
 		})
@@ -196,7 +182,7 @@ func (t *Thread) constructOwnThread(name string, group object.Handle, daemon boo
 		t.Call(threadNamed.Get(t), Object(thread), Object(group), Object(t.NewString(name)))
 	}
 	holderDaemon.Set(t.NewHandle(holderOf(thread.Ref())), Bool(daemon))
-	t.setStatus(statusRunnable)
+	t.setStatus(threadstate.Runnable)
 }
 
 // Detach ends a thread that has no Java frames, after reporting its uncaught exception if it has one.
@@ -216,7 +202,7 @@ func (t *Thread) finish(uncaught object.Handle) {
 	t.Try(func() { threadExit.Call(t, Object(t.Object())) })
 	t.releaseDownTo(t.lockBase())
 	t.Lock(t.Object())
-	t.setStatus(statusTerminated)
+	t.setStatus(threadstate.Terminated)
 	threadIndex.Set(t.Object(), 0)
 	t.Notify(t.Object(), true)
 	t.Unlock(t.Object())

@@ -12,6 +12,7 @@ import (
 	"dewar/internal/host"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/vm/threadstate"
 )
 
 const lockEntryBytes = mem.Addr(unsafe.Sizeof(abi.LockEntry{}))
@@ -50,11 +51,11 @@ func (t *Thread) pushLock(entry abi.LockEntry) {
 // acquire takes the lock of t.roots.monitor.
 func (t *Thread) acquire() {
 	for !t.contender.acquireOrQueue() {
-		t.setStatus(statusBlocked)
+		t.setStatus(threadstate.Blocked)
 		t.await(&t.wakeUp, host.Forever)
 	}
 	t.roots.monitor = 0
-	t.setStatus(statusRunnable)
+	t.setStatus(threadstate.Runnable)
 }
 
 // Unlock is monitorexit.
@@ -108,9 +109,9 @@ func (t *Thread) Wait(h object.Handle, timeout time.Duration) {
 		return
 	}
 	if timeout == host.Forever {
-		t.setStatus(statusWaiting)
+		t.setStatus(threadstate.Waiting)
 	} else {
-		t.setStatus(statusTimedWaiting)
+		t.setStatus(threadstate.TimedWaiting)
 	}
 	end := deadlineAfter(timeout)
 	t.roots.monitor = h.Ref()

@@ -6,6 +6,7 @@ import (
 
 	"dewar/internal/host"
 	"dewar/internal/object"
+	"dewar/internal/vm/threadstate"
 )
 
 // await takes the event's permit. It may return without it, before the timeout too.
@@ -63,24 +64,24 @@ func (t *Thread) Park(timeout time.Duration) {
 		return
 	}
 	if timeout == host.Forever {
-		t.setStatus(statusParked)
+		t.setStatus(threadstate.Parked)
 	} else {
-		t.setStatus(statusTimedParked)
+		t.setStatus(threadstate.TimedParked)
 	}
 	t.await(&t.permit, timeout)
-	t.setStatus(statusRunnable)
+	t.setStatus(threadstate.Runnable)
 }
 
 // Sleep is Thread.sleep, for a time that is not negative.
 func (t *Thread) Sleep(duration time.Duration) {
 	end := deadlineAfter(duration)
-	t.setStatus(statusSleeping)
+	t.setStatus(threadstate.Sleeping)
 	if duration == 0 {
 		t.Blocking(host.Yield)
 	}
 	for left := end.remaining(); left != 0 && !t.isInterrupted(); left = end.remaining() {
 		t.await(&t.wakeUp, left)
 	}
-	t.setStatus(statusRunnable)
+	t.setStatus(threadstate.Runnable)
 	t.throwIfInterrupted("sleep interrupted")
 }

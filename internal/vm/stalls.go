@@ -3,6 +3,8 @@ package vm
 import (
 	"sync/atomic"
 	"time"
+
+	"dewar/internal/vm/threadstate"
 )
 
 // Stalls is how often, and for how long, a thread has been blocked on a monitor, and has waited, parked or slept.
@@ -15,8 +17,6 @@ type Stalls struct {
 }
 
 var timesStalls atomic.Bool
-
-const waitingBit = 0x80
 
 // TimesStalls reports whether a program has asked for the times, which cost a look at the clock.
 func TimesStalls() bool { return timesStalls.Load() }
@@ -31,23 +31,23 @@ func (t *Thread) TimeStalls(on bool) {
 	})
 }
 
-func (s *Stalls) change(from, to threadStatus) {
-	if to&waitingBit != 0 {
+func (s *Stalls) change(from, to threadstate.Bits) {
+	if to.IsWaiting() {
 		s.Waits++
-	} else if to == statusBlocked && from != statusBlocked {
+	} else if to == threadstate.Blocked && from != threadstate.Blocked {
 		s.Blocks++
 	}
 	s.addTime(from)
 }
 
-func (s *Stalls) addTime(in threadStatus) {
+func (s *Stalls) addTime(in threadstate.Bits) {
 	if !TimesStalls() {
 		return
 	}
 	now := Uptime()
-	if in&waitingBit != 0 {
+	if in.IsWaiting() {
 		s.Waited += now - s.since
-	} else if in == statusBlocked {
+	} else if in == threadstate.Blocked {
 		s.Blocked += now - s.since
 	}
 	s.since = now

@@ -7,6 +7,7 @@ import (
 	"dewar/internal/abi"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/vm/threadstate"
 )
 
 // View is what a java.lang.Thread is doing. A carrier and its virtual thread each have their own part of the stack.
@@ -16,8 +17,7 @@ type View struct {
 	Stack iter.Seq[Position]
 	// Awaited is the object whose monitor the thread is entering or waiting on, or null.
 	Awaited object.Ref
-	// Status is a set of JVM TI's thread state bits.
-	Status int32
+	Status  threadstate.Bits
 	// Runner is nil for an unmounted virtual thread.
 	Runner *Thread
 
@@ -31,14 +31,14 @@ func IsVirtual(thread object.Handle) bool { return ClassOf(thread).Name == virtu
 func ViewOf(thread object.Handle) (View, bool) {
 	if !IsVirtual(thread) {
 		if t := ThreadOf(thread); t != nil {
-			return t.platformView(), true
+			return t.PlatformView(), true
 		}
 		return View{}, false
 	}
 	continuation := virtualContinuation.Slot(thread.Ref()).Load()
 	if f := frozenOf(continuation); f != nil {
 		f.restoreReferences(continuationTail.Slot(continuation).Load())
-		view := View{Stack: slices.Values(frozenPositions(continuation)), Status: int32(statusOfUnmounted(thread.Ref())), locks: f.locks()}
+		view := View{Stack: slices.Values(frozenPositions(continuation)), Status: statusOfUnmounted(thread.Ref()), locks: f.locks()}
 		if c := f.contender(); c != nil {
 			view.Awaited = c.monitor.Ref()
 		}
@@ -46,26 +46,27 @@ func ViewOf(thread object.Handle) (View, bool) {
 	}
 	if carrier := object.Handle(virtualCarrier.Slot(thread.Ref())); !carrier.IsNull() {
 		if t := ThreadOf(carrier); t != nil && t.virtualMount() != nil {
-			return View{Stack: t.Stack, Awaited: t.roots.monitor, Status: int32(t.status()), Runner: t, locks: t.ownLocks()}, true
+			return View{Stack: t.Stack, Awaited: t.roots.monitor, Status: t.status(), Runner: t, locks: t.ownLocks()}, true
 		}
 	}
 	return View{}, false
 }
 
-func (t *Thread) platformView() View {
+// PlatformView is the view of a stopped thread itself, without any virtual thread that it carries.
+func (t *Thread) PlatformView() View {
 	if m := t.virtualMount(); m != nil {
 		locks := memSlice[abi.LockEntry](t.lockBase(), m.OuterLocks)
 		above := func(yield func(Position) bool) { t.positions(stretch{mem.Of(m), below(nil).high}, yield) }
-		return View{Stack: above, Status: int32(t.status()), Runner: t, locks: locks}
+		return View{Stack: above, Status: t.status(), Runner: t, locks: locks}
 	}
-	return View{Stack: t.Stack, Awaited: t.roots.monitor, Status: int32(t.status()), Runner: t, locks: t.locks()}
+	return View{Stack: t.Stack, Awaited: t.roots.monitor, Status: t.status(), Runner: t, locks: t.locks()}
 }
 
-func (t *Thread) status() threadStatus {
+func (t *Thread) status() threadstate.Bits {
 	if holder := holderOf(t.ABI.Carrier); holder != 0 {
-		return *object.Field[threadStatus](holder, holderStatus.Field().Offset)
+		return *object.Field[threadstate.Bits](holder, holderStatus.Field().Offset)
 	}
-	return statusRunnable
+	return threadstate.Runnable
 }
 
 // ownLocks leaves out the carrier's if a virtual thread is running.
@@ -164,4 +165,12 @@ func (v View) MonitorsByFrame() []HeldMonitor {
 		}
 	}
 	return held
+}
+
+// MountedView is the view of the virtual thread that a stopped thread carries, if there is one.
+func (t *Thread) MountedView() (View, bool) {
+	if t.virtualMount() == nil {
+		return View{}, false
+	}
+	return ViewOf(object.Handle(slotOf(&t.ABI.Current)))
 }

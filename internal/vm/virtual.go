@@ -14,6 +14,7 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/object"
 	"dewar/internal/vm/ids"
+	"dewar/internal/vm/threadstate"
 )
 
 const virtualClassName = "java/lang/VirtualThread"
@@ -54,21 +55,21 @@ func stateOfVirtual(thread object.Ref) *int32 {
 	return object.Field[int32](thread, virtualState.Field().Offset)
 }
 
-func statusOfUnmounted(thread object.Ref) threadStatus {
+func statusOfUnmounted(thread object.Ref) threadstate.Bits {
 	const suspended = 1 << 8 // while another thread reads its stack
 	switch *stateOfVirtual(thread) &^ suspended {
 	case virtualParked:
-		return statusParked
+		return threadstate.Parked
 	case virtualTimedParked:
-		return statusTimedParked
+		return threadstate.TimedParked
 	case virtualBlocking, virtualBlocked:
-		return statusBlocked
+		return threadstate.Blocked
 	case virtualWait:
-		return statusWaiting
+		return threadstate.Waiting
 	case virtualTimedWait:
-		return statusTimedWaiting
+		return threadstate.TimedWaiting
 	}
-	return statusRunnable
+	return threadstate.Runnable
 }
 
 // canUnmount reports whether the present request is a virtual thread's, which is now ready to be frozen. It may collect.

@@ -12,6 +12,7 @@ import (
 	"dewar/internal/hprof"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/threaddump"
 	"dewar/internal/vm"
 )
 
@@ -46,7 +47,7 @@ var commands = [...]command{
 		return ""
 	}},
 	{"Thread.print", "Prints the stack and locks of every thread.", "-l", "", func(t *vm.Thread, _ string) (dump string) {
-		t.Blocking(func() { dump = vm.ThreadDump() })
+		t.Blocking(func() { dump = threaddump.Text() })
 		return dump
 	}},
 	{"VM.flags", "Prints the flags that differ from their defaults.", "-all", "", func(*vm.Thread, string) string {

@@ -41,15 +41,15 @@ func dumpThread(t *vm.Thread, args []vm.Value) vm.Value {
 		vm.SetElement(locks, i, lock)
 	}
 	blocker := int32(waitingOn)
-	if state.status&statusParked != 0 {
+	if state.status.IsParked() {
 		blocker = parkedOn
-	} else if state.status&statusBlocked != 0 {
+	} else if state.status.IsBlocked() {
 		blocker = waitingToLock
 	}
 	dump := t.NewObject(t.LoadClass(vm.BootLoader, dumpClass))
 	setField(dump, "name", threadName.Get(t, state.thread))
 	setField(dump, "carrierThread", vm.Object(carrier))
-	setField(dump, "threadStatus", vm.Int(state.status))
+	setField(dump, "threadStatus", vm.Int(int32(state.status)))
 	setField(dump, "stackTrace", vm.Object(lang.NewStackTrace(t, state.stack)))
 	setField(dump, "locks", vm.Object(locks))
 	setField(dump, "blockerTypeOrdinal", vm.Int(blocker))

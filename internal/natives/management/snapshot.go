@@ -6,24 +6,19 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/natives/lang"
 	"dewar/internal/object"
+	"dewar/internal/threaddump"
 	"dewar/internal/vm"
+	"dewar/internal/vm/threadstate"
 )
 
 var (
-	synchronizer = vm.KnownClass{Name: vm.SynchronizerClass}
+	synchronizer = vm.KnownClass{Name: threaddump.SynchronizerClass}
 	parkBlocker  = vm.KnownField{Class: threadClass, Name: "parkBlocker"}
 
 	newInfo = vm.KnownMethod{
 		Class: "java/lang/management/ThreadInfo", Name: "<init>",
 		Descriptor: "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
 	}
-)
-
-// Bits of a thread's status.
-const (
-	statusParked   = 0x200
-	statusBlocked  = 0x400
-	statusInNative = 0x40_0000
 )
 
 // detail says how much a snapshot holds. A negative depth is whole stacks.
@@ -37,7 +32,7 @@ type threadState struct {
 	thread                  object.Handle
 	id                      int64
 	stalls                  vm.Stalls
-	status                  int32
+	status                  threadstate.Bits
 	awaited, awaitedOwner   object.Handle
 	stack                   []vm.Position
 	monitors, synchronizers []object.Handle
@@ -61,7 +56,7 @@ func takeSnapshot(t *vm.Thread, d detail) snapshot {
 				s.threads = append(s.threads, s.stateOf(h, thread, d))
 			}
 		}
-		for _, w := range vm.Waits() {
+		for _, w := range threaddump.Waits() {
 			if state := s.find(w.Thread); state != nil {
 				state.awaitedOwner = t.NewHandle(w.Owner)
 			}
@@ -78,10 +73,10 @@ func (s snapshot) stateOf(h object.Handle, thread vm.View, d detail) *threadStat
 	state := &threadState{thread: h, id: threadID.Get(t, h).Long(), status: thread.Status, awaited: t.NewHandle(thread.Awaited)}
 	if runner := thread.Runner; runner != nil {
 		if state.stalls = runner.Stalls(); runner.IsInC() {
-			state.status |= statusInNative
+			state.status |= threadstate.InNative
 		}
 	}
-	if state.status&statusParked != 0 {
+	if state.status.IsParked() {
 		state.awaited = parkBlocker.Object(t, h)
 	}
 	for _, position := range t.KeepStack(thread) {
@@ -112,7 +107,7 @@ func (s snapshot) find(thread object.Ref) *threadState {
 func (s snapshot) findSynchronizers(ownable *vm.Class) {
 	for ref := range vm.Heap.Objects {
 		if ref.Class().IsSubtypeOf(ownable.Meta) {
-			if owner := s.find(vm.SynchronizerOwner.Slot(ref).Load()); owner != nil {
+			if owner := s.find(threaddump.SynchronizerOwner.Slot(ref).Load()); owner != nil {
 				owner.synchronizers = append(owner.synchronizers, s.t.NewHandle(ref))
 			}
 		}
@@ -143,7 +138,7 @@ func (s snapshot) info(state *threadState) object.Handle {
 	if vm.TimesStalls() {
 		blocked, waited = vm.Long(state.stalls.Blocked.Milliseconds()), vm.Long(state.stalls.Waited.Milliseconds())
 	}
-	return newInfo.New(t, vm.Object(state.thread), vm.Int(state.status), vm.Object(state.awaited), vm.Object(state.awaitedOwner),
+	return newInfo.New(t, vm.Object(state.thread), vm.Int(int32(state.status)), vm.Object(state.awaited), vm.Object(state.awaitedOwner),
 		vm.Long(state.stalls.Blocks), blocked, vm.Long(state.stalls.Waits), waited, vm.Object(lang.NewStackTrace(t, state.stack)),
 		newArray(t, classfile.ObjectName, state.monitors), vm.Object(depths), newArray(t, classfile.ObjectName, state.synchronizers))
 }
@@ -151,7 +146,7 @@ func (s snapshot) info(state *threadState) object.Handle {
 // deadlocked returns the threads that wait, through a chain of owners, for themselves.
 func deadlocked(t *vm.Thread, withSynchronizers bool) (stuck []object.Handle) {
 	t.StopTheWorld("FindDeadlocks", func() {
-		for _, w := range slices.Concat(vm.Deadlocks(withSynchronizers)...) {
+		for _, w := range slices.Concat(threaddump.Deadlocks(withSynchronizers)...) {
 			stuck = append(stuck, t.NewHandle(w.Thread))
 		}
 	})

@@ -1,37 +1,37 @@
-package vm
+package threaddump
 
 import (
 	"slices"
 
 	"dewar/internal/object"
+	"dewar/internal/vm"
+	"dewar/internal/vm/threadstate"
 )
 
 // SynchronizerClass is the superclass of the locks of java.util.concurrent that have an owner.
 const SynchronizerClass = "java/util/concurrent/locks/AbstractOwnableSynchronizer"
 
 // SynchronizerOwner holds the thread that owns such a lock.
-var SynchronizerOwner = KnownField{Class: SynchronizerClass, Name: "exclusiveOwnerThread"}
+var SynchronizerOwner = vm.KnownField{Class: SynchronizerClass, Name: "exclusiveOwnerThread"}
 
 // Wait says which platform thread owns the monitor or synchronizer that another is entering, waiting on or parked for.
 type Wait struct {
 	Thread, Lock, Owner object.Ref
-	status              threadStatus
+	status              threadstate.Bits
 }
 
 // IsParked reports whether the lock is a synchronizer.
-func (w Wait) IsParked() bool { return w.status == statusParked || w.status == statusTimedParked }
+func (w Wait) IsParked() bool { return w.status.IsParked() }
 
 // Waits lists the threads that wait for a lock that has an owner, oldest first. The world must be stopped.
 func Waits() (waits []Wait) {
-	owners, synchronizer := map[object.Ref]object.Ref{}, BootLoader.Find(SynchronizerClass)
-	for _, t := range world.threads {
-		view := t.platformView()
+	owners, synchronizer := map[object.Ref]object.Ref{}, vm.BootLoader.Find(SynchronizerClass)
+	for _, t := range vm.StoppedThreads() {
+		view := t.PlatformView()
 		for monitor := range view.Monitors {
 			owners[monitor] = t.ABI.Carrier
 		}
-		if t.ABI.Carrier != 0 {
-			waits = append(waits, Wait{Thread: t.ABI.Carrier, Lock: view.Awaited, status: t.status()})
-		}
+		waits = append(waits, Wait{Thread: t.ABI.Carrier, Lock: view.Awaited, status: view.Status})
 	}
 	for i := range waits {
 		if w := &waits[i]; !w.IsParked() {
@@ -47,7 +47,7 @@ func Waits() (waits []Wait) {
 func Deadlocks(withSynchronizers bool) (cycles [][]Wait) {
 	waits, unvisited := Waits(), map[object.Ref]Wait{}
 	for _, w := range waits {
-		if w.status == statusBlocked || withSynchronizers && w.IsParked() {
+		if w.status == threadstate.Blocked || withSynchronizers && w.IsParked() {
 			unvisited[w.Thread] = w
 		}
 	}

@@ -1,4 +1,5 @@
-package vm
+// Package threaddump tells what the threads are doing and waiting for: the text of a dump, and deadlocks.
+package threaddump
 
 import (
 	"fmt"
@@ -9,30 +10,32 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/vm"
 	"dewar/internal/vm/fatal"
+	"dewar/internal/vm/threadstate"
 )
+
+const threadClassName = "java/lang/Thread"
 
 var (
-	threadID          = KnownField{Class: threadClassName, Name: "tid"}
-	threadParkBlocker = KnownField{Class: threadClassName, Name: "parkBlocker"}
+	threadID          = vm.KnownField{Class: threadClassName, Name: "tid"}
+	threadParkBlocker = vm.KnownField{Class: threadClassName, Name: "parkBlocker"}
 )
 
-// ThreadDump describes the stack and locks of every thread, and any deadlocks, in the form that tools for thread dumps
+// Text describes the stack and locks of every thread, and any deadlocks, in the form that tools for thread dumps
 // read. It runs no Java code, so it works when the heap is full. The caller is no Java thread, or is Blocking.
-func ThreadDump() string {
+func Text() string {
 	const patience = 500 * time.Millisecond
 	stuck := time.AfterFunc(patience, func() {
 		stacks := make([]byte, 1<<20)
 		fatal.Printf("The Java threads are slow to stop. The runtime is here:\n%s\n", stacks[:runtime.Stack(stacks, true)])
 	})
 	var dump strings.Builder
-	fmt.Fprintf(&dump, "%s\nFull thread dump dewar (%s %s):\n\n", time.Now().Format(time.DateTime), JDK.RuntimeVersion, Options.Mode)
-	(*Thread)(nil).StopTheWorld("PrintThreads", func() {
+	fmt.Fprintf(&dump, "%s\nFull thread dump dewar (%s %s):\n\n", time.Now().Format(time.DateTime), vm.JDK.RuntimeVersion, vm.Options.Mode)
+	(*vm.Thread)(nil).StopTheWorld("PrintThreads", func() {
 		stuck.Stop()
-		for _, t := range world.threads {
-			if t.ABI.Carrier != 0 {
-				t.dumpTo(&dump)
-			}
+		for _, t := range vm.StoppedThreads() {
+			dumpThread(&dump, t)
 		}
 		dumpDeadlocks(&dump)
 	})
@@ -40,8 +43,8 @@ func ThreadDump() string {
 }
 
 func dumpDeadlocks(dump *strings.Builder) {
-	threads := map[object.Ref]*Thread{}
-	for _, t := range world.threads {
+	threads := map[object.Ref]*vm.Thread{}
+	for _, t := range vm.StoppedThreads() {
 		threads[t.ABI.Carrier] = t
 	}
 	cycles := Deadlocks(true)
@@ -52,12 +55,12 @@ func dumpDeadlocks(dump *strings.Builder) {
 			if w.IsParked() {
 				format = "\"%s\":\n  waiting for ownable synchronizer 0x%016x, (a %s),\n  which is held by \"%s\"\n\n"
 			}
-			fmt.Fprintf(dump, format, threads[w.Thread].Name(), w.Lock.Addr(), ClassByID(w.Lock.ClassID()), threads[w.Owner].Name())
+			fmt.Fprintf(dump, format, threads[w.Thread].Name(), w.Lock.Addr(), vm.ClassByID(w.Lock.ClassID()), threads[w.Owner].Name())
 		}
 		dump.WriteString("Java stack information for the threads listed above:\n" + strings.Repeat("=", 51) + "\n")
 		for _, w := range cycle {
 			fmt.Fprintf(dump, "\"%s\":\n", threads[w.Thread].Name())
-			threads[w.Thread].platformView().dumpTo(dump, w.Thread, w.status)
+			dumpStack(dump, threads[w.Thread].PlatformView(), w.Thread, w.status)
 		}
 		dump.WriteByte('\n')
 	}
@@ -68,36 +71,31 @@ func dumpDeadlocks(dump *strings.Builder) {
 	}
 }
 
-func (t *Thread) dumpTo(dump *strings.Builder) {
-	thread, daemon, status := t.ABI.Carrier, "", t.status()
-	if t.daemon {
+func dumpThread(dump *strings.Builder, t *vm.Thread) {
+	view := t.PlatformView()
+	thread, daemon, status := t.ABI.Carrier, "", view.Status
+	if t.IsDaemon() {
 		daemon = "daemon "
 	}
-	var priority int32
-	if holder := holderOf(thread); holder != 0 {
-		priority = *object.Field[int32](holder, holderPriority.Field().Offset)
-	}
 	fmt.Fprintf(dump, "\"%s\" #%d %sprio=%d tid=0x%016x nid=%d %s\n   java.lang.Thread.State: %s\n",
-		t.Name(), idOfThread(thread), daemon, priority, mem.Of(t.ABI), t.OSThread, status.activity(), status)
+		t.Name(), idOfThread(thread), daemon, t.Priority(), mem.Of(t.ABI), t.OSThread, activity(status), status)
 
-	t.platformView().dumpTo(dump, thread, status)
-	if t.virtualMount() != nil {
-		if view, ok := ViewOf(object.Handle(slotOf(&t.ABI.Current))); ok {
-			fmt.Fprintf(dump, "   Mounted virtual thread #%d\n", idOfThread(t.ABI.Current))
-			view.dumpTo(dump, t.ABI.Current, status)
-		}
+	dumpStack(dump, view, thread, status)
+	if mounted, ok := t.MountedView(); ok {
+		fmt.Fprintf(dump, "   Mounted virtual thread #%d\n", idOfThread(t.ABI.Current))
+		dumpStack(dump, mounted, t.ABI.Current, status)
 	}
 	dump.WriteByte('\n')
 }
 
-func (v View) dumpTo(dump *strings.Builder, thread object.Ref, status threadStatus) {
+func dumpStack(dump *strings.Builder, v vm.View, thread object.Ref, status threadstate.Bits) {
 	monitors, depth := v.MonitorsByFrame(), 0
 	for p := range v.Stack {
 		if p.Method.IsHidden() {
 			continue
 		}
-		if fmt.Fprintf(dump, "\tat %s\n", p.asElement()); depth == 0 {
-			v.dumpObstacle(dump, thread, status)
+		if fmt.Fprintf(dump, "\tat %s\n", asElement(p)); depth == 0 {
+			dumpObstacle(dump, v, thread, status)
 		}
 		for ; len(monitors) != 0 && monitors[0].Depth <= depth; monitors = monitors[1:] {
 			dumpObject(dump, "locked", monitors[0].Object)
@@ -106,11 +104,11 @@ func (v View) dumpTo(dump *strings.Builder, thread object.Ref, status threadStat
 	}
 }
 
-func (v View) dumpObstacle(dump *strings.Builder, thread object.Ref, status threadStatus) {
+func dumpObstacle(dump *strings.Builder, v vm.View, thread object.Ref, status threadstate.Bits) {
 	switch status {
-	case statusBlocked:
+	case threadstate.Blocked:
 		dumpObject(dump, "waiting to lock", v.Awaited)
-	case statusParked, statusTimedParked:
+	case threadstate.Parked, threadstate.TimedParked:
 		dumpObject(dump, "parking to wait for ", threadParkBlocker.Slot(thread).Load())
 	default:
 		dumpObject(dump, "waiting on", v.Awaited)
@@ -119,12 +117,12 @@ func (v View) dumpObstacle(dump *strings.Builder, thread object.Ref, status thre
 
 func dumpObject(dump *strings.Builder, relation string, r object.Ref) {
 	if r != 0 {
-		fmt.Fprintf(dump, "\t- %s <0x%016x> (a %s)\n", relation, r.Addr(), ClassByID(r.ClassID()))
+		fmt.Fprintf(dump, "\t- %s <0x%016x> (a %s)\n", relation, r.Addr(), vm.ClassByID(r.ClassID()))
 	}
 }
 
 // asElement spells a position as a stack trace does.
-func (p Position) asElement() string {
+func asElement(p vm.Position) string {
 	source := p.Method.Class.File.SourceFile()
 	switch line := p.Line(); {
 	case p.Method.Flags.IsNative():
@@ -138,36 +136,16 @@ func (p Position) asElement() string {
 }
 
 // activity ends the first line of a thread in a dump.
-func (s threadStatus) activity() string {
+func activity(s threadstate.Bits) string {
 	switch {
-	case s == statusBlocked:
+	case s == threadstate.Blocked:
 		return "waiting for monitor entry"
-	case s == statusWaiting || s == statusTimedWaiting:
+	case s == threadstate.Waiting || s == threadstate.TimedWaiting:
 		return "in Object.wait()"
-	case s&waitingBit != 0:
+	case s.IsWaiting():
 		return "waiting on condition"
 	}
 	return "runnable"
-}
-
-func (s threadStatus) String() string {
-	switch s {
-	case statusBlocked:
-		return "BLOCKED (on object monitor)"
-	case statusSleeping:
-		return "TIMED_WAITING (sleeping)"
-	case statusWaiting:
-		return "WAITING (on object monitor)"
-	case statusTimedWaiting:
-		return "TIMED_WAITING (on object monitor)"
-	case statusParked:
-		return "WAITING (parking)"
-	case statusTimedParked:
-		return "TIMED_WAITING (parking)"
-	case statusTerminated:
-		return "TERMINATED"
-	}
-	return "RUNNABLE"
 }
 
 func idOfThread(thread object.Ref) int64 {
