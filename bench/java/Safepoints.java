@@ -27,6 +27,7 @@ public class Safepoints {
         BigInteger huge = BigInteger.ONE.shiftLeft(1 << 26).subtract(BigInteger.ONE), small = BigInteger.TEN.pow(700);
         Map<String, Callable<Object>> all = new LinkedHashMap<>();
         all.put("counted", () -> { long x = 1; for (int i = 0; i < 100_000_000; i++) x = x * 31 + i; return x; });
+        all.put("uncounted", () -> { int x = 1; while ((x = x * 69069 + 1) >>> 5 != 0); return x; });
         all.put("vectorised", () -> { for (int i = 0; i < ints.length; i++) ints[i] += 3; return null; });
         all.put("clearing", () -> { for (int i = 0; i < ints.length; i++) ints[i] = 0; return null; });
         all.put("arraycopy", () -> { System.arraycopy(bytes, 0, others, 1, LENGTH); return null; });

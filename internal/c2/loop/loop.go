@@ -76,9 +76,15 @@ func eachAnyLoop(b *fold.Builder, transform func(*editor) bool) (changed bool) {
 	return changed
 }
 
-// Accelerate gives each long counted loop the fastest form that suits it.
+// Accelerate gives each long loop the fastest form that suits it.
 func Accelerate(b *fold.Builder, s Settings) (changed bool) {
 	return eachLoop(b, func(e *editor) bool {
-		return e.trips >= longTrips && e.isCounted() && (e.vectorise(s) || e.replaceIdiom(s) || e.unroll(s))
+		switch {
+		case e.trips < longTrips:
+			return false
+		case e.isCounted():
+			return e.vectorise(s) || e.replaceIdiom(s) || e.unroll(s)
+		}
+		return e.sharePoll(s)
 	})
 }

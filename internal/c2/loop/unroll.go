@@ -53,6 +53,29 @@ func (e *editor) unroll(s Settings) (changed bool) {
 	return true
 }
 
+// sharePoll replaces a small loop that is not counted by one that runs several trips, with all their tests, for each poll.
+func (e *editor) sharePoll(s Settings) (changed bool) {
+	const unrolledSize, leastRounds = 64, 2
+	copies := 1
+	for 2*copies <= min(s.MaxUnroll, s.StripTrips) && 2*copies*e.size <= unrolledSize && float64(2*copies*leastRounds) <= e.trips {
+		copies *= 2
+	}
+	if e.poll == nil || copies == 1 {
+		return false
+	}
+	e.sealExits()
+	e.begin()
+	always := fold.Is(e.F.Int(0), ir.Eq, e.F.Int(0)) // simplification removes the loop itself
+	e.ways = []way{{e.branch(always, 0), e.carried}}
+	header := e.openLoop(e.trips/float64(copies), true)
+	for range copies {
+		e.copyTrip(false)
+	}
+	e.closeLoop(header)
+	e.end(1)
+	return true
+}
+
 // smallCounter returns the index of a phi that cannot come round to the same value within a strip, or -1.
 func (s *shape) smallCounter() int {
 	const largest = 1 << 14
