@@ -27,6 +27,7 @@ const (
 	NewInstance       // ClassID -> reference
 	NewArray          // ClassID, length -> reference; throws on a negative length
 	NewMultiArray     // ClassID, dimensions; the lengths are in Thread.Args from 0 -> reference
+	CountFailure      // the Method and Place of a Check that has failed
 	NewFailure        // the operands of a request from ThrowNull on, which is in Thread.Args[0] -> what that would throw
 	RegisterFinalizer // object
 	MonitorEnter      // object: the fast path failed and changed nothing
@@ -78,6 +79,7 @@ var Requests = [RequestCount]RequestInfo{
 	NewInstance:       {Name: "new instance", Operands: 1, Returns: true},
 	NewArray:          {Name: "new array", Operands: 2, Returns: true},
 	NewMultiArray:     {Name: "new multi-array", Operands: 2, Returns: true},
+	CountFailure:      {Name: "count failure", Operands: 2, Returns: true},
 	NewFailure:        {Name: "new failure", Operands: 2, Returns: true},
 	RegisterFinalizer: {Name: "register finalizer", Operands: 1, Returns: true},
 	MonitorEnter:      {Name: "monitor enter", Operands: 1, Returns: true},

@@ -49,6 +49,11 @@ type Thread struct {
 	// Args[i] is argument slot i of the call being made, for i >= RegisterArgs.
 	// On entry to OSR code it holds every slot of the replaced frame, and then the frame's Lock.
 	Args [MaxArgs]uint64
+
+	// HotChecks caches, each at its Bucket, checks that have failed so often that they throw a shared exception.
+	HotChecks [CheckBuckets]Check
+	// SharedExceptions[request-ThrowNull] is that exception. It is there if HotChecks has a check with the request.
+	SharedExceptions [ThrowIncompatible - ThrowNull]object.Ref
 }
 
 // SpinBuckets is the size of Thread.SpinsLost.

@@ -149,6 +149,7 @@ var flags = []flag{
 	{"PartialEscapeAnalysis", func(o *Options) any { return &o.Optimiser.PartialEscapeAnalysis }, "allocate an object only on the rare paths where it escapes"},
 	{"PartialEscapeAtMerges", func(o *Options) any { return &o.Optimiser.PartialEscapeAtMerges }, "also where the object is used after rare paths have joined"},
 	{"ReduceAllocationMerges", func(o *Options) any { return &o.Optimiser.ReduceAllocationMerges }, "do not allocate objects that meet where paths join, or that a loop carries"},
+	{"OmitStackTraceInFastThrow", func(o *Options) any { return &o.Optimiser.OmitStackTraceInFastThrow }, "drop message and trace once a check has failed very often"},
 	{"CompileImplicitExceptions", func(o *Options) any { return &o.Optimiser.CompileImplicitExceptions }, "stay in optimised code when a check fails often"},
 	{"BlockLayoutByFrequency", func(o *Options) any { return &o.Optimiser.BlockLayoutByFrequency }, "order code so that its frequent paths need no jumps"},
 	{"MergeStores", func(o *Options) any { return &o.Optimiser.MergeStores }, "write a number at once that is stored byte by byte"},

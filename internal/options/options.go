@@ -124,7 +124,7 @@ type Optimiser struct {
 	ReduceFieldZeroing                                                        bool
 	EliminateNestedLocks, PartialEscapeAtMerges, ReduceAllocationMerges       bool
 	CompileImplicitExceptions, BlockLayoutByFrequency, MergeStores            bool
-	UseLoopPredicate, RangeCheckElimination                                   bool
+	UseLoopPredicate, RangeCheckElimination, OmitStackTraceInFastThrow        bool
 }
 
 // Loops says what C2 may do to loops.
@@ -175,7 +175,7 @@ func Default() *Options {
 			UseTypeProfile: true, UseBimorphicInlining: true, UseLoopPredicate: true, RangeCheckElimination: true,
 			DoEscapeAnalysis: true, PartialEscapeAnalysis: true, EliminateAutoBox: true, EliminateLocks: true,
 			EliminateNestedLocks: true, PartialEscapeAtMerges: true, ReduceAllocationMerges: true,
-			CompileImplicitExceptions: true, BlockLayoutByFrequency: true, MergeStores: true,
+			CompileImplicitExceptions: true, OmitStackTraceInFastThrow: true, BlockLayoutByFrequency: true, MergeStores: true,
 			ReduceFieldZeroing: true,
 		},
 		Thresholds:                  Thresholds{Scaling: 1},

@@ -28,11 +28,20 @@ var checkReasons = [abi.ThrowIncompatible + 1]code.TrapReason{
 	abi.ThrowNull: code.TrapNullCheck, abi.ThrowIndex: code.TrapRangeCheck, abi.ThrowDivide: code.TrapDivideByZero, abi.ThrowCast: code.TrapCastFailed,
 }
 
-// failedCheck makes the exception that a request asks for.
+// failedCheck returns the exception that a request throws.
 func (t *Thread) failedCheck(request abi.Request, first, second uint64) object.Handle {
 	if f, reason := t.topFrame(), checkReasons[request]; reason != code.NoTrap && extensions.Compiler != nil && f.code.Kind != code.Optimised {
-		extensions.Compiler.CheckFailed(f.method(), f.bci(), reason)
+		m, bci := f.method(), f.bci()
+		extensions.Compiler.CheckFailed(m, bci, reason)
+		if shared := t.countFailure(abi.Check{Method: m.ID(), Place: abi.PlaceOfCheck(m.Name, bci, request)}); shared != 0 {
+			return t.NewHandle(shared)
+		}
 	}
+	return t.newFailure(request, first, second)
+}
+
+// newFailure makes the exception of a request, with its message and trace.
+func (t *Thread) newFailure(request abi.Request, first, second uint64) object.Handle {
 	classOfFirst := func() *Class { return ClassByID(object.Ref(first).ClassID()) }
 	switch request {
 	case abi.ThrowNull:

@@ -41,6 +41,9 @@ func slotOf(r *object.Ref) object.Slot { return object.Slot(mem.Of(r)) }
 
 // VisitRoots reports the slots of a stopped thread's frames and handles.
 func (t *Thread) VisitRoots(visit func(object.Slot)) {
+	for i := range t.ABI.SharedExceptions {
+		visit(slotOf(&t.ABI.SharedExceptions[i]))
+	}
 	for _, r := range [...]*object.Ref{&t.ABI.Current, &t.ABI.Carrier, &t.ABI.Scoped, &t.ABI.Pending, &t.roots.exception, &t.roots.monitor} {
 		visit(slotOf(r))
 	}

@@ -147,8 +147,10 @@ func (t *Thread) answer(ctx *abi.Context) *abi.Context {
 			lengths[i] = int(int32(t.ABI.Args[i]))
 		}
 		t.ABI.Result = uint64(t.NewMultiArray(ClassByID(meta.ClassID(first)), lengths).Ref())
+	case abi.CountFailure:
+		t.countFailure(abi.Check{Method: meta.MethodID(first), Place: abi.CheckPlace(second)})
 	case abi.NewFailure:
-		t.ABI.Result = uint64(t.failedCheck(abi.Request(t.ABI.Args[0]), first, second).Ref())
+		t.ABI.Result = uint64(t.newFailure(abi.Request(t.ABI.Args[0]), first, second).Ref())
 	case abi.RegisterFinalizer:
 		t.RegisterFinalizer(t.NewHandle(object.Ref(first)))
 	case abi.MonitorEnter:

@@ -173,6 +173,7 @@ func (u *unloader) unload() {
 		forgetClasses(dead)
 		forgetLoaders(dead)
 		forgetSpunClasses()
+		forgetFailures()
 		extensions.Foreign.ClassesUnloaded()
 	}
 	if extensions.Compiler != nil && (len(dead) != 0 || lostConstant) {

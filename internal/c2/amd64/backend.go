@@ -274,6 +274,8 @@ func (c *compilation) run(i inst) {
 		c.objectRequest(v, abi.RegisterFinalizer)
 	case ir.Throw:
 		c.objectRequest(v, abi.Throw)
+	case ir.CountFailure:
+		c.countFailure(v)
 	case ir.NewFailure:
 		c.newFailure(v)
 	case ir.Guard:

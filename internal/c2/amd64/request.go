@@ -114,12 +114,3 @@ func (c *compilation) objectRequest(v *ir.Value, r abi.Request) {
 		c.returnSite(c.current, v.State)
 	}
 }
-
-func (c *compilation) newFailure(v *ir.Value) {
-	if first, second, dst := c.regOrImm(v.Args[0], early), c.regOrImm(v.Args[1], early), c.def(v); c.emitting {
-		c.Mov(x.W64, threadArg(0), x.Imm(int32(v.Aux)))
-		c.Request(abi.NewFailure, first, second)
-		c.returnSite(c.current, v.State)
-		c.Mov(x.W32, dst, macro.RequestResult())
-	}
-}

@@ -80,7 +80,8 @@ const (
 	New           // class -> a zeroed instance. Aux: its bytes, or 0 if the class is not constant
 	NewArray      // class, length. Aux: log2 of the element size, or -1 if the class is not constant
 	NewMultiArray // class, lengths...
-	NewFailure    // x, y -> the exception of a failed check. Aux: the abi.Request that would throw it, given these operands
+	CountFailure  // notes that a check has failed. Aux: its abi.CheckPlace
+	NewFailure    // x, y -> the exception of a failed check, given the operands of its request. Aux: its abi.CheckPlace
 	// Box is value, cache: valueOf for the class in Type. Aux is the first value in the cache, and Access the box's field.
 	// The back end never sees one.
 	Box
@@ -212,6 +213,7 @@ var ops = [OpCount]OpInfo{
 	New:               {"new", 1, Stops},
 	NewArray:          {"newarray", 2, Stops},
 	NewMultiArray:     {"newmultiarray", variadic, Stops | Pinned},
+	CountFailure:      {"countfailure", 0, Stops | Pinned},
 	NewFailure:        {"newfailure", 2, Stops},
 	Box:               {"box", 2, Stops},
 	Checkpoint:        {"checkpoint", 0, Stops | Pinned},

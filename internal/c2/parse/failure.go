@@ -64,8 +64,15 @@ func (p *parser) checkOrThrow(t fold.Test, f *failure) {
 	p.Assume(p.Canonical(t))
 }
 
+// fail counts the failure even if no exception comes of it, so that what a check throws does not depend on the code.
 func (p *parser) fail(f *failure, class meta.ClassID, t fold.Test) {
+	place := int64(abi.PlaceOfCheck(p.Method.Name, p.in.BCI, f.request))
+	if p.OmitStackTraceInFastThrow {
+		count := p.F.NewValue(ir.CountFailure, ir.Void)
+		count.Aux, count.State = place, p.before()
+		p.Add(count)
+	}
 	v := p.F.NewValue(ir.NewFailure, ir.Ref, t.X, t.Y)
-	v.Aux, v.State, v.Type = int64(f.request), p.before(), ir.Type{Class: class, Exact: true, NonNull: true}
+	v.Aux, v.State, v.Type = place, p.before(), ir.Type{Class: class, Exact: true, NonNull: true}
 	p.throwObject(p.Add(v))
 }
