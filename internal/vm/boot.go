@@ -6,6 +6,7 @@ import (
 
 	"dewar/internal/classfile"
 	"dewar/internal/classpath"
+	"dewar/internal/gc/settings"
 	"dewar/internal/host"
 	"dewar/internal/jdk"
 	"dewar/internal/mem"
@@ -52,7 +53,7 @@ func setUp() (err error) {
 	}
 	mem.Meta.SetLimit(Options.MaxMetaspaceBytes)
 	mem.Poison = Options.StressGC != 0 || Options.Collector.Stress || Options.VerifyHeap || Options.StressDeopt
-	if err = createHeap(); err != nil {
+	if Heap, err = settings.NewHeap(Options, Processors(), collectorView{}, &unloading); err != nil {
 		return err
 	}
 	installStubs()

@@ -1,35 +1,38 @@
-package vm
+// Package settings turns HotSpot's flags for the heap and its collectors into the configuration of dewar's one collector.
+package settings
 
 import (
 	"cmp"
 	"time"
 
 	"dewar/internal/gc"
+	"dewar/internal/options"
 )
 
-// createHeap turns the flags into the collector's configuration.
-func createHeap() (err error) {
-	flags := &Options.Collector
+// NewHeap makes the heap that the options ask for, and records in them what it has chosen.
+func NewHeap(o *options.Options, processors int, runtime gc.Runtime, unloader gc.Unloader) (*gc.Heap, error) {
+	flags := &o.Collector
 	config := gc.Config{
-		InitialBytes: int(Options.InitialHeapBytes), MaxBytes: int(Options.MaxHeapBytes), YoungBytes: int(Options.YoungBytes),
+		InitialBytes: int(o.InitialHeapBytes), MaxBytes: int(o.MaxHeapBytes), YoungBytes: int(o.YoungBytes),
 		PauseGoal: time.Duration(flags.MaxPauseMillis) * time.Millisecond, AllThreads: !flags.DynamicThreads || flags.Stress,
-		Unloader: &unloading, Verify: Options.VerifyHeap, Poison: Options.StressGC != 0 || flags.Stress, Stress: flags.Stress,
+		Unloader: unloader, Verify: o.VerifyHeap, Poison: o.StressGC != 0 || flags.Stress, Stress: flags.Stress,
 	}
-	sizeFromMemory(&config)
-	chooseCollector(&config)
-	if Heap, err = gc.New(config, collectorView{}); err != nil {
-		return err
+	sizeFromMemory(&config, o)
+	chooseCollector(&config, o, processors)
+	heap, err := gc.New(config, runtime)
+	if err != nil {
+		return nil, err
 	}
-	Options.Choose("MaxHeapSize", uint64(Heap.Max()))
-	Options.Choose("InitialHeapSize", uint64(Heap.Committed()))
-	Options.Choose("ParallelGCThreads", config.Threads)
-	Options.Choose("ConcGCThreads", config.ConcurrentThreads)
-	Options.Choose("MaxGCPauseMillis", int(gc.DefaultPauseGoal.Milliseconds()))
-	return nil
+	o.Choose("MaxHeapSize", uint64(heap.Max()))
+	o.Choose("InitialHeapSize", uint64(heap.Committed()))
+	o.Choose("ParallelGCThreads", config.Threads)
+	o.Choose("ConcGCThreads", config.ConcurrentThreads)
+	o.Choose("MaxGCPauseMillis", int(gc.DefaultPauseGoal.Milliseconds()))
+	return heap, nil
 }
 
-func sizeFromMemory(config *gc.Config) {
-	flags := &Options.Collector
+func sizeFromMemory(config *gc.Config, o *options.Options) {
+	flags := &o.Collector
 	sizesInitial := config.InitialBytes == 0 && flags.InitialRAMPercent != 0
 	if config.MaxBytes != 0 && !sizesInitial {
 		return
@@ -46,11 +49,10 @@ func sizeFromMemory(config *gc.Config) {
 	}
 }
 
-func chooseCollector(config *gc.Config) {
-	flags := &Options.Collector
+func chooseCollector(config *gc.Config, o *options.Options, processors int) {
+	flags := &o.Collector
 	// Past a few threads, memory is the limit.
 	const fullyUsed, processorsPerMarker = 8, 4
-	processors := Processors()
 	config.Threads = cmp.Or(flags.Threads, min(processors, fullyUsed)+max(processors-fullyUsed, 0)/2)
 	config.ConcurrentThreads = cmp.Or(flags.ConcurrentThreads, max(config.Threads/processorsPerMarker, 1))
 	switch {
