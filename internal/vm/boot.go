@@ -13,6 +13,8 @@ import (
 	"dewar/internal/meta"
 	"dewar/internal/object"
 	"dewar/internal/options"
+	"dewar/internal/warm/classes"
+	"dewar/internal/warm/contentkey"
 )
 
 // Run boots the VM and calls main on its main thread. An exception that main throws is reported as uncaught, with status 1.
@@ -57,6 +59,7 @@ func setUp() (err error) {
 		return err
 	}
 	installStubs()
+	storedClasses = classes.In(Cache)
 
 	BootLoader = newLoader("'bootstrap'", 1024)
 	BootLoader.BuiltIn = Boot
@@ -66,7 +69,7 @@ func setUp() (err error) {
 	for _, patch := range Options.PatchModules {
 		bootPatches[patch.Module] = classpath.New(patch.Paths)
 	}
-	keyedClasses.byKey = make(map[Key]*Class, 1024)
+	keyedClasses.byKey = make(map[contentkey.Key]*Class, 1024)
 	spunClasses = map[CallSite]*Class{}
 	constraints = map[classKey]*constraint{}
 	interned.byText, interned.purgeAt = make(map[string]internedString, 2048), 1<<14

@@ -153,7 +153,7 @@ func (t *Thread) loadFromClassPath(l *Loader, name string) (c *Class, sure bool)
 	d := Definition{Loader: l, Name: name, shared: true}
 	t.Blocking(func() {
 		if found, err = builtIn.search.Class(name); err == nil {
-			err = d.unpack(found.Packed)
+			d.Bytes, d.known, err = storedClasses.Unpack(found.Packed)
 		}
 	})
 	if err == fs.ErrNotExist {

@@ -9,6 +9,7 @@ import (
 	"dewar/internal/meta"
 	"dewar/internal/object"
 	"dewar/internal/vm/ids"
+	"dewar/internal/warm/contentkey"
 )
 
 // Class is a class, an interface, an array class or a primitive type. Its exported fields never change.
@@ -22,7 +23,7 @@ type Class struct {
 
 	// Content names the class file. Key names the class: in this run only it has that key,
 	// and a class that has it in another run has the same layout, methods and supertypes.
-	Content, Key Key
+	Content, Key contentkey.Key
 
 	Loader     *Loader
 	Package    *Package // of the innermost element, for an array

@@ -1,39 +1,21 @@
 package vm
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
 	"sync"
 
-	"github.com/bytedance/gopkg/util/xxhash3"
-
 	"dewar/internal/classfile"
+	"dewar/internal/warm/contentkey"
 )
-
-// Key names something in a way that holds in other runs.
-type Key [16]byte
-
-// ContentKey names the bytes of a class file. Those of the JDK's image are trusted not to be made to collide,
-// and get a faster hash than SHA-256.
-func ContentKey(data []byte, fromImage bool) (key Key) {
-	if fromImage {
-		halves := xxhash3.Hash128(data)
-		binary.BigEndian.PutUint64(key[:], halves[0])
-		binary.BigEndian.PutUint64(key[8:], halves[1])
-		return key
-	}
-	sum := sha256.Sum256(data)
-	return Key(sum[:len(Key{})])
-}
 
 var keyedClasses struct {
 	sync.RWMutex
-	byKey   map[Key]*Class
+	byKey   map[contentkey.Key]*Class
 	inOrder []*Class
 }
 
 // ClassByKey returns the class with a Class.Key, or nil.
-func ClassByKey(key Key) *Class {
+func ClassByKey(key contentkey.Key) *Class {
 	keyedClasses.RLock()
 	defer keyedClasses.RUnlock()
 	return keyedClasses.byKey[key]
@@ -56,14 +38,14 @@ func (c *Class) assignKey(host *Class) {
 	if c.Name != c.File.Name {
 		text = append(text, c.Name...)
 	}
-	key := ContentKey(text, c.Loader == BootLoader)
+	key := contentkey.Of(text, c.Loader == BootLoader)
 
 	keyedClasses.Lock()
 	defer keyedClasses.Unlock()
 	// Counting starts again if the first has been unloaded, and may then meet a twin that has not.
 	for base, first := key, keyedClasses.byKey[key]; keyedClasses.byKey[key] != nil; {
 		first.twins++
-		key = ContentKey(append(base[:], byte(first.twins), byte(first.twins>>8), byte(first.twins>>16), byte(first.twins>>24)), false)
+		key = contentkey.Of(append(base[:], byte(first.twins), byte(first.twins>>8), byte(first.twins>>16), byte(first.twins>>24)), false)
 	}
 	c.Key, keyedClasses.byKey[key] = key, c
 	if c.cohort == nil {
@@ -76,13 +58,7 @@ func (c *Class) MayBeEdited() bool {
 	return c.Loader != BootLoader && (!c.trusted || c.IsSpun() && c.site.Method.Class.MayBeEdited())
 }
 
-// Print is a short hash that is compared with one other only.
-func Print(text []byte) uint64 {
-	key := ContentKey(text, false)
-	return binary.LittleEndian.Uint64(key[:]) | 1
-}
-
-// Layout is a Print of what a class's instances and subtype tests are made from. Its methods and static fields may change freely.
+// Layout is a contentkey.Print of what a class's instances and subtype tests are made from. Its methods and static fields may change freely.
 func (c *Class) Layout() uint64 {
 	if !c.MayBeEdited() {
 		return binary.LittleEndian.Uint64(c.Key[:])
@@ -98,12 +74,12 @@ func (c *Class) Layout() uint64 {
 				text = AppendDeclaration(text, &f.Member)
 			}
 		}
-		c.layout.Store(Print(text))
+		c.layout.Store(contentkey.Print(text))
 	}
 	return c.layout.Load()
 }
 
-// AppendDeclaration spells a member for a Print. Modified UTF-8 has no zero byte.
+// AppendDeclaration spells a member for a contentkey.Print. Modified UTF-8 has no zero byte.
 func AppendDeclaration(text []byte, m *classfile.Member) []byte {
 	text = append(append(append(append(text, m.Name...), 0), m.Descriptor...), 0)
 	return binary.LittleEndian.AppendUint16(text, uint16(m.Flags))

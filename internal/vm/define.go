@@ -9,7 +9,8 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/meta"
 	"dewar/internal/object"
-	"dewar/internal/warm/store"
+	"dewar/internal/warm/classes"
+	"dewar/internal/warm/contentkey"
 )
 
 // Definition is a class file on its way into a loader.
@@ -34,7 +35,15 @@ type Definition struct {
 	shared  bool // losing a race to define the class is no error
 	site    CallSite
 	origin  *origin // if the runtime is doing the work of the platform or application loader
-	foreknown
+	known   classes.Known
+}
+
+// storedClasses is the warm cache's side of loading and linking.
+var storedClasses *classes.Records
+
+func (d *Definition) readFromImage(module string) (err error) {
+	d.Bytes, d.known, err = storedClasses.FromImage(Image, module, d.Name)
+	return err
 }
 
 type classKey struct {
@@ -50,11 +59,11 @@ var loaderAddClass = KnownMethod{Class: "java/lang/ClassLoader", Name: "addClass
 // DefineClass derives a class from its bytes (JVMS 5.3.5). The caller must Keep a Weak class before the next safepoint.
 func (t *Thread) DefineClass(d Definition) *Class {
 	defer t.Release(t.Scope())
-	if t.transform(&d); d.content == (Key{}) {
-		d.content = ContentKey(d.Bytes, d.trusted)
+	if t.transform(&d); d.known.Content == (contentkey.Key{}) {
+		d.known.Content = contentkey.Of(d.Bytes, d.trusted)
 	}
 	file := t.parse(&d)
-	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Kind: classfile.Reference, Loader: d.Loader, Content: d.content, origin: d.origin, site: d.site, trusted: d.trusted}
+	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Kind: classfile.Reference, Loader: d.Loader, Content: d.known.Content, origin: d.origin, site: d.site, trusted: d.trusted}
 	if d.Hidden && d.Name != "" {
 		c.Name = d.Name
 	}
@@ -94,15 +103,15 @@ func (t *Thread) DefineClass(d Definition) *Class {
 }
 
 func (t *Thread) parse(d *Definition) *classfile.Class {
-	trusted := d.trusted || d.Loader == BootLoader && d.Hidden || Cache.Get(store.Class, d.content) != nil
+	trusted := d.trusted || d.Loader == BootLoader && d.Hidden || storedClasses.PassedFormatChecks(d.known.Content)
 	file, err := classfile.Parse(d.Bytes, classfile.Options{
 		Name: d.Name, Trusted: trusted && !Options.VerifyLocal, EnablePreview: Options.EnablePreview || d.trusted,
-		MaxMajor: uint16(Release.ClassVersion()), PoolIndex: d.poolIndex,
+		MaxMajor: uint16(Release.ClassVersion()), PoolIndex: d.known.PoolIndex,
 	})
 	t.throwIfError(err)
-	d.remember(file)
-	if !trusted && Cache.WantsDetail() {
-		Cache.Put(store.Class, d.content, nil, store.Program)
+	storedClasses.Remember(&d.known, file)
+	if !trusted {
+		storedClasses.NoteFormatChecks(d.known.Content)
 	}
 	if d.Name != "" && d.Name != file.Name && !d.Hidden {
 		t.Throwf(NoClassDefFoundError, "%s (wrong name: %s)", d.Name, file.Name)

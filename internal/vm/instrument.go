@@ -7,6 +7,7 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/classpath"
 	"dewar/internal/object"
+	"dewar/internal/warm/classes"
 )
 
 // While there is an agent, each class is loaded when the program asks for it, on the program's thread, and by the
@@ -35,7 +36,7 @@ func (t *Thread) transform(d *Definition) {
 	t.transforming = true
 	module := d.Loader.namedModuleOf(classfile.PackageName(d.Name))
 	if changed := (*f)(t, d, module); changed != nil {
-		d.Bytes, d.trusted, d.foreknown = changed, false, foreknown{}
+		d.Bytes, d.trusted, d.known = changed, false, classes.Known{}
 		if module != 0 {
 			transformedByAgent.Call(t, Object(module)) // so that it can call the agent's classes
 		}

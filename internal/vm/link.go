@@ -17,7 +17,7 @@ func (t *Thread) Link(c *Class) {
 		t.Link(super)
 	}
 	if c.needsVerifying() {
-		t.verify(c)
+		t.throwIfError(storedClasses.Verify(c.File, c.Content, verifierView{t, c}))
 	}
 	t.constrainOverrides(c)
 	t.constrainImplementations(c)

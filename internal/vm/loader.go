@@ -10,6 +10,7 @@ import (
 	"dewar/internal/classpath"
 	"dewar/internal/object"
 	"dewar/internal/vm/ids"
+	"dewar/internal/warm/contentkey"
 )
 
 // BuiltInLoader names one of the JDK's own three loaders.
@@ -229,7 +230,7 @@ func (l *Loader) record(c *Class) (recorded *Class, violatesConstraint bool) {
 	if !satisfyConstraints(l, c) {
 		return nil, true
 	}
-	if c.Key == (Key{}) {
+	if c.Key == (contentkey.Key{}) {
 		c.assignKey(nil)
 	}
 	l.classes[c.Name] = c

@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"dewar/internal/object"
+	"dewar/internal/warm/contentkey"
 	"dewar/internal/warm/store"
+	"dewar/internal/warm/words"
 )
 
 // Building the boot layer is half of the class library's start. The warm cache keeps the layer and the built-in loaders
@@ -40,7 +42,7 @@ var bootGraph struct {
 func graphKey() (store.Key, bool) {
 	// This class is generated from the descriptors of all the image's modules.
 	descriptors, err := Image.Resource(javaBase.Name, "jdk/internal/module/SystemModules$all.class")
-	content := ContentKey(descriptors, true)
+	content := contentkey.Of(descriptors, true)
 	parts := []string{string(content[:])}
 	for _, p := range Options.Properties {
 		name, isModular := strings.CutPrefix(p.Key, "jdk.module.")
@@ -74,18 +76,18 @@ func (t *Thread) saveBootGraph(layer object.Handle) {
 	w := newSnapshotWriter(
 		[]string{"jdk/internal/loader/ClassLoaders", builtInLoaderClass, "jdk/internal/loader/BootLoader", bootstrapClass},
 		[]*Field{loaderClassPath.Field(), bootField(builtInLoaderClass, "resourceCache"), bootField(loaderClass, "classLoaderValueMap")})
-	var out words
-	out.put(w.number(layer.Ref()), w.number(archivedLoaders.Object(t, 0).Ref()))
+	var out words.List
+	out.Put(w.number(layer.Ref()), w.number(archivedLoaders.Object(t, 0).Ref()))
 	if !writeModules(&out, w) {
 		return
 	}
 	if objects := w.finish(); objects != nil {
-		Cache.Put(store.Objects, bootGraph.key, append(objects, out...).bytes(), store.Shared)
+		Cache.Put(store.Objects, bootGraph.key, append(objects, out...).Bytes(), store.Shared)
 	}
 }
 
 // writeModules stores the runtime's side of the graph. Incubating modules are refused, because the library warns of them.
-func writeModules(out *words, w *snapshotWriter) bool {
+func writeModules(out *words.List, w *snapshotWriter) bool {
 	dictionary.RLock()
 	defer dictionary.RUnlock()
 	var modules []*Module
@@ -95,29 +97,29 @@ func writeModules(out *words, w *snapshotWriter) bool {
 		}
 	}
 	putSet := func(set map[*Module]bool) {
-		out.put(uint32(len(set)))
+		out.Put(uint32(len(set)))
 		start := len(*out)
 		for m := range set {
 			w.failed = w.failed || !m.IsNamed()
-			out.put(uint32(slices.Index(modules, m)))
+			out.Put(uint32(slices.Index(modules, m)))
 		}
 		slices.Sort((*out)[start:])
 	}
-	out.put(uint32(len(modules)))
+	out.Put(uint32(len(modules)))
 	for _, m := range modules {
 		w.failed = w.failed || strings.HasPrefix(m.Name, "jdk.incubator.")
-		out.put(w.number(m.Object.Ref()), flagIf(m.open, isOpen)|flagIf(m.readsUnnamed, readsUnnamed), uint32(len(m.packageNames)))
-		out.putText(m.Version)
-		out.putText(m.Location)
+		out.Put(w.number(m.Object.Ref()), flagIf(m.open, isOpen)|flagIf(m.readsUnnamed, readsUnnamed), uint32(len(m.packageNames)))
+		out.PutText(m.Version)
+		out.PutText(m.Location)
 		for _, name := range m.packageNames {
-			out.putText(name)
+			out.PutText(name)
 		}
 	}
 	for _, m := range modules {
 		putSet(m.reads)
 		for _, name := range m.packageNames {
 			p := m.Loader.packages[name]
-			out.put(flagIf(p.exported, isExported) | flagIf(p.exportedUnnamed, isExportedUnnamed))
+			out.Put(flagIf(p.exported, isExported) | flagIf(p.exportedUnnamed, isExportedUnnamed))
 			putSet(p.exportedTo)
 		}
 	}
@@ -134,7 +136,7 @@ func (t *Thread) restoreBootGraph() {
 		return
 	}
 	defer t.Release(t.Scope())
-	topic, in := Cache.Topic("module graph"), wordsOf(Cache.GetIn(store.Shared, store.Objects, key))
+	topic, in := Cache.Topic("module graph"), words.Of(Cache.GetIn(store.Shared, store.Objects, key))
 	var s *restored
 	if len(in) > 0 {
 		s = t.restore(&in)
@@ -145,9 +147,9 @@ func (t *Thread) restoreBootGraph() {
 		return
 	}
 	topic.Hit()
-	bootGraph.layer = NewRoot(s.objects[in.next()])
+	bootGraph.layer = NewRoot(s.objects[in.Next()])
 	t.initialiseNamed(archivedLoadersClass)
-	archivedLoaders.SetObject(0, s.objects[in.next()])
+	archivedLoaders.SetObject(0, s.objects[in.Next()])
 	t.readModules(&in, s)
 	archiveLayer.Call(t, Object(bootGraph.layer))
 	for _, c := range s.classes {
@@ -155,20 +157,20 @@ func (t *Thread) restoreBootGraph() {
 	}
 }
 
-func (t *Thread) readModules(in *words, s *restored) {
-	modules := make([]*Module, in.next())
+func (t *Thread) readModules(in *words.List, s *restored) {
+	modules := make([]*Module, in.Next())
 	for i := range modules {
-		h, flags, names := s.objects[in.next()], in.next(), make([]string, in.next())
-		version, location := in.text(), in.text()
+		h, flags, names := s.objects[in.Next()], in.Next(), make([]string, in.Next())
+		version, location := in.Text(), in.Text()
 		for j := range names {
-			names[j] = in.text()
+			names[j] = in.Text()
 		}
 		t.DefineModule(h, flags&isOpen != 0, version, location, names)
 		modules[i] = t.ModuleOf(h)
 		modules[i].readsUnnamed = flags&readsUnnamed != 0
 	}
 	readSet := func(set *map[*Module]bool) {
-		for _, index := range in.take(int(in.next())) {
+		for _, index := range in.Take(int(in.Next())) {
 			addTo(set, modules[index])
 		}
 	}
@@ -177,7 +179,7 @@ func (t *Thread) readModules(in *words, s *restored) {
 	for _, m := range modules {
 		readSet(&m.reads)
 		for _, name := range m.packageNames {
-			p, flags := m.Loader.packages[name], in.next()
+			p, flags := m.Loader.packages[name], in.Next()
 			p.exported, p.exportedUnnamed = flags&isExported != 0, flags&isExportedUnnamed != 0
 			readSet(&p.exportedTo)
 		}

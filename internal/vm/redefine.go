@@ -18,6 +18,7 @@ import (
 	"dewar/internal/meta"
 	"dewar/internal/verify"
 	"dewar/internal/vm/ids"
+	"dewar/internal/warm/contentkey"
 )
 
 // history is what agents have done to a class.
@@ -118,7 +119,7 @@ func (c *Class) baseFile() []byte {
 
 func (t *Thread) newEdition(d *Definition) *Class {
 	c := d.Redefined
-	d.content = ContentKey(d.Bytes, false)
+	d.known.Content = contentkey.Of(d.Bytes, false)
 	file := t.parse(d)
 	obstacle := revision.Obstacle(c.File, file)
 	if obstacle == "" && c == ObjectClass && !revision.SameBody(c.File.Method(classfile.ConstructorName, "()V"), file.Method(classfile.ConstructorName, "()V")) {

@@ -3,13 +3,13 @@ package vm
 import (
 	"slices"
 	"sync/atomic"
-	"unsafe"
 
 	"dewar/internal/classfile"
 	"dewar/internal/jdk"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/warm/words"
 )
 
 // A snapshot is a graph of the class library's objects, as a list of words:
@@ -27,44 +27,13 @@ const (
 	staticObject
 )
 
-// words is the encoding of a snapshot. The store's checksum and build stand in for bounds checks.
-type words []uint32
-
-func (w *words) put(values ...uint32) { *w = append(*w, values...) }
-
-func (w *words) putText(text string) {
-	start := len(*w) + 1
-	*w = append(append(*w, uint32(len(text))), make([]uint32, (len(text)+3)/4)...)
-	copy((*w)[start:].bytes(), text)
-}
-
-func (w *words) take(count int) (taken words) {
-	taken, *w = (*w)[:count], (*w)[count:]
-	return taken
-}
-
-func (w *words) next() uint32 { return w.take(1)[0] }
-
-func (w *words) text() string {
-	length := int(w.next())
-	return unsafe.String(unsafe.SliceData(w.take((length+3)/4).bytes()), length)
-}
-
-func (w words) bytes() []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(w))), 4*len(w))
-}
-
-func wordsOf(data []byte) words {
-	return unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/4)
-}
-
 // bodyOf views an object from its header on.
-func bodyOf(r object.Ref) words { return mem.Slice[uint32](r.Addr(), r.Bytes()/4) }
+func bodyOf(r object.Ref) words.List { return mem.Slice[uint32](r.Addr(), r.Bytes()/4) }
 
 const headerWords = object.HeaderBytes / 4
 
 // eachReference visits the words of a body that are references.
-func eachReference(class *meta.Class, body words, visit func(*uint32)) {
+func eachReference(class *meta.Class, body words.List, visit func(*uint32)) {
 	if class.Shape == meta.ObjectArray {
 		elements := body[class.InstanceBytes/4:][:body[object.LengthOffset/4]]
 		for i := range elements {
@@ -165,39 +134,39 @@ func (w *snapshotWriter) classNumber(c *Class) uint32 {
 }
 
 // finish returns nil if the graph holds something that cannot be stored.
-func (w *snapshotWriter) finish() (out words) {
+func (w *snapshotWriter) finish() (out words.List) {
 	const likelyWords = 32 << 10
-	objects, bodies := make(words, 0, likelyWords), make(words, 0, 2*likelyWords)
+	objects, bodies := make(words.List, 0, likelyWords), make(words.List, 0, 2*likelyWords)
 	for i := 0; i < len(w.objects); i++ {
 		r := w.objects[i]
 		c, hash := ClassByID(r.ClassID()), *r.Mark()>>object.HashShift
-		describe := func(kind objectKind, c *Class) { objects.put(w.classNumber(c)<<2|kind, hash) }
+		describe := func(kind objectKind, c *Class) { objects.Put(w.classNumber(c)<<2|kind, hash) }
 		if c == StringClass && IsInterned(r) {
 			describe(internedObject, c)
-			objects.putText(string(appendString(nil, r)))
+			objects.PutText(string(appendString(nil, r)))
 		} else if c == ClassClass {
 			describe(mirrorObject, ClassByID(*object.Field[meta.ClassID](r, object.MirrorClassOffset)))
 		} else if f := w.statics[r]; f != nil {
 			describe(staticObject, f.Class)
-			objects.put(uint32(f.Index))
+			objects.Put(uint32(f.Index))
 		} else {
 			describe(copiedObject, c)
-			objects.put(uint32(r.Bytes()))
+			objects.Put(uint32(r.Bytes()))
 			bodies = w.appendBody(bodies, r, c)
 		}
 	}
 	if w.failed {
 		return nil
 	}
-	out.put(uint32(len(w.classes)), uint32(len(w.objects)))
+	out.Put(uint32(len(w.classes)), uint32(len(w.objects)))
 	for _, c := range w.classes {
-		out.putText(c.Name)
-		out.putText(string(c.Innermost().Key[:]))
+		out.PutText(c.Name)
+		out.PutText(string(c.Innermost().Key[:]))
 	}
 	return slices.Concat(out, objects, bodies)
 }
 
-func (w *snapshotWriter) appendBody(bodies words, r object.Ref, c *Class) words {
+func (w *snapshotWriter) appendBody(bodies words.List, r object.Ref, c *Class) words.List {
 	w.failed = w.failed || !c.IsArray() && c.Meta.Shape != meta.Instance || c.Meta.Flags&meta.Finalizable != 0
 	start := len(bodies)
 	bodies = append(bodies, bodyOf(r)...)
@@ -222,32 +191,32 @@ type restored struct {
 }
 
 // restore reads a snapshot. It returns nil if the class library differs from the one that made it.
-func (t *Thread) restore(in *words) *restored {
-	classes := make([]*Class, in.next())
-	s := &restored{objects: make([]object.Handle, 1+in.next())}
+func (t *Thread) restore(in *words.List) *restored {
+	classes := make([]*Class, in.Next())
+	s := &restored{objects: make([]object.Handle, 1+in.Next())}
 	for i := range classes {
-		classes[i] = t.FindClass(BootLoader, in.text())
-		if key := in.text(); classes[i] == nil || string(classes[i].Innermost().Key[:]) != key {
+		classes[i] = t.FindClass(BootLoader, in.Text())
+		if key := in.Text(); classes[i] == nil || string(classes[i].Innermost().Key[:]) != key {
 			return nil
 		}
 	}
 	copies, copied := make([]object.Handle, 0, len(s.objects)), make([]bool, len(classes))
 	for i := range s.objects[1:] {
-		tag, hash, h := in.next(), in.next(), &s.objects[1+i]
+		tag, hash, h := in.Next(), in.Next(), &s.objects[1+i]
 		switch c := classes[tag>>2]; tag & 3 {
 		case internedObject:
-			*h = t.Intern(in.text())
+			*h = t.Intern(in.Text())
 		case mirrorObject:
 			*h = c.Mirror()
 		case staticObject:
 			t.Initialise(c)
-			*h = c.Fields[in.next()].Get(t, 0).Handle()
+			*h = c.Fields[in.Next()].Get(t, 0).Handle()
 		case copiedObject:
 			if !copied[tag>>2] {
 				t.Link(c)
 				copied[tag>>2], s.classes = true, append(s.classes, c)
 			}
-			*h = t.allocateSized(c, int(in.next()))
+			*h = t.allocateSized(c, int(in.Next()))
 			copies = append(copies, *h)
 		}
 		if h.IsNull() || hash != 0 && !giveHash(h.Ref(), hash) {
@@ -256,7 +225,7 @@ func (t *Thread) restore(in *words) *restored {
 	}
 	for _, h := range copies {
 		body := bodyOf(h.Ref())
-		copy(body[headerWords:], in.take(len(body))[headerWords:])
+		copy(body[headerWords:], in.Take(len(body))[headerWords:])
 		eachReference(h.Ref().Class(), body, func(word *uint32) { object.Slot(mem.Of(word)).Store(s.objects[*word].Ref()) })
 	}
 	return s

@@ -9,6 +9,7 @@ import (
 	"dewar/internal/jit/facts"
 	"dewar/internal/meta"
 	"dewar/internal/vm"
+	"dewar/internal/warm/contentkey"
 )
 
 // An edit changes the key of a class and of all its subtypes, but seldom what a piece of code used of them. So code also
@@ -26,9 +27,9 @@ func declarationPrint(c *vm.Class, kind symbolKind, index int) uint64 {
 	var buffer [256]byte
 	switch {
 	case kind == declaredMethod && index >= 0 && index < len(c.Methods):
-		return vm.Print(vm.AppendDeclaration(buffer[:0], &c.Methods[index].Member))
+		return contentkey.Print(vm.AppendDeclaration(buffer[:0], &c.Methods[index].Member))
 	case kind == staticField && index >= 0 && index < len(c.Fields):
-		return vm.Print(vm.AppendDeclaration(buffer[:0], &c.Fields[index].Member))
+		return contentkey.Print(vm.AppendDeclaration(buffer[:0], &c.Fields[index].Member))
 	}
 	return 0
 }
@@ -62,7 +63,7 @@ func bodyPrint(m *vm.Method) uint64 {
 		numbers(h.Start, h.End, h.Target)
 		entry(h.CatchType)
 	}
-	return vm.Print(text)
+	return contentkey.Print(text)
 }
 
 // takePrints follows the naming of everything in a record.

@@ -11,6 +11,7 @@ import (
 	"dewar/internal/meta"
 	"dewar/internal/profile"
 	"dewar/internal/vm"
+	"dewar/internal/warm/contentkey"
 )
 
 // History is what earlier runs learned about a method. It is only advice, so it is kept when the method changes,
@@ -40,18 +41,18 @@ type cell struct {
 
 type classCount struct {
 	name  string
-	key   vm.Key
+	key   contentkey.Key
 	count uint32
 }
 
 // ProfileKey names a method's History. Hidden classes share their names, so those go by their content.
-func ProfileKey(m *vm.Method) vm.Key {
+func ProfileKey(m *vm.Method) contentkey.Key {
 	var buffer [256]byte
 	text := append(buffer[:0], m.Class.Name...)
 	if m.Class.IsHidden() {
 		text = append(text, m.Class.Content[:]...)
 	}
-	return vm.ContentKey(append(append(append(text, '.'), m.Name...), m.Descriptor...), true)
+	return contentkey.Of(append(append(append(text, '.'), m.Name...), m.Descriptor...), true)
 }
 
 // liveCell is a cell of a profile in memory.

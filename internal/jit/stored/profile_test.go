@@ -10,6 +10,7 @@ import (
 	"dewar/internal/code"
 	"dewar/internal/meta"
 	"dewar/internal/vm"
+	"dewar/internal/warm/contentkey"
 )
 
 // firstFormat must stay readable for good: users keep it in their AOT files.
@@ -24,7 +25,7 @@ func TestFirstFormatIsRead(t *testing.T) {
 		Calls: 1000, Loops: 5, HasCaught: true, codeBytes: 20, traps: []Trap{{3, code.TrapNullCheck}},
 		cells: []cell{
 			{op: bytecode.Ifeq, counts: []uint32{1, 999}},
-			{bytecode.Invokevirtual, []uint32{9, 0}, []classCount{{"a/B", vm.Key([]byte("0123456789abcdef")), 42}}},
+			{bytecode.Invokevirtual, []uint32{9, 0}, []classCount{{"a/B", contentkey.Key([]byte("0123456789abcdef")), 42}}},
 		},
 	}
 	if got := DecodeHistory([]byte(firstFormat)); !reflect.DeepEqual(got, want) {

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"dewar/internal/vm"
+	"dewar/internal/warm/contentkey"
 )
 
 // symbol says how to find an address. Symbols are numbered from 1, and refer only to earlier ones.
@@ -31,7 +32,7 @@ const (
 
 // className finds a class, and says which one was missing.
 type className struct {
-	key        vm.Key
+	key        contentkey.Key
 	layout     uint64 // zero unless the class may be edited
 	start, end uint32 // in Code.text
 	loader     vm.BuiltInLoader

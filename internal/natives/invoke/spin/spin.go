@@ -15,6 +15,7 @@ import (
 	"dewar/internal/classfile/classwriter"
 	"dewar/internal/object"
 	"dewar/internal/vm"
+	"dewar/internal/warm/contentkey"
 )
 
 const (
@@ -65,7 +66,7 @@ func Link(t *vm.Thread, at vm.CallSite, poolIndex int) (adapter *vm.Method, appe
 
 // identified returns a class file that differs from that of any other site, so that each has its own profile.
 func identified(class *classwriter.Builder, at vm.CallSite) []byte {
-	identity := vm.ContentKey([]byte(at.Identity()), true)
+	identity := contentkey.Of([]byte(at.Identity()), true)
 	class.UTF8(hex.EncodeToString(identity[:]))
 	return class.Bytes()
 }

@@ -1,17 +1,14 @@
-package vm
+package classes
 
 import (
 	"encoding/binary"
-	"sync"
 	"unsafe"
 
+	"dewar/internal/classfile"
 	"dewar/internal/verify"
+	"dewar/internal/warm/contentkey"
 	"dewar/internal/warm/store"
 )
-
-// What the warm cache knows of a class file that is not the JDK's. All of it is keyed by content.
-
-var verifiedTopic = sync.OnceValue(func() *store.Topic { return Cache.Topic("verified classes") })
 
 // A store.Class record says that a class file passed the format checks. If it is not empty, the class was also verified,
 // and the record lists what the verifier asked about other classes: a question, its answer, three strings; and so on.
@@ -22,21 +19,34 @@ const (
 	endOfQuestions
 )
 
-// verify asks the stored questions again, in order, and runs the verifier only if an answer differs.
-func (t *Thread) verify(c *Class) {
-	view := verifierView{t, c}
-	if answersHold(Cache.Get(store.Class, c.Content), view) {
-		verifiedTopic().Hit()
-		return
+// PassedFormatChecks reports whether an earlier run found the file well formed.
+func (r *Records) PassedFormatChecks(content contentkey.Key) bool {
+	return r.cache.Get(store.Class, content) != nil
+}
+
+// NoteFormatChecks records that the file is well formed.
+func (r *Records) NoteFormatChecks(content contentkey.Key) {
+	if r.cache.WantsDetail() {
+		r.cache.Put(store.Class, content, nil, store.Program)
 	}
-	verifiedTopic().Miss()
-	if !Cache.WantsDetail() {
-		t.throwIfError(verify.Class(c.File, view))
-		return
+}
+
+// Verify asks the stored questions again, in order, and runs the verifier only if an answer differs.
+func (r *Records) Verify(file *classfile.Class, content contentkey.Key, view verify.Hierarchy) error {
+	if answersHold(r.cache.Get(store.Class, content), view) {
+		r.verifiedTopic().Hit()
+		return nil
 	}
-	recorder := &questionRecorder{view: view}
-	t.throwIfError(verify.Class(c.File, recorder))
-	Cache.Put(store.Class, c.Content, append(recorder.record, endOfQuestions), store.Program)
+	r.verifiedTopic().Miss()
+	if !r.cache.WantsDetail() {
+		return verify.Class(file, view)
+	}
+	recorder := &questionRecorder{view: view, asked: map[string]bool{}}
+	err := verify.Class(file, recorder)
+	if err == nil {
+		r.cache.Put(store.Class, content, append(recorder.record, endOfQuestions), store.Program)
+	}
+	return err
 }
 
 func ask(view verify.Hierarchy, question byte, about [3]string) bool {
@@ -74,14 +84,17 @@ type questionRecorder struct {
 func (r *questionRecorder) ask(question byte, about [3]string) bool {
 	answer := ask(r.view, question, about)
 	start := len(r.record)
-	r.record = append(r.record, question, byte(Bool(answer)))
+	r.record = append(r.record, question, 0)
+	if answer {
+		r.record[start+1] = 1
+	}
 	for _, text := range about {
 		r.record = append(binary.AppendUvarint(r.record, uint64(len(text))), text...)
 	}
 	if asked := string(r.record[start:]); r.asked[asked] {
 		r.record = r.record[:start]
 	} else {
-		addTo(&r.asked, asked)
+		r.asked[asked] = true
 	}
 	return answer
 }
