@@ -22,7 +22,7 @@ type method struct {
 
 	// At most one compilation of each kind is under way.
 	compilingCall, compilingLoop bool
-	latest                       *task // for calls
+	latest                       *task // of C1 for calls. One of C2 would keep unloaded classes in memory.
 
 	profileStart policy.Counts
 	// loopStart is the reading at which the policy last saw a new call. Back edges since then belong to one long call.

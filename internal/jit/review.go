@@ -34,24 +34,24 @@ func (j *JIT) review(m *method) *task {
 		j.setLimits(m.Method, wait)
 		return nil
 	}
-	m.latest = j.newTask(m, next, code.NoOSR)
+	t := j.newTask(m, next, code.NoOSR)
 	if wait = policy.Never; next != policy.Optimised {
 		wait = policy.Patience(len(m.Code().Bytes))
-		m.latest.patience = counts.Work() + wait
+		t.patience, m.latest = counts.Work()+wait, t
 	}
 	j.setLimits(m.Method, wait)
-	return m.latest
+	return t
 }
 
 // reviewWaiting takes a method's task back from C1's queue once waiting has cost as much as compiling will.
 func (j *JIT) reviewWaiting(m *method) *task {
 	t, work := m.latest, m.counts().Work()
-	if work < t.patience {
+	if t != nil && work < t.patience {
 		j.setLimits(m.Method, t.patience-work)
 		return nil
 	}
 	j.setLimits(m.Method, policy.Never)
-	if !j.baseline.remove(t) {
+	if t == nil || !j.baseline.remove(t) {
 		return nil
 	}
 	t.takenBack = true

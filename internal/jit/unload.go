@@ -54,6 +54,11 @@ func (j *JIT) ClassesUnloaded() {
 		if m.past.obstacle.IsOfUnloadedClass() {
 			m.past.obstacle = facts.Obstacle{}
 		}
+		for _, v := range m.past.variants {
+			if !m.past.trying {
+				v.ForgetUnloaded()
+			}
+		}
 	}
 	for f := range j.memory.varying.Range {
 		if f.(*vm.Field).Class.IsUnloaded() {

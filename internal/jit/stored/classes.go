@@ -29,11 +29,16 @@ func UnloadableClasses(compiled *code.Compiled, record *facts.Record) (classes [
 // Unloadable is UnloadableClasses for the code that Bind has returned.
 func (b *Binding) Unloadable() []*vm.Class { return b.unloadable }
 
-// resume keeps the classes that earlier attempts found, or starts again if one has been unloaded since.
-func (b *Binding) resume(t *vm.Thread) {
+// ForgetUnloaded starts again if a class that an earlier attempt found has been unloaded since.
+func (b *Binding) ForgetUnloaded() {
 	if slices.ContainsFunc(b.unloadable, (*vm.Class).IsUnloaded) {
 		*b = Binding{Code: b.Code, Method: b.Method}
 	}
+}
+
+// resume keeps the classes that earlier attempts found.
+func (b *Binding) resume(t *vm.Thread) {
+	b.ForgetUnloaded()
 	for _, c := range b.unloadable {
 		t.Keep(c)
 	}
