@@ -165,12 +165,12 @@ public abstract class Driver {
     static int agedIn;
 
     /** In a few rounds, makes every object old and returns a young one. */
-    static Node age() { return round % 256 == 100 && agedIn != round ? collectAll() : NodeStatic; }
+    static Object age() { return round % 256 == 100 && agedIn != round ? collectAll() : NodeStatic; }
 
-    static Node collectAll() {
+    static Object collectAll() {
         agedIn = round;
         System.gc();
-        return new Left(round);
+        return ((int[][]) java.lang.reflect.Array.newInstance(int.class, 1, 3))[0]; // no compiler sees this allocation
     }
 
     /** In those rounds, gives -XX:StressGC many chances. */
