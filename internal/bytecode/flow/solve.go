@@ -34,6 +34,7 @@ type state[S any] struct {
 	slots  []S
 	block  *Block
 	next   *state[S] // for other return addresses
+	hash   int       // of the return addresses
 	queued bool
 }
 
@@ -100,17 +101,20 @@ func (s *solver[S]) returnTo(bci int, frame []S) {
 }
 
 func (s *solver[S]) flowTo(b *Block, frame []S) {
-	target := s.entries[b.ID]
+	target, hash := s.entries[b.ID], 0
 	if s.HasSubroutines {
 		frame = s.withoutDeadAddresses(b, frame)
-		for target != nil && !slices.EqualFunc(target.slots, frame, s.sameAddress) {
+		for _, slot := range frame {
+			hash = hash*31 + s.rules.ReturnAddress(slot)
+		}
+		for target != nil && (target.hash != hash || !slices.EqualFunc(target.slots, frame, s.sameAddress)) {
 			target = target.next
 		}
 	}
 	if target == nil {
 		start := len(s.slots)
 		s.slots = append(s.slots, frame...)
-		s.states = append(s.states, state[S]{slots: s.slots[start:], block: b, next: s.entries[b.ID]})
+		s.states = append(s.states, state[S]{slots: s.slots[start:], block: b, next: s.entries[b.ID], hash: hash})
 		target = &s.states[len(s.states)-1]
 		s.entries[b.ID] = target
 	} else if !s.rules.Meet(b, target.slots, frame) {
