@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"dewar/internal/attach"
+	"dewar/internal/boot"
 	"dewar/internal/classfile"
 	"dewar/internal/hprof"
 	"dewar/internal/jdk"
@@ -51,8 +52,10 @@ func runVM(c *command, o *options.Options, j *jdk.JDK) error {
 		c.target = j.Release().SourceLauncher
 		o.Properties = append(o.Properties, options.Property{Key: commandProperty, Value: c.String()})
 	}
-	extensions := vm.Extensions{Natives: natives.Lookup, LongCall: bulk.Run, Dynamic: invoke.Linker{}, Foreign: jni.New(attach.AnswerQuit), Compiler: jit.New(o, cache)}
-	extensions.DumpHeap = hprof.WriteAndReport
+	extensions := vm.Extensions{
+		Natives: natives.Lookup, Prelude: natives.Prelude, LongCall: bulk.Run, Dynamic: invoke.Linker{},
+		StartLibrary: boot.StartLibrary, DumpHeap: hprof.WriteAndReport, Foreign: jni.New(attach.AnswerQuit), Compiler: jit.New(o, cache),
+	}
 	compiler, _ := extensions.Compiler.(*jit.JIT)
 	if err := observe.Start(o, j, compiler); err != nil {
 		return err

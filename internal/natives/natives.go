@@ -5,6 +5,7 @@ package natives
 import (
 	"slices"
 
+	"dewar/internal/boot"
 	"dewar/internal/jdk"
 	"dewar/internal/natives/instrument"
 	"dewar/internal/natives/invoke"
@@ -48,4 +49,12 @@ func withArguments(native vm.Native, positions []int) vm.Native {
 		}
 		return native(t, arranged)
 	}
+}
+
+// Prelude is vm.Extensions.Prelude.
+func Prelude(m *vm.Method) vm.Prelude {
+	if prelude := boot.Prelude(m); prelude != nil {
+		return prelude
+	}
+	return invoke.Prelude(m)
 }

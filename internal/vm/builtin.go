@@ -37,7 +37,8 @@ var builtIn struct {
 	urlCount int32             // of the class path that search was made from
 }
 
-func (t *Thread) adoptBuiltInLoaders() {
+// AdoptBuiltInLoaders must follow the start of the module system.
+func (t *Thread) AdoptBuiltInLoaders() {
 	platform, application := t.LoaderOf(platformLoaderField.Object(t, 0)), t.LoaderOf(applicationLoaderField.Object(t, 0))
 	urls, count := t.classPathOf(application)
 	paths := make([]string, count)

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -66,8 +67,8 @@ var classTable ids.Table[Class]
 // ClassByID returns the class that generated code knows by an id.
 func ClassByID(id meta.ClassID) *Class { return classTable.At(id.Get().Index) }
 
-// definedClasses lists the classes that are never unloaded, but for arrays and primitive types, in the order in which they were defined.
-func definedClasses() []*Class {
+// DefinedClasses lists the classes that are never unloaded, but for arrays and primitive types, in the order in which they were defined.
+func DefinedClasses() []*Class {
 	keyedClasses.RLock()
 	defer keyedClasses.RUnlock()
 	return keyedClasses.inOrder
@@ -175,6 +176,22 @@ func (c *Class) DeclaredMethod(name, descriptor string) *Method {
 		}
 		if m := &c.Methods[i]; m.Name == name && m.Descriptor == descriptor {
 			return m
+		}
+	}
+	return nil
+}
+
+// ClassWithStatic returns the class that has a static field with an Offset, or nil. It starts with the latest
+// classes, since most ask for their own fields as they are initialised.
+func ClassWithStatic(offset int64) *Class {
+	for _, c := range slices.Backward(classTable.Values()) {
+		if c.State() == meta.Loaded || c.IsUnloaded() {
+			continue
+		}
+		for i := range c.Fields {
+			if f := &c.Fields[i]; f.Flags.IsStatic() && int64(f.Offset) == offset {
+				return c
+			}
 		}
 	}
 	return nil

@@ -35,7 +35,7 @@ type Method struct {
 
 	virtualIndex int32 // or -1
 	native       Native
-	prelude      prelude
+	prelude      Prelude
 	baseEntry    atomic.Uintptr // zero until prepared
 	hasHandlers  bool           // set when prepared
 	hasStub      bool

@@ -2,6 +2,8 @@ package vm
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"sync/atomic"
 
 	"dewar/internal/classfile"
@@ -224,4 +226,44 @@ func moduleObstacle(from, to *Class) string {
 		reason = fmt.Sprintf("%s does not read %s", user, owner)
 	}
 	return fmt.Sprintf("class %s (in %s) cannot access class %s (in %s) because %s", from, user, to, owner, reason)
+}
+
+// ModuleState is a copy of what the runtime has been told of a named module. Its sets are in no order.
+type ModuleState struct {
+	*Module
+	Open, ReadsUnnamed bool
+	Reads              []*Module
+	Packages           []PackageState // as DefineModule had them
+}
+
+// PackageState says to whom a package is exported.
+type PackageState struct {
+	Name                      string
+	Exported, ExportedUnnamed bool
+	ExportedTo                []*Module
+}
+
+// NamedModules describes the named modules of all loaders.
+func NamedModules() (states []ModuleState) {
+	dictionary.RLock()
+	defer dictionary.RUnlock()
+	for _, m := range moduleTable.Values() {
+		if !m.IsNamed() {
+			continue
+		}
+		packages := make([]PackageState, len(m.packageNames))
+		for i, name := range m.packageNames {
+			p := m.Loader.packages[name]
+			packages[i] = PackageState{name, p.exported, p.exportedUnnamed, slices.Collect(maps.Keys(p.exportedTo))}
+		}
+		states = append(states, ModuleState{m, m.open, m.readsUnnamed, slices.Collect(maps.Keys(m.reads)), packages})
+	}
+	return states
+}
+
+// IsInternal reports whether c is a class of the JDK's own, in a package that its module does not export to all.
+func (c *Class) IsInternal() bool {
+	dictionary.RLock()
+	defer dictionary.RUnlock()
+	return c.trusted && !c.Package.exported
 }

@@ -7,15 +7,16 @@ import (
 	"dewar/internal/interp"
 )
 
-// A prelude is Go code that runs at each call of a library method. Unless it answers, the method's bytecode runs next.
-type prelude func(t *Thread, args []Value) (result Value, answered bool)
+// A Prelude is Go code that runs at each call of a library method. Unless it answers, the method's bytecode runs next.
+type Prelude func(t *Thread, args []Value) (result Value, answered bool)
 
 // HasPrelude reports whether the runtime must see each call, so that the method cannot be inlined.
 func (m *Method) HasPrelude() bool {
 	return m.Class.Loader == BootLoader && preludeOf(m) != nil || m.isUnbalanced()
 }
 
-func preludeOf(m *Method) prelude {
+// preludeOf has those that serve the built-in loaders, and leaves the rest to the extensions.
+func preludeOf(m *Method) Prelude {
 	switch m.Class.Name {
 	case builtInLoaderClass:
 		switch {
@@ -26,38 +27,28 @@ func preludeOf(m *Method) prelude {
 		case m.Name == "findClassInModuleOrNull":
 			return func(t *Thread, args []Value) (Value, bool) { return t.answerLoader(args[0], args[2], true) }
 		}
-	case bootstrapClass:
-		if m.Name == layerOptions[0].Name {
-			return before(func(t *Thread, args []Value) { t.saveBootGraph(args[0].Handle()) })
-		}
-	case "jdk/internal/misc/CDS":
-		if m.Name == "defineArchivedModules" {
-			return func(t *Thread, _ []Value) (Value, bool) { t.applyLayerOptions(); return 0, true }
-		}
-	case accessorFactoryClass, handleAccessClass:
-		return accessorPrelude(m.Name)
 	case "java/lang/Class":
 		if m.Name == "getProtectionDomain" && !Release.Hides(m.Class.Name, mirrorProtectionDomain.Name) { // otherwise a native method reads it
-			return before(func(t *Thread, args []Value) { t.settleDomain(ClassFromMirror(args[0].Handle())) })
+			return Before(func(t *Thread, args []Value) { t.settleDomain(ClassFromMirror(args[0].Handle())) })
 		}
 	case "java/lang/System":
 		if m.Name == "implSetSecurityManager" {
-			return before(func(t *Thread, _ []Value) { t.expectSecurityManager() })
+			return Before(func(t *Thread, _ []Value) { t.expectSecurityManager() })
 		}
 	case loaderClass:
 		switch {
 		case m.Name == "getDefinedPackage", m.Name == "definePackage" && m.Meta.ArgSlots > 2:
-			return before(func(t *Thread, args []Value) { t.settlePackages(args[0], GoString(args[1].Handle())) })
+			return Before(func(t *Thread, args []Value) { t.settlePackages(args[0], GoString(args[1].Handle())) })
 		case m.Name == "packages":
-			return before(func(t *Thread, args []Value) { t.settlePackages(args[0], "*") })
+			return Before(func(t *Thread, args []Value) { t.settlePackages(args[0], "*") })
 		case m.Name == checkSigners.Name:
-			return before(func(t *Thread, args []Value) {
+			return Before(func(t *Thread, args []Value) {
 				class := GoString(args[1].Handle())
 				t.settlePackages(args[0], class[:max(strings.LastIndexByte(class, '.'), 0)])
 			})
 		}
 	default:
-		return staticHandlePrelude(m)
+		return extensions.Prelude(m)
 	}
 	return nil
 }
@@ -71,7 +62,8 @@ func (t *Thread) callWithPrelude(ctx *abi.Context, m *Method, args []Value) *abi
 	return ctx
 }
 
-func before(run func(t *Thread, args []Value)) prelude {
+// Before makes a Prelude that never answers.
+func Before(run func(t *Thread, args []Value)) Prelude {
 	return func(t *Thread, args []Value) (Value, bool) {
 		run(t, args)
 		return 0, false

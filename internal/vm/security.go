@@ -18,7 +18,7 @@ func (t *Thread) expectSecurityManager() {
 	if secured.Swap(true) {
 		return
 	}
-	for _, c := range definedClasses() {
+	for _, c := range DefinedClasses() {
 		scope := t.Scope()
 		t.settleDomain(c)
 		t.settlePackage(c.Loader, c.Package)

@@ -56,7 +56,8 @@ func StringContent(s object.Ref) (latin1 []byte, utf16 []uint16) {
 	return object.Elements[byte](value), nil
 }
 
-func appendString(text []byte, s object.Ref) []byte {
+// AppendString appends a String in modified UTF-8.
+func AppendString(text []byte, s object.Ref) []byte {
 	latin1, utf16 := StringContent(s)
 	return classfile.AppendModifiedUTF8(classfile.AppendModifiedUTF8(text, latin1), utf16)
 }
@@ -67,7 +68,7 @@ func GoString(s object.Handle) string {
 		return ""
 	}
 	var buffer [128]byte
-	return string(appendString(buffer[:0], s.Ref()))
+	return string(AppendString(buffer[:0], s.Ref()))
 }
 
 // internedString is weak until the runtime itself needs the string.
@@ -126,7 +127,7 @@ func (t *Thread) InternWeakly(text string) object.Handle {
 // IsInterned reports whether a String is the canonical one. No object may move meanwhile.
 func IsInterned(s object.Ref) bool {
 	var buffer [128]byte
-	text := appendString(buffer[:0], s)
+	text := AppendString(buffer[:0], s)
 	interned.Lock()
 	defer interned.Unlock()
 	return interned.byText[string(text)].handle.Ref() == s
@@ -141,7 +142,7 @@ func hasInterned(text string) bool {
 // InternString is String.intern.
 func (t *Thread) InternString(s object.Handle) object.Handle {
 	var buffer [128]byte
-	text := appendString(buffer[:0], s.Ref())
+	text := AppendString(buffer[:0], s.Ref())
 	interned.Lock()
 	defer interned.Unlock()
 	entry := interned.byText[string(text)]
@@ -164,4 +165,18 @@ func purgeInterned() {
 		}
 	}
 	interned.purgeAt = 2*len(interned.byText) + 1<<14
+}
+
+// Literals lists the strings that the runtime has interned for good, by address. No object may move meanwhile.
+func Literals() []object.Ref {
+	interned.Lock()
+	defer interned.Unlock()
+	literals := make([]object.Ref, 0, len(interned.byText))
+	for _, entry := range interned.byText {
+		if entry.strong {
+			literals = append(literals, entry.handle.Ref())
+		}
+	}
+	slices.Sort(literals)
+	return literals
 }

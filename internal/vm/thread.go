@@ -208,3 +208,10 @@ func (t *Thread) IdentityHash(r object.Ref) int32 {
 		atomic.CompareAndSwapUint32(r.Mark(), mark, mark|seed>>object.HashShift<<object.HashShift)
 	}
 }
+
+// HashApart runs a function, after which the thread's identity hashes do not depend on how many the function took.
+func (t *Thread) HashApart(f func()) {
+	seed := t.ABI.HashSeed
+	f()
+	t.ABI.HashSeed = seedFor(seed)
+}

@@ -60,6 +60,10 @@ func Processors() int {
 type Extensions struct {
 	// Natives returns the Go implementation of a native or intrinsic method of the JDK, or nil.
 	Natives func(m *Method) Native
+	// Prelude returns the Go code that runs before a method of the boot loader's, or nil.
+	Prelude func(m *Method) Prelude
+	// StartLibrary runs on the main thread, once that can make strings, threads and exceptions.
+	StartLibrary func(t *Thread)
 	// LongCall answers that request.
 	LongCall func(t *Thread, m *Method, args []Value) Value
 	Dynamic  DynamicLinker
@@ -78,8 +82,6 @@ type Native func(t *Thread, args []Value) Value
 type DynamicLinker interface {
 	// CallSite links one invokedynamic instruction.
 	CallSite(t *Thread, site CallSite, poolIndex int) (adapter *Method, appendix object.Handle)
-	// Accessor returns the method handle for Method.invoke or Constructor.newInstance, or null if the library is to make it.
-	Accessor(t *Thread, m *Method) object.Handle
 	// PolymorphicCall links calls of a method such as MethodHandle.invoke or VarHandle.get with a descriptor.
 	PolymorphicCall(t *Thread, caller *Class, declaration *Method, descriptor string) (adapter *Method, appendix object.Handle)
 	// Constant resolves a MethodHandle, MethodType or Dynamic entry. A primitive comes boxed.

@@ -42,14 +42,6 @@ func (Linker) CallSite(t *vm.Thread, site vm.CallSite, poolIndex int) (*vm.Metho
 	return linkAdapter(t, &linkCallSite, bootstrapArguments(t, site.Method.Edition(), poolIndex))
 }
 
-// Accessor makes the handle through which core reflection calls a method.
-func (Linker) Accessor(t *vm.Thread, m *vm.Method) object.Handle {
-	if !vm.Options.SpinCallSites {
-		return 0
-	}
-	return spin.Accessor(t, m)
-}
-
 // PolymorphicCall finds the adapter that checks a handle's type and calls it.
 func (Linker) PolymorphicCall(t *vm.Thread, caller *vm.Class, declaration *vm.Method, descriptor string) (*vm.Method, object.Handle) {
 	ref := reference{classfile.RefInvokeVirtual, declaration.Class, declaration.Name, descriptor}

@@ -61,12 +61,12 @@ func (a *accessor) write(m *vm.Method) (descriptor string) {
 		a.withClass(bytecode.Checkcast, m.Class.Name)
 	}
 	parameters, i := strings.Repeat(objectType, first+count), 0
-	if count > vm.MostSeparateArguments {
+	if count > MostSeparateArguments {
 		parameters = strings.Repeat(objectType, first) + "[" + objectType
 	}
 	for parameter := range classfile.Args(m.Descriptor) {
 		a.passArgument(a.t.LoadType(m.Class.Loader, parameter), func() {
-			if count <= vm.MostSeparateArguments {
+			if count <= MostSeparateArguments {
 				a.loadObject(first + i)
 				return
 			}
@@ -112,3 +112,6 @@ const accessorSuffix = "$$Accessor"
 
 // IsAccessor reports whether a class only carries core reflection's calls.
 func IsAccessor(c *vm.Class) bool { return c.IsHidden() && strings.HasSuffix(c.Name, accessorSuffix) }
+
+// MostSeparateArguments is how many an accessor passes to its handle one by one. More come in an array.
+const MostSeparateArguments = 3

@@ -1,6 +1,10 @@
-package vm
+package invoke
 
-import "dewar/internal/classfile"
+import (
+	"dewar/internal/classfile"
+	"dewar/internal/natives/invoke/spin"
+	"dewar/internal/vm"
+)
 
 // Core reflection makes an accessor at the first call of a method or constructor. Its way of doing so generates several
 // classes in Java, which takes a short program half of its run. The runtime offers two quicker ways.
@@ -13,60 +17,65 @@ const (
 )
 
 var (
-	needsNativeAccessor    = KnownMethod{Class: accessorFactoryClass, Name: "useNativeAccessor", Descriptor: "(Ljava/lang/reflect/Executable;)Z"}
-	newConstructorAccessor = KnownMethod{
+	needsNativeAccessor    = vm.KnownMethod{Class: accessorFactoryClass, Name: "useNativeAccessor", Descriptor: "(Ljava/lang/reflect/Executable;)Z"}
+	newConstructorAccessor = vm.KnownMethod{
 		Class: reflectPackage + "DirectConstructorHandleAccessor", Name: "constructorAccessor",
 		Descriptor: "(Ljava/lang/reflect/Constructor;" + methodHandleType + ")L" + reflectPackage + "ConstructorAccessorImpl;",
 	}
 )
 
+// Prelude returns the Go code that comes before a method of core reflection or of a VarHandle, or nil.
+func Prelude(m *vm.Method) vm.Prelude {
+	if m.Class.Name == accessorFactoryClass || m.Class.Name == handleAccessClass {
+		return accessorPrelude(m.Name)
+	}
+	return staticHandlePrelude(m)
+}
+
 // accessorPrelude takes the name of a method of accessorFactoryClass or handleAccessClass. All of them come after
 // any initialiser has run, since its stack trace shows the library's frames.
-func accessorPrelude(name string) prelude {
+func accessorPrelude(name string) vm.Prelude {
 	switch name {
 	case needsNativeAccessor.Name:
-		return func(t *Thread, args []Value) (Value, bool) {
-			return Bool(true), t.MethodFromReflection(args[0].Handle()).isReflectedByLibrary()
+		return func(t *vm.Thread, args []vm.Value) (vm.Value, bool) {
+			return vm.Bool(true), isReflectedByLibrary(t.MethodFromReflection(args[0].Handle()))
 		}
 	case "getDirectMethod":
-		return func(t *Thread, args []Value) (Value, bool) {
+		return func(t *vm.Thread, args []vm.Value) (vm.Value, bool) {
 			callerSensitive := args[1].Bool()
-			return t.spinTarget(args[0], func(*Method) bool { return !callerSensitive })
+			return spinTarget(t, args[0], func(*vm.Method) bool { return !callerSensitive })
 		}
 	case "newConstructorAccessor":
-		return func(t *Thread, args []Value) (Value, bool) {
-			target, made := t.spinTarget(args[0], func(m *Method) bool { return m.Class.IsInitialised() && !needsNativeAccessor.Call(t, args[0]).Bool() })
+		return func(t *vm.Thread, args []vm.Value) (vm.Value, bool) {
+			target, made := spinTarget(t, args[0], func(m *vm.Method) bool {
+				return m.Class.IsInitialised() && !needsNativeAccessor.Call(t, args[0]).Bool()
+			})
 			if !made {
 				return 0, false
 			}
 			return newConstructorAccessor.Call(t, args[0], target), true
 		}
 	case "unreflectConstructor": // whose caller leaves alone only a handle that takes the arguments one by one
-		return func(t *Thread, args []Value) (Value, bool) {
-			return t.spinTarget(args[1], func(m *Method) bool { return classfile.ArgCount(m.Descriptor) <= MostSeparateArguments })
+		return func(t *vm.Thread, args []vm.Value) (vm.Value, bool) {
+			return spinTarget(t, args[1], func(m *vm.Method) bool { return classfile.ArgCount(m.Descriptor) <= spin.MostSeparateArguments })
 		}
 	}
 	return nil
 }
 
-// MostSeparateArguments is how many an accessor passes to its handle one by one. More come in an array.
-const MostSeparateArguments = 3
-
-func (t *Thread) spinTarget(reflected Value, applies func(*Method) bool) (target Value, made bool) {
-	if m := t.MethodFromReflection(reflected.Handle()); applies(m) {
-		target = Object(extensions.Dynamic.Accessor(t, m))
+func spinTarget(t *vm.Thread, reflected vm.Value, applies func(*vm.Method) bool) (target vm.Value, made bool) {
+	if m := t.MethodFromReflection(reflected.Handle()); applies(m) && vm.Options.SpinCallSites {
+		target = vm.Object(spin.Accessor(t, m))
 	}
 	return target, target != 0
 }
 
 // isReflectedByLibrary reports whether the library itself calls m by reflection, once or rarely: an enum's values, or the
 // constructor of a hidden provider. A plain call spares a short program the start of method handles, which is half its run.
-func (m *Method) isReflectedByLibrary() bool {
+func isReflectedByLibrary(m *vm.Method) bool {
 	c := m.Class
 	if !m.IsConstructor() {
 		return m.Name == "values" && m.Meta.ArgSlots == 0 && c.Flags.Has(classfile.AccEnum)
 	}
-	dictionary.RLock()
-	defer dictionary.RUnlock()
-	return m.Meta.ArgSlots == 1 && c.trusted && !c.IsHidden() && !c.Package.exported
+	return m.Meta.ArgSlots == 1 && !c.IsHidden() && c.IsInternal()
 }

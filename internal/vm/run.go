@@ -87,29 +87,16 @@ func (t *Thread) boot() {
 	}
 	extensions.Foreign.Start(t)
 
-	t.initialiseNamed("java/lang/String")
+	t.InitialiseNamed("java/lang/String")
 	bootField("java/lang/String", "COMPACT_STRINGS").Set(0, Bool(true))
-	t.initialiseNamed("java/lang/System", "java/lang/Class", "java/lang/ThreadGroup")
+	t.InitialiseNamed("java/lang/System", "java/lang/Class", "java/lang/ThreadGroup")
 	t.setUnsafeConstants()
 	t.createMainThread()
 
-	t.initialiseNamed("java/lang/Module", OutOfMemoryError, StackOverflowError)
+	t.InitialiseNamed("java/lang/Module", OutOfMemoryError, StackOverflowError)
 	booted = true
 	spareOutOfMemory = NewRoot(t.newBareThrowable(OutOfMemoryError, "Java heap space"))
-	t.initialiseNamed("java/lang/reflect/Method", "java/lang/ref/Finalizer")
-	t.callSystem("initPhase1", "()V")
-
-	// The runtime must never be the first to need these, when the stack or the heap is full or another thread is in their cycle.
-	t.initialiseNamed("java/lang/Error", "java/lang/VirtualMachineError", LinkageError, NullPointerException,
-		"java/lang/invoke/MethodHandle", "java/lang/invoke/ResolvedMethodName", "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives")
-	seed := t.ABI.HashSeed
-	t.restoreBootGraph()
-	if t.callSystem("initPhase2", "(ZZ)I", Bool(false), Bool(false)).Int() != 0 {
-		Exit(1) // it has said why
-	}
-	t.ABI.HashSeed = seedFor(seed) // however many hashes the graph took
-	t.adoptBuiltInLoaders()
-	t.callSystem("initPhase3", "()V")
+	extensions.StartLibrary(t)
 }
 
 // loadFirstClasses loads what making a mirror, a string or an array needs.
@@ -127,20 +114,16 @@ func (t *Thread) loadFirstClasses() {
 	}
 }
 
-func (t *Thread) initialiseNamed(names ...string) {
+// InitialiseNamed loads and initialises boot classes, in order.
+func (t *Thread) InitialiseNamed(names ...string) {
 	for _, name := range names {
 		t.Initialise(t.LoadClass(BootLoader, name))
 	}
 }
 
-func (t *Thread) callSystem(name, descriptor string, args ...Value) Value {
-	phase := KnownMethod{Class: "java/lang/System", Name: name, Descriptor: descriptor}
-	return phase.Call(t, args...)
-}
-
 func (t *Thread) setUnsafeConstants() {
 	const class = "jdk/internal/misc/UnsafeConstants"
-	t.initialiseNamed(class)
+	t.InitialiseNamed(class)
 	bootField(class, "ADDRESS_SIZE0").Set(0, Int(8))
 	bootField(class, "PAGE_SIZE").Set(0, Int(mem.PageBytes))
 	bootField(class, "UNALIGNED_ACCESS").Set(0, Bool(true))
