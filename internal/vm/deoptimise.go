@@ -16,9 +16,15 @@ import (
 	"dewar/internal/object"
 )
 
+// wholeFrame is an optimised frame with the objects of its site, once deoptimisation has made them.
+type wholeFrame struct {
+	frame
+	objects []object.Handle
+}
+
 // deoptimise moves the optimised frame that made the present request to the interpreter.
 func (t *Thread) deoptimise() *abi.Context {
-	f := t.topFrame()
+	f := wholeFrame{frame: t.topFrame()}
 	site := f.site()
 	if site.Kind == code.TrapSite || site.Kind == code.NullFault {
 		extensions.Compiler.Trapped(t, f.code, site)
@@ -27,14 +33,14 @@ func (t *Thread) deoptimise() *abi.Context {
 	if site.ObjectCount > 0 {
 		kind := f.resultKind(site)
 		held := t.fromBits(kind, result)
-		f.objects = t.makeObjects(f)
+		f = t.makeObjects(f.frame)
 		result = held.bits(kind)
 	}
 	var lastLocked object.Ref
 	if locks := t.locks(); len(locks) > 0 {
 		lastLocked = locks[len(locks)-1].Object
 	}
-	t.takeNestedLocks(f)
+	t.takeNestedLocks(f.frame)
 	header, depth := t.rebuild(f, site.State)
 	m := MethodByID(header.Method)
 	switch site.Kind {
@@ -82,9 +88,9 @@ func (f frame) resultKind(site *code.Site) classfile.Kind {
 }
 
 // makeObjects allocates the objects that an optimised frame has done without. It may collect, and throw.
-func (t *Thread) makeObjects(f frame) []object.Handle {
-	site := f.site()
-	t.checkRoomForElidedLocks(f)
+func (t *Thread) makeObjects(bare frame) wholeFrame {
+	f, site := wholeFrame{frame: bare}, bare.site()
+	t.checkRoomForElidedLocks(bare)
 	objects := f.code.Objects[site.ObjectStart:][:site.ObjectCount]
 	for _, o := range objects {
 		if cached := f.cachedBox(o); cached != 0 {
@@ -101,11 +107,11 @@ func (t *Thread) makeObjects(f frame) []object.Handle {
 			Store(kind, f.objects[i].Ref().Addr()+mem.Addr(field.Offset), t.fromBits(kind, bits))
 		}
 	}
-	return f.objects
+	return f
 }
 
 // cachedBox returns what valueOf would find in its cache for an object, or null.
-func (f frame) cachedBox(o code.Object) object.Ref {
+func (f wholeFrame) cachedBox(o code.Object) object.Ref {
 	if !o.IsBox {
 		return 0
 	}
@@ -128,7 +134,7 @@ func (f frame) cachedBox(o code.Object) object.Ref {
 
 // rebuild replaces an optimised frame by interpreter frames for one of its states and that state's callers.
 // It returns the innermost, and the depth of its operand stack. It reaches no safepoint.
-func (t *Thread) rebuild(f frame, innermost int32) (header *abi.Frame, depth int) {
+func (t *Thread) rebuild(f wholeFrame, innermost int32) (header *abi.Frame, depth int) {
 	states := make([]*code.FrameState, 0, 16)
 	for i := innermost; i >= 0; i = f.code.States[i].Caller {
 		states = append(states, &f.code.States[i])
@@ -191,7 +197,7 @@ func (t *Thread) widenReferences(m *Method, bci int, slots []uint64) {
 	}
 }
 
-func (f frame) appendValues(values []uint64, locations []code.Location) []uint64 {
+func (f wholeFrame) appendValues(values []uint64, locations []code.Location) []uint64 {
 	for _, l := range locations {
 		if l.Kind == code.ConstantHigh {
 			low := &values[len(values)-1]
@@ -202,6 +208,14 @@ func (f frame) appendValues(values []uint64, locations []code.Location) []uint64
 	return values
 }
 
+func (f wholeFrame) read(l code.Location) uint64 {
+	if l.Kind == code.Virtual {
+		return uint64(f.objects[l.Value].Ref())
+	}
+	return f.frame.read(l)
+}
+
+// read gives zero for an object that has not been made.
 func (f frame) read(l code.Location) uint64 {
 	switch l.Kind {
 	case code.InFrame:
@@ -212,8 +226,6 @@ func (f frame) read(l code.Location) uint64 {
 		return f.ctx.Floats[l.Value]
 	case code.Constant:
 		return uint64(int64(l.Value))
-	case code.Virtual:
-		return uint64(f.objects[l.Value].Ref())
 	case code.InRoot:
 		return uint64(object.Slot(l.Value).Load())
 	}

@@ -10,7 +10,6 @@ import (
 	"dewar/internal/host"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
-	"dewar/internal/object"
 )
 
 // exit is where a run of machine frames has called the runtime or C. The run ends at the return address that Call pushed.
@@ -42,12 +41,11 @@ func callerOfStub(ctx *abi.Context) exit {
 func (t *Thread) nativeExit() exit { return exit{sp: t.ABI.NativeSP, pc: t.ABI.NativePC} }
 
 // frame is a machine frame: one Java frame or, in optimised code, several.
+// Go keeps a struct of four words in registers; a fifth would make stack walks much slower.
 type frame struct {
 	code   *code.Installed
 	sp, pc mem.Addr
 	ctx    *abi.Context // as in exit
-	// objects are those of an optimised frame's site, once deoptimisation has made them.
-	objects []object.Handle
 }
 
 // CallbackReturn is the return address of a method that was called from an abi.Callback frame.

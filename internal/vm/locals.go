@@ -32,12 +32,13 @@ func (t *Thread) localReader(f frame, wanted func(*Method) bool) func(slot int) 
 	}
 	for i := f.site().State; i >= 0; i = f.code.States[i].Caller {
 		if state := &f.code.States[i]; wanted(MethodByID(state.Method)) {
+			whole := wholeFrame{frame: f}
 			return func(slot int) object.Ref {
 				location := f.code.Values[int(state.Start)+slot]
-				if location.Kind == code.Virtual && f.objects == nil {
-					f.objects = t.makeObjects(f) // copies, which will do for reading
+				if location.Kind == code.Virtual && whole.objects == nil {
+					whole = t.makeObjects(f) // copies, which will do for reading
 				}
-				return object.Ref(f.read(location))
+				return object.Ref(whole.read(location))
 			}
 		}
 	}

@@ -70,12 +70,12 @@ func (t *Thread) unwindOptimised(f frame, exception *object.Handle) *abi.Context
 			if f.ctx == nil {
 				extensions.Compiler.Trapped(t, f.code, &code.Site{State: i, Reason: code.TrapCaught})
 			}
-			var failure object.Handle
+			whole, failure := wholeFrame{frame: f}, object.Handle(0)
 			if site.ObjectCount > 0 {
-				failure = t.Try(func() { f.objects = t.makeObjects(f) })
+				failure = t.Try(func() { whole = t.makeObjects(f) })
 			}
 			if failure == 0 {
-				header, _ := t.rebuild(f, i)
+				header, _ := t.rebuild(whole, i)
 				if f.code.OSRBCI != code.NoOSR {
 					f.code.Method.Get().BackEdgeLimit = 0 // the loop's next trip moves it back to this code
 				}
