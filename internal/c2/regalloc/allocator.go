@@ -27,16 +27,17 @@ type Allocator struct {
 }
 
 type valueState struct {
-	block   int32 // that defines it
-	next    int32 // next use, during the scan
-	lateIn  int32 // plus one, the last instruction that read it Late
-	group   Value // union-find parent among values joined by phis
-	reg     Loc   // present register
-	feeds   Value // a phi that it is an argument of, one of a loop if there is such
-	lastReg Loc   // the register that it had last or, for a phi, is to have
-	hint    Loc
-	slot    Loc
-	shared  Loc // of a group's root, the slot kept for its members
+	block     int32 // that defines it
+	next      int32 // next use, during the scan
+	lateIn    int32 // plus one, the last instruction that read it Late
+	group     Value // union-find parent among values joined by phis
+	reg       Loc   // present register
+	feeds     Value // a phi that it is an argument of, one of a loop if there is such
+	lastReg   Loc   // the register that it had last or, for a phi, is to have
+	hint      Loc
+	clobbered RegSet // while it lives, by the blocks scanned so far
+	slot      Loc
+	shared    Loc // of a group's root, the slot kept for its members
 
 	storeCost  float32 // summed frequency of its stores
 	isPhi      bool
@@ -54,7 +55,8 @@ type registers struct {
 type blockState struct {
 	exposed, liveIn []use
 	length          int32
-	stale           bool // liveIn must be recomputed
+	temps           int32 // the most general registers that one instruction takes for itself
+	stale           bool  // liveIn must be recomputed
 
 	loop        int32 // header of the innermost loop, or -1
 	depth       int32

@@ -1,6 +1,9 @@
 package regalloc
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Distances count instructions. Whatever makes a use less worth a register adds to them.
 const (
@@ -132,6 +135,7 @@ func (a *Allocator) summarise(b int32) {
 	for i := block.End - 1; i >= block.First; i-- {
 		inst, operands := &a.f.Insts[i], a.f.Operands(i)
 		position -= cost(inst)
+		temps := int32(bits.OnesCount32(uint32(inst.Clobbers & a.machine.Regs[General])))
 		for k := range operands {
 			o := &operands[k]
 			switch v := &a.values[o.Value]; o.Role {
@@ -142,6 +146,7 @@ func (a *Allocator) summarise(b int32) {
 					a.values[operands[0].Value].hint = v.hint
 				}
 			case Temp:
+				temps++
 			default:
 				if o.Fixed != 0 {
 					v.hint = Loc(o.Fixed - 1)
@@ -151,6 +156,7 @@ func (a *Allocator) summarise(b int32) {
 				}
 			}
 		}
+		s.temps = max(s.temps, temps)
 	}
 	s.exposed, s.stale = a.keep(a.live.dense), true
 	for _, phi := range block.Phis {
@@ -261,7 +267,7 @@ func (a *Allocator) measureLoops() {
 		if s.loop < 0 {
 			continue
 		}
-		var wanted [classCount]int32
+		wanted := [classCount]int32{General: s.temps}
 		for _, u := range s.liveIn {
 			if u.distance < farEdge {
 				wanted[a.f.Values[u.value].Class]++
@@ -292,6 +298,11 @@ func (a *Allocator) numberUses(b int32) {
 				a.live.lower(o.Value, usePosition(inst, o, position))
 			} else {
 				a.live.remove(o.Value)
+			}
+		}
+		if inst.Clobbers != 0 && inst.Flags&Call == 0 {
+			for _, u := range a.live.dense {
+				a.values[u.value].clobbered |= inst.Clobbers
 			}
 		}
 	}

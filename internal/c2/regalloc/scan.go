@@ -181,6 +181,9 @@ func (a *Allocator) choose(v Value, wish Loc) Loc {
 		return NoLoc
 	}
 	if v != 0 {
+		if safe := free &^ a.values[v].clobbered; safe != 0 && !free.has(a.expected(v)) {
+			free = safe
+		}
 		for _, r := range [...]Loc{a.expected(v), wish, a.values[v].hint} {
 			if free.has(r) {
 				return r
