@@ -273,7 +273,7 @@ func (c *compilation) run(i inst) {
 	case ir.RegisterFinalizer:
 		c.objectRequest(v, abi.RegisterFinalizer)
 	case ir.Throw:
-		c.objectRequest(v, abi.Throw)
+		c.throw(v)
 	case ir.CountFailure:
 		c.countFailure(v)
 	case ir.NewFailure:

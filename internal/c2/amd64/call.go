@@ -92,7 +92,9 @@ func (c *compilation) call(v *ir.Value) {
 			c.spaceSite(callMethodBytes)
 			c.CallMethod()
 		}
-		c.returnSite(c.current, v.State)
+		if c.returnSite(c.current, v.State); v.State.Catches {
+			c.Data32(x.Imm(catchMark))
+		}
 	}
 	switch {
 	case v.Kind == ir.Void || v.Uses == 0:

@@ -106,7 +106,7 @@ const (
 	If     // x, y: to Succs[0] if Cond holds, and else to Succs[1]
 	Switch // Int: see Block.Cases
 	Return // [value], which is narrowed already
-	Throw  // exception, not null: an abi.Throw request
+	Throw  // exception, not null: an abi.Throw request. Aux: 1 if the frame has no handler here and no method lock
 	Trap   // an abi.Trap request with Reason
 
 	OpCount

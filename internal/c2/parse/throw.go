@@ -21,11 +21,14 @@ func (p *parser) throw() {
 }
 
 func (p *parser) throwObject(exception *ir.Value) {
-	state := p.before()
-	if slices.ContainsFunc(p.scopes(), func(s *scope) bool { return s.plan.withHandlers }) {
+	throw, scopes := p.F.NewValue(ir.Throw, ir.Void, exception), p.scopes()
+	throw.State = p.before()
+	if !slices.ContainsFunc(scopes, func(s *scope) bool { return len(s.block.Handlers) > 0 || s.lock != nil }) {
+		throw.Aux = 1
+	} else if slices.ContainsFunc(scopes, func(s *scope) bool { return s.plan.withHandlers }) {
 		p.jumpToHandlers(exception)
 	}
-	p.stop(ir.Throw, state, exception)
+	p.End(throw)
 }
 
 // addCall adds a call and returns its result, if it has one. Where handlers around it have often caught something,

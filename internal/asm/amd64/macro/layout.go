@@ -29,6 +29,7 @@ const (
 	ThreadCarrier          = int32(unsafe.Offsetof(abi.Thread{}.Carrier))
 	ThreadScoped           = int32(unsafe.Offsetof(abi.Thread{}.Scoped))
 	ThreadPins             = int32(unsafe.Offsetof(abi.Thread{}.Pins))
+	ThreadPending          = int32(unsafe.Offsetof(abi.Thread{}.Pending))
 	ThreadOperands         = int32(unsafe.Offsetof(abi.Thread{}.Operands))
 	ThreadResult           = int32(unsafe.Offsetof(abi.Thread{}.Result))
 	ThreadArgs             = int32(unsafe.Offsetof(abi.Thread{}.Args))

@@ -10,6 +10,31 @@ import (
 	"dewar/internal/object"
 )
 
+// catchMark is a no-operation that follows only the calls that look for a Pending exception. Invalidation overwrites it.
+const catchMark = 0x4c401f0f
+
+// throw returns with the exception if the frame has nothing to do for it and the caller is ready for that.
+func (c *compilation) throw(v *ir.Value) {
+	if v.Aux == 0 || len(v.State.Elided) > 0 {
+		c.objectRequest(v, abi.Throw)
+		return
+	}
+	exception, returnAddress := c.regAt(v.Args[0], late), c.temp()
+	if !c.emitting {
+		return
+	}
+	unwind := c.NewLabel()
+	c.Mov(x.W64, returnAddress, x.At(x.RSP, c.frameBytes()))
+	c.Cmp(x.W32, x.At(returnAddress, 0), x.Imm(catchMark))
+	c.Jcc(x.NotEqual, unwind)
+	c.Mov(x.W32, macro.ThreadField(macro.ThreadPending), exception)
+	c.Mov(x.W32, macro.Result, x.Imm(0))
+	c.Return(c.frameBytes())
+	c.Bind(unwind)
+	c.Request(abi.Throw, exception)
+	c.returnSite(c.current, v.State)
+}
+
 func (c *compilation) countFailure(v *ir.Value) {
 	if c.emitting {
 		slow, done := c.slowPath(v, x.NoReg, func() { c.Request(abi.CountFailure, c.Method(v.State.Method), x.Imm(int32(v.Aux))) })
