@@ -20,12 +20,15 @@ test-releases:
 		home=$$(go run ./scripts/jdk $$release) && JAVA_HOME=$$home go test ./test -release $$release -run 'TestPrograms|TestLauncher/releases' $(RELEASE_TESTS) || exit 1; \
 	done
 
-# The long versions of the random tests. docs/reliability.md has their results.
+# The long versions of the random tests, which take about two hours. docs/reliability.md has their results.
 STRESS = go test ./test -v -count 1 -timeout 0
 stress:
 	$(WITH_JDK) $(STRESS) -run 'TestRandom$$' -seeds 20000
 	$(WITH_JDK) $(STRESS) -run TestPlantedFaults -plant '*' -seeds 2000
 	$(WITH_JDK) $(STRESS) -run TestLongRaces -race-rounds 100 -hang 20m
+	$(WITH_JDK) $(STRESS) -run TestMutants -mutants 50000
+	$(WITH_JDK) scripts/fuzz 60s
+	$(WITH_JDK) $(STRESS) -run 'TestSoak|TestKilledServer' -redeployments 179 -serve 20s -kills 200
 
 # For example: make bench ARGS='-flags=-Xint -only=javac'
 bench: dewar
