@@ -24,11 +24,11 @@ test-releases:
 STRESS = go test ./test -v -count 1 -timeout 0
 stress:
 	$(WITH_JDK) $(STRESS) -run 'TestRandom$$' -seeds 20000
-	$(WITH_JDK) $(STRESS) -run TestPlantedFaults -plant '*' -seeds 2000
 	$(WITH_JDK) $(STRESS) -run TestLongRaces -race-rounds 100 -hang 20m
 	$(WITH_JDK) $(STRESS) -run TestMutants -mutants 50000
 	$(WITH_JDK) scripts/fuzz 60s
 	$(WITH_JDK) $(STRESS) -run 'TestSoak|TestKilledServer' -redeployments 179 -serve 20s -kills 200
+	$(WITH_JDK) $(STRESS) -run TestPlantedFaults -plant '*' -seeds 2000
 
 # For example: make bench ARGS='-flags=-Xint -only=javac'
 bench: dewar
