@@ -29,7 +29,7 @@ func (t *Thread) visitIdleRoots(visit func(object.Slot)) {
 	for i := range t.idleRoots {
 		visit(slotOf(&t.idleRoots[i].now))
 	}
-	if t.idleAtMonitor { // rekeyMonitors reads it before the copies are written back
+	if t.idleAtMonitor { // monitors.Rekey reads it before the copies are written back
 		visit(slotOf(&t.roots.monitor))
 	}
 }

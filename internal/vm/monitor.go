@@ -12,10 +12,14 @@ import (
 	"dewar/internal/host"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/vm/contention"
 	"dewar/internal/vm/threadstate"
 )
 
 const lockEntryBytes = mem.Addr(unsafe.Sizeof(abi.LockEntry{}))
+
+// monitors knows a platform thread by its index in threadTable, and a virtual one by that in virtualContenders.
+var monitors contention.Table
 
 // HoldsLock reports whether the thread, which is this one or is stopped, owns an object's monitor.
 func (t *Thread) HoldsLock(h object.Handle) bool {
@@ -50,7 +54,7 @@ func (t *Thread) pushLock(entry abi.LockEntry) {
 
 // acquire takes the lock of t.roots.monitor.
 func (t *Thread) acquire() {
-	for !t.contender.acquireOrQueue() {
+	for !monitors.AcquireOrQueue(&t.contender) {
 		t.setStatus(threadstate.Blocked)
 		t.await(&t.wakeUp, host.Forever)
 	}
@@ -94,6 +98,23 @@ func unlockMark(r object.Ref) {
 	}
 }
 
+func wakeEntrant(r object.Ref) {
+	parked, virtual := monitors.TakeEntrants(r)
+	if parked != nil {
+		threadTable.At(parked.ID).wakeUp.Signal()
+	}
+	if virtual != 0 {
+		wakeVirtual(virtual)
+	}
+}
+
+// startWaiting gives up the lock, which the contender holds, for a place among the waiters.
+func startWaiting(c *contention.Contender) {
+	r := c.Monitor.Ref()
+	monitors.AddWaiter(c)
+	unlockMark(r)
+}
+
 func (t *Thread) checkOwner(h object.Handle) {
 	if !t.HoldsLock(h) {
 		t.Throw(IllegalMonitorStateException, "current thread is not owner")
@@ -115,14 +136,14 @@ func (t *Thread) Wait(h object.Handle, timeout time.Duration) {
 	}
 	end := deadlineAfter(timeout)
 	t.roots.monitor = h.Ref()
-	t.contender.startWaiting()
+	startWaiting(&t.contender)
 
 	notified, done := false, false
 	for !done {
 		if left := end.remaining(); left != 0 && !t.isInterrupted() {
 			t.await(&t.wakeUp, left)
 		}
-		notified, done = t.contender.endWait(t.isInterrupted() || end.remaining() == 0)
+		notified, done = monitors.EndWait(&t.contender, t.isInterrupted() || end.remaining() == 0)
 	}
 	t.acquire()
 	if !notified { // a notification is never lost to an interrupt, which then stays pending
@@ -133,5 +154,11 @@ func (t *Thread) Wait(h object.Handle, timeout time.Duration) {
 // Notify is Object.notify or notifyAll.
 func (t *Thread) Notify(h object.Handle, all bool) {
 	t.checkOwner(h)
-	notifyWaiters(h.Ref(), all)
+	monitors.Notify(h.Ref(), all, func(c *contention.Contender) {
+		if c.Virtual != 0 {
+			notifyVirtual(c.Virtual)
+		} else {
+			threadTable.At(c.ID).setStatus(threadstate.Blocked)
+		}
+	})
 }

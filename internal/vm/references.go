@@ -12,7 +12,7 @@ var referencesPending host.Event
 // collect runs with the world stopped.
 func collect(kind gc.Kind, cause string, wantedBytes int) bool {
 	madeRoom := Heap.Collect(kind, cause, wantedBytes)
-	rekeyMonitors()
+	monitors.Rekey()
 	if kind != gc.Young && Heap.IsCompact() {
 		recountFrozenCode()
 	}

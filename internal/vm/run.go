@@ -58,6 +58,7 @@ func setUp() (err error) {
 	if Heap, err = settings.NewHeap(Options, Processors(), collectorView{}, &unloading); err != nil {
 		return err
 	}
+	monitors.Heap = Heap
 	installStubs()
 	storedClasses = classes.In(Cache)
 

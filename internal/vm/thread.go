@@ -11,6 +11,7 @@ import (
 	"dewar/internal/host"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/vm/contention"
 	"dewar/internal/vm/ids"
 )
 
@@ -53,11 +54,11 @@ type Thread struct {
 	requestsSeen  uint64
 
 	permit, wakeUp host.Event // for LockSupport.park; for sleep and monitors
-	contender      contender
+	contender      contention.Contender
 	orders         orders
 
-	yielding        bool         // the present request has frozen the top mount
-	spareContenders []*contender // for virtual threads
+	yielding        bool                    // the present request has frozen the top mount
+	spareContenders []*contention.Contender // for virtual threads
 	freezer         *freezer
 }
 
@@ -97,7 +98,7 @@ func newThread() (*Thread, error) {
 		}
 		t = &Thread{ABI: mem.At[abi.Thread](block), roots: mem.At[threadRoots](block + rootsOffset)}
 		t.index = threadTable.Add(t)
-		t.contender = contender{thread: t, monitor: object.Handle(slotOf(&t.roots.monitor))}
+		t.contender = contention.Contender{ID: t.index, Monitor: object.Handle(slotOf(&t.roots.monitor))}
 	}
 	*t.ABI = abi.Thread{
 		JNIFunctions: jniFunctions,

@@ -40,7 +40,7 @@ func ViewOf(thread object.Handle) (View, bool) {
 		f.restoreReferences(continuationTail.Slot(continuation).Load())
 		view := View{Stack: slices.Values(frozenPositions(continuation)), Status: statusOfUnmounted(thread.Ref()), locks: f.locks()}
 		if c := f.contender(); c != nil {
-			view.Awaited = c.monitor.Ref()
+			view.Awaited = c.Monitor.Ref()
 		}
 		return view, true
 	}

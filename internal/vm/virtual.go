@@ -13,6 +13,7 @@ import (
 	"dewar/internal/host"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/vm/contention"
 	"dewar/internal/vm/ids"
 	"dewar/internal/vm/threadstate"
 )
@@ -44,7 +45,7 @@ var (
 )
 
 // virtualContenders numbers the contenders of virtual threads, so that an abi.Frozen can name one.
-var virtualContenders ids.Table[contender]
+var virtualContenders ids.Table[contention.Contender]
 
 // wokenList is a root that heads the list of threads for the unblocker.
 var wokenList = sync.OnceValue(func() object.Slot { return object.NewRoots(1) })
@@ -82,21 +83,21 @@ func (t *Thread) canUnmount() bool {
 }
 
 // newContender stands for the running virtual thread, which is ready to be frozen, until forget.
-func (t *Thread) newContender(monitor object.Handle) (c *contender) {
+func (t *Thread) newContender(monitor object.Handle) (c *contention.Contender) {
 	if last := len(t.spareContenders) - 1; last >= 0 {
 		c, t.spareContenders = t.spareContenders[last], t.spareContenders[:last]
 	} else {
-		c = &contender{monitor: Heap.NewGlobal(0), virtual: Heap.NewGlobal(0)}
-		c.index = virtualContenders.Add(c)
+		c = &contention.Contender{Monitor: Heap.NewGlobal(0), Virtual: Heap.NewGlobal(0)}
+		c.ID = virtualContenders.Add(c)
 	}
-	object.Slot(c.monitor).Store(monitor.Ref())
-	object.Slot(c.virtual).Store(t.ABI.Current)
-	c.gaveUp, headerOf(chunkOf(t.topMount())).Contender = false, c.index
+	object.Slot(c.Monitor).Store(monitor.Ref())
+	object.Slot(c.Virtual).Store(t.ABI.Current)
+	c.GaveUp, headerOf(chunkOf(t.topMount())).Contender = false, c.ID
 	return c
 }
 
 // contender returns nil unless a virtual thread has unmounted at a monitor.
-func (f *frozen) contender() *contender {
+func (f *frozen) contender() *contention.Contender {
 	if f.Stop != abi.StoppedInWait && f.Stop != abi.StoppedEntering {
 		return nil
 	}
@@ -104,17 +105,17 @@ func (f *frozen) contender() *contender {
 }
 
 // forget keeps a few contenders for the carrier, since making one takes locks that all threads share.
-func (t *Thread) forget(c *contender) {
+func (t *Thread) forget(c *contention.Contender) {
 	const mostSpares = 1024
 	if len(t.spareContenders) < mostSpares {
-		object.Slot(c.monitor).Clear()
-		object.Slot(c.virtual).Clear()
+		object.Slot(c.Monitor).Clear()
+		object.Slot(c.Virtual).Clear()
 		t.spareContenders = append(t.spareContenders, c)
 		return
 	}
-	virtualContenders.Remove(c.index)
-	Heap.Free(c.monitor)
-	Heap.Free(c.virtual)
+	virtualContenders.Remove(c.ID)
+	Heap.Free(c.Monitor)
+	Heap.Free(c.Virtual)
 }
 
 // enterMonitor answers a MonitorEnter request.
@@ -125,7 +126,7 @@ func (t *Thread) enterMonitor(h object.Handle) {
 	}
 	c := t.newContender(h)
 	t.pushLock(abi.LockEntry{Object: h.Ref()})
-	if c.acquireOrQueue() {
+	if monitors.AcquireOrQueue(c) {
 		t.forget(c)
 		return
 	}
@@ -136,32 +137,32 @@ func (t *Thread) enterMonitor(h object.Handle) {
 // waitUnmounted is the rest of Wait, once canUnmount holds.
 func (t *Thread) waitUnmounted(h object.Handle, timeout time.Duration) {
 	c, state := t.newContender(h), virtualWaiting
-	virtualNotified.Set(c.virtual, Bool(false))
+	virtualNotified.Set(c.Virtual, Bool(false))
 	if timeout != host.Forever {
-		virtualTimeout.Set(c.virtual, Long(timeout.Milliseconds()))
+		virtualTimeout.Set(c.Virtual, Long(timeout.Milliseconds()))
 		state = virtualTimedWaiting
 	}
 	t.freeze(abi.StoppedInWait)
 	atomic.StoreInt32(stateOfVirtual(t.ABI.Current), state)
-	c.startWaiting()
+	startWaiting(c)
 }
 
 // resumeAtMonitor is resume for a virtual thread that has a contender.
 func (t *Thread) resumeAtMonitor(m *abi.Mount) *abi.Context {
 	c := frozenOf(m.Continuation).contender()
 	// A thread that is scheduled while it is still among the waiters has timed out or been interrupted.
-	if notified, _ := c.endWait(true); !notified {
-		c.gaveUp = true
+	if notified, _ := monitors.EndWait(c, true); !notified {
+		c.GaveUp = true
 	}
-	if !c.acquireOrQueue() {
+	if !monitors.AcquireOrQueue(c) {
 		atomic.StoreInt32(stateOfVirtual(t.ABI.Current), virtualBlocking)
 		return t.dismountContext()
 	}
 	defer t.forget(c)
 	wait := objectWait.Get(t)
 	ctx := t.thaw(m)
-	if c.gaveUp && t.isInterrupted() { // waiting again throws at once, and from the right frame
-		return t.callContext(ctx.SP()-abi.SlotBytes, wait, []Value{Object(c.monitor), Long(0)})
+	if c.GaveUp && t.isInterrupted() { // waiting again throws at once, and from the right frame
+		return t.callContext(ctx.SP()-abi.SlotBytes, wait, []Value{Object(c.Monitor), Long(0)})
 	}
 	return ctx
 }
