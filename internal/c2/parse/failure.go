@@ -66,7 +66,7 @@ func (p *parser) checkOrThrow(t fold.Test, f *failure) {
 
 // fail counts the failure even if no exception comes of it, so that what a check throws does not depend on the code.
 func (p *parser) fail(f *failure, class meta.ClassID, t fold.Test) {
-	place := int64(abi.PlaceOfCheck(p.Method.Name, p.in.BCI, f.request))
+	place := int64(abi.PlaceOfCheck(p.Name, p.in.BCI, f.request))
 	if p.OmitStackTraceInFastThrow {
 		count := p.F.NewValue(ir.CountFailure, ir.Void)
 		count.Aux, count.State = place, p.before()
