@@ -9,7 +9,9 @@ import (
 	"os"
 	"strings"
 
+	"dewar/internal/launcher/cache"
 	"dewar/internal/launcher/completion"
+	"dewar/internal/launcher/home"
 	"dewar/internal/launcher/watch"
 	"dewar/internal/options"
 )
@@ -25,15 +27,15 @@ const exitFailure = 1
 
 // Main runs a command line, without the command's name, and returns the exit code.
 func Main(args []string) int {
-	installed, lookupEnv := ownInstallation(), os.LookupEnv
-	if t := installed.tool(); t != nil {
-		args, lookupEnv = t.javaArguments(args, os.LookupEnv), toolEnvironment
-	} else if run := subcommand(args); run != nil && !installed.standsInForJDK() {
+	installed, lookupEnv := home.Own(), os.LookupEnv
+	if t := installed.Tool(); t != nil {
+		args, lookupEnv = javaArguments(t, args, os.LookupEnv), toolEnvironment
+	} else if run := subcommand(args); run != nil && !installed.StandsInForJDK() {
 		if err := run(args[1:], os.Stdout); err != nil {
 			return fail(err)
 		}
 		return 0
-	} else if len(args) > 0 && args[0] == "report" && !installed.standsInForJDK() {
+	} else if len(args) > 0 && args[0] == "report" && !installed.StandsInForJDK() {
 		var err error
 		if args, err = reportArguments(args[1:]); errors.Is(err, flag.ErrHelp) {
 			_, _ = io.WriteString(os.Stdout, reportUsage)
@@ -62,7 +64,7 @@ func Main(args []string) int {
 	if code, answered := answerHelp(c, o); answered {
 		return code
 	}
-	j, err := installed.findJDK()
+	j, err := installed.FindJDK()
 	if err != nil {
 		return fail(err)
 	}
@@ -73,7 +75,7 @@ func subcommand(args []string) func([]string, io.Writer) error {
 	switch {
 	case len(args) == 0:
 	case args[0] == "cache":
-		return cacheCommand
+		return cache.Run
 	case args[0] == "ps":
 		return psCommand
 	case args[0] == "stat":
@@ -81,7 +83,7 @@ func subcommand(args []string) func([]string, io.Writer) error {
 	case args[0] == "wait-warm":
 		return watch.WaitWarm
 	case args[0] == "home":
-		return homeCommand
+		return home.Run
 	case args[0] == "completion":
 		return func(args []string, out io.Writer) error {
 			return completion.Run(args, help+extraHelp, options.Spellings(), out)

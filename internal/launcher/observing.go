@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"dewar/internal/launcher/home"
 	"dewar/internal/launcher/watch"
 )
 
@@ -46,7 +47,7 @@ func programOf(commandLine []string) []string {
 	}
 	// The files that @ names are relative to a folder that is not ours.
 	readsFile := slices.ContainsFunc(args, func(arg string) bool { return len(arg) > 0 && arg[0] == '@' })
-	if !readsFile && (installation{command: name}).tool() == nil {
+	if !readsFile && (home.Installation{Command: name}).Tool() == nil {
 		if c, err := parseCommand(args, func(string) (string, bool) { return "", false }); err == nil && c.mode == modeSource {
 			return c.programArgs
 		} else if err == nil && c.target != "" {

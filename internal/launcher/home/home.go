@@ -1,4 +1,8 @@
-package launcher
+// Package home makes a folder that works as JAVA_HOME, and knows when the executable runs from one.
+//
+// All of a home is symbolic links into a real JDK, except that its commands are one copy of dewar under many names.
+// They are not symbolic links, since scripts follow those to find the home.
+package home
 
 import (
 	"cmp"
@@ -14,26 +18,23 @@ import (
 	"dewar/internal/jdk"
 )
 
-// A home is a folder that works as JAVA_HOME. All of it is symbolic links into a real JDK, except that its commands
-// are one copy of dewar under many names. They are not symbolic links, since scripts follow those to find the home.
-
 // homeMarker is a home's link to the real JDK.
 const homeMarker = "dewar-jdk"
 
-const homeUsage = `Usage: dewar home [<folder>]
+const usage = `Usage: dewar home [<folder>]
 
 Makes or refreshes a folder that works as JAVA_HOME, and prints its path. Its java, javac
 and other tools run on dewar. To run a class named home, put an option before it.
 `
 
-// homeCommand is "dewar home".
-func homeCommand(args []string, out io.Writer) error {
+// Run is "dewar home".
+func Run(args []string, out io.Writer) error {
 	switch {
 	case len(args) == 1 && (args[0] == "--help" || args[0] == "-h"):
-		_, err := io.WriteString(out, homeUsage)
+		_, err := io.WriteString(out, usage)
 		return err
 	case len(args) > 1 || len(args) == 1 && (args[0] == "" || args[0][0] == '-'):
-		return errors.New("dewar home takes at most a folder\n" + strings.TrimSpace(homeUsage))
+		return errors.New("dewar home takes at most a folder\n" + strings.TrimSpace(usage))
 	}
 	library, err := jdk.Find()
 	if err != nil {
@@ -47,7 +48,7 @@ func homeCommand(args []string, out io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("could not make the home: %w", err)
 	}
-	say(out, home)
+	_, _ = fmt.Fprintln(out, home)
 	return nil
 }
 
@@ -123,8 +124,8 @@ func installCommands(bin string, library *jdk.JDK) error {
 		err = replace(java, copyExecutable, executable)
 	}
 	for _, t := range tools {
-		if _, absent := os.Stat(library.Tool(t.name)); err == nil && absent == nil {
-			err = replace(filepath.Join(bin, t.name), os.Link, java)
+		if _, absent := os.Stat(library.Tool(t.Name)); err == nil && absent == nil {
+			err = replace(filepath.Join(bin, t.Name), os.Link, java)
 		}
 	}
 	return err

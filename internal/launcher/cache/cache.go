@@ -1,4 +1,5 @@
-package launcher
+// Package cache is "dewar cache", which shows and cleans the warm cache.
+package cache
 
 import (
 	"errors"
@@ -14,21 +15,21 @@ import (
 	"dewar/internal/warm/store"
 )
 
-const cacheUsage = `Usage: dewar cache [list]             show each entry with its size, age and hit rate
+const usage = `Usage: dewar cache [list]             show each entry with its size, age and hit rate
        dewar cache explain [<program>]  say what the last run reused, what it could not, and why
        dewar cache clean [<program>]    remove all entries, or those of one program
 
 <program> is any part of a name that "list" shows. To run a class named cache, put an option before it.
 `
 
-// cacheEntry is a file of the automatic cache. A shared or unreadable one has only a name in its report.
-type cacheEntry struct {
+// entry is a file of the automatic cache. A shared or unreadable one has only a name in its report.
+type entry struct {
 	store.Entry
 	report *store.Report
 }
 
-// cacheCommand is "dewar cache".
-func cacheCommand(args []string, out io.Writer) error {
+// Run takes the arguments that follow "dewar cache".
+func Run(args []string, out io.Writer) error {
 	verb, program := "list", ""
 	if len(args) > 0 {
 		verb, program = args[0], strings.Join(args[1:], " ")
@@ -37,26 +38,26 @@ func cacheCommand(args []string, out io.Writer) error {
 	entries := readCache(directory, program)
 	switch {
 	case verb == "--help" || verb == "-h" || verb == "help":
-		_, err := io.WriteString(out, cacheUsage)
+		_, err := io.WriteString(out, usage)
 		return err
 	case verb != "list" && verb != "explain" && verb != "clean":
-		return errors.New("dewar cache has no command " + verb + "\n" + strings.TrimSpace(cacheUsage))
+		return errors.New("dewar cache has no command " + verb + "\n" + strings.TrimSpace(usage))
 	case directory == "":
 		return errors.New("there is no warm cache, because neither XDG_CACHE_HOME nor HOME names a folder")
 	case len(entries) == 0 && program != "":
 		return errors.New("no program in " + directory + " matches " + program)
 	case len(entries) == 0:
-		say(out, "The warm cache in "+directory+" is empty.")
+		_, _ = fmt.Fprintln(out, "The warm cache in "+directory+" is empty.")
 		return nil
 	case verb == "explain":
-		return explainCache(entries, out)
+		return explain(entries, out)
 	case verb == "clean":
-		return cleanCache(entries, out)
+		return clean(entries, out)
 	}
-	return listCache(entries, out)
+	return list(entries, out)
 }
 
-func readCache(directory, program string) (entries []cacheEntry) {
+func readCache(directory, program string) (entries []entry) {
 	for _, e := range store.List(directory) {
 		report := &store.Report{Program: "(class library)"}
 		if !e.IsShared() {
@@ -66,54 +67,54 @@ func readCache(directory, program string) (entries []cacheEntry) {
 			}
 		}
 		if strings.Contains(report.Program, program) {
-			entries = append(entries, cacheEntry{e, report})
+			entries = append(entries, entry{e, report})
 		}
 	}
 	return entries
 }
 
-func listCache(entries []cacheEntry, out io.Writer) error {
+func list(entries []entry, out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
-	say(table, "PROGRAM\tSIZE\tLAST USED\tHIT RATE")
+	_, _ = fmt.Fprintln(table, "PROGRAM\tSIZE\tLAST USED\tHIT RATE")
 	for _, e := range entries {
 		rate := "-"
 		if len(e.report.Counts) > 0 {
 			rate = fmt.Sprintf("%d%%", e.report.HitPercent())
 		}
-		say(table, strings.Join([]string{e.report.Program, sizeText(e.Bytes), ageText(e.Used), rate}, "\t"))
+		_, _ = fmt.Fprintln(table, strings.Join([]string{e.report.Program, sizeText(e.Bytes), ageText(e.Used), rate}, "\t"))
 	}
-	say(table, "\n"+totalText(entries)+" in "+filepath.Dir(entries[0].Path))
+	_, _ = fmt.Fprintln(table, "\n"+totalText(entries)+" in "+filepath.Dir(entries[0].Path))
 	return table.Flush()
 }
 
-func explainCache(entries []cacheEntry, out io.Writer) error {
-	r := slices.MaxFunc(entries, func(a, b cacheEntry) int { return a.report.Time.Compare(b.report.Time) }).report
+func explain(entries []entry, out io.Writer) error {
+	r := slices.MaxFunc(entries, func(a, b entry) int { return a.report.Time.Compare(b.report.Time) }).report
 	if r.Time.IsZero() {
 		return errors.New("no run has left a report")
 	}
-	say(out, r.Program+" on JDK "+r.JDK+", "+ageText(r.Time)+":")
+	_, _ = fmt.Fprintln(out, r.Program+" on JDK "+r.JDK+", "+ageText(r.Time)+":")
 	for _, c := range r.Counts {
 		if c.Hits+c.Misses > 0 {
-			say(out, fmt.Sprintf("  %s: %d of %d reused", c.Topic, c.Hits, c.Hits+c.Misses))
+			_, _ = fmt.Fprintf(out, "  %s: %d of %d reused\n", c.Topic, c.Hits, c.Hits+c.Misses)
 		}
 		for _, reason := range c.Reasons {
-			say(out, "    "+reason)
+			_, _ = fmt.Fprintln(out, "    "+reason)
 		}
 	}
 	return nil
 }
 
-func cleanCache(entries []cacheEntry, out io.Writer) error {
+func clean(entries []entry, out io.Writer) error {
 	for _, e := range entries {
 		if err := e.Remove(); err != nil && !errors.Is(err, os.ErrNotExist) {
 			return err
 		}
 	}
-	say(out, "Removed "+totalText(entries)+".")
+	_, _ = fmt.Fprintln(out, "Removed "+totalText(entries)+".")
 	return nil
 }
 
-func totalText(entries []cacheEntry) string {
+func totalText(entries []entry) string {
 	var total int64
 	for _, e := range entries {
 		total += e.Bytes
