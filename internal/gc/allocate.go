@@ -76,7 +76,7 @@ func (h *Heap) claimObject(bytes int) block {
 	if !h.isLarge(bytes) {
 		return h.claimEden(bytes)
 	}
-	h.charge(bytes, h.pacer.perOldByte)
+	h.charge(bytes, float64(h.pacer.remaining)/float64(h.roomFor(bytes)+bytes))
 	b := h.old.claimObject(bytes)
 	h.promisedBytes = 0
 	h.fitEden()
@@ -91,13 +91,41 @@ func (h *Heap) fits(bytes int) bool {
 	if !h.isLarge(bytes) {
 		return bytes <= h.eden.free()
 	}
-	limit := h.policy.oldLimit
-	if h.cycle.phase != resting || bytes == h.promisedBytes {
-		limit = h.policy.maxBytes
-	} else if h.isIncremental() {
-		limit = h.policy.cycleTrigger
+	switch {
+	case bytes > h.room() && !h.old.holes.has(bytes):
+		return false
+	case h.cycle.phase != resting || bytes == h.promisedBytes:
+		return true
+	case h.isIncremental():
+		return !h.needsCycle(bytes)
 	}
-	return bytes <= limit-h.old.occupied() && (bytes <= h.room() || h.old.holes.has(bytes))
+	return bytes <= h.policy.oldLimit-h.old.occupied()
+}
+
+// roomFor is what large objects of a size may take without bringing a full collection near. Small holes are no use to them.
+func (h *Heap) roomFor(bytes int) int {
+	room := h.room() - h.policy.reserveBytes()
+	if room < bytes {
+		room = 0
+	}
+	return room + h.old.holes.bytesFor(bytes)
+}
+
+// needsCycle reports whether a cycle is due before an allocation.
+func (h *Heap) needsCycle(bytes int) bool {
+	return h.old.occupied()+bytes > h.policy.cycleTrigger || h.isLarge(bytes) && h.old.largeBytes > h.roomFor(bytes)
+}
+
+// IsShortOf reports whether a thread should wait for a cycle before it allocates a large object, which spares
+// the other threads a full collection.
+func (h *Heap) IsShortOf(bytes int) bool {
+	if bytes < maxTLABBytes {
+		return false
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	p := &h.policy
+	return h.isIncremental() && h.isLarge(bytes) && h.roomFor(bytes) == 0 && p.liveBytes+bytes+2*p.reserveBytes() < p.maxBytes
 }
 
 func retire(tlab *abi.TLAB) {

@@ -135,6 +135,7 @@ func (h *Heap) pause(kind Kind, r *request) {
 		h.collectFull(kind)
 		h.policy.afterFull(r.began, threadTime()-r.threadBegan, h.old.used(), occupied, r.wantedBytes)
 		h.old.trim(h.policy.keptOldBytes())
+		h.promisedBytes = r.wantedBytes
 	}
 	h.roots.writeBack()
 	h.tickSoftClock()
@@ -160,7 +161,7 @@ func (h *Heap) pauseYoung(r *request) Step {
 	if h.cycle.phase != resting {
 		return h.step(r.began)
 	}
-	due := r.wantsCycle || h.config.Stress || h.old.occupied()+r.wantedBytes > h.policy.cycleTrigger ||
+	due := r.wantsCycle || h.config.Stress || h.needsCycle(r.wantedBytes) ||
 		h.copier.oldReferences > h.policy.goal.mostClearedReferences() // about as many have died as were promoted
 	if !due || !h.isIncremental() || !h.startBackground() {
 		return NoStep

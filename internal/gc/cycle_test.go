@@ -210,6 +210,35 @@ func TestRoomThatCollectHasPromisedOutlastsTheCycle(t *testing.T) {
 	}
 }
 
+func TestSmallHolesAreNoRoomForALargeArray(t *testing.T) {
+	const count, length = 3000, 8 * kib
+	vm := steppedVM(t, Config{})
+	vm.stack[0] = vm.new(vm.refs, count)
+	for i := range count {
+		array := vm.new(vm.bytes, length)
+		vm.stack[0].Element(i).Store(array)
+	}
+	vm.collect(Full)
+	for i := 0; i < count; i += 2 {
+		vm.stack[0].Element(i).Clear()
+	}
+	vm.config.Stress = false // so that nothing is evacuated
+	vm.collect(Soon)
+	vm.finishCycle()
+	if vm.IsShortOf(6*mib) || vm.needsCycle(mib) {
+		t.Fatal("there is room above the holes")
+	}
+	vm.new(vm.bytes, 6*mib)
+	if !vm.IsShortOf(6*mib) || !vm.needsCycle(mib) {
+		t.Fatal("the next array needs a cycle")
+	}
+	vm.collect(Soon)
+	vm.finishCycle()
+	if vm.IsShortOf(6 * mib) {
+		t.Fatal("the first array's room should be free")
+	}
+}
+
 func TestManyDirtyCardsBringAPauseForward(t *testing.T) {
 	vm := newVM(t, Config{MaxBytes: 64 * mib, Strategy: ShortPauses, PauseGoal: 100 * time.Microsecond})
 	vm.background.started = true

@@ -15,6 +15,7 @@ const (
 // holeList keeps free runs of whole cards. Class k has those of 2^k cards or more, and the last one added is the first taken.
 type holeList struct {
 	classes  [holeClasses]stack
+	bytes    [holeClasses]int
 	nonEmpty uint32
 }
 
@@ -35,6 +36,7 @@ func (l *holeList) add(hole span) {
 	}
 	k := bits.Len(uint(hole.bytes()/cardBytes)) - 1
 	l.classes[k].push(uint64(hole.start/cardBytes)<<32 | uint64(hole.end/cardBytes))
+	l.bytes[k] += hole.bytes()
 	l.nonEmpty |= 1 << k
 }
 
@@ -51,11 +53,19 @@ func (l *holeList) classFor(bytes int) int {
 
 func (l *holeList) has(bytes int) bool { return l.classFor(bytes) < holeClasses }
 
+// bytesFor is about the room that the list has for objects of a size.
+func (l *holeList) bytesFor(size int) (bytes int) {
+	for _, ofClass := range l.bytes[l.classFor(size):] {
+		bytes += ofClass
+	}
+	return bytes
+}
+
 // take removes a hole of so many bytes or more, which the list must have.
 func (l *holeList) take(bytes int) span {
 	k := l.classFor(bytes)
 	hole := holeOf(l.classes[k].pop())
-	if l.classes[k].isEmpty() {
+	if l.bytes[k] -= hole.bytes(); l.bytes[k] == 0 {
 		l.nonEmpty &^= 1 << k
 	}
 	return hole
@@ -65,5 +75,5 @@ func (l *holeList) clear() {
 	for k := range l.classes {
 		l.classes[k].clear()
 	}
-	l.nonEmpty = 0
+	l.nonEmpty, l.bytes = 0, [holeClasses]int{}
 }

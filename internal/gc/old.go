@@ -10,6 +10,7 @@ type oldSpace struct {
 	holes        holeList
 	holeBytes    int
 	enteredBytes int // ever, by promotion and allocation
+	largeBytes   int // by allocation, since the last full collection or sweep
 
 	// A sweep goes down, and finds anew the holes that it passes. Until then they are in earlier.
 	unsweptEnd mem.Addr
@@ -35,6 +36,7 @@ func (o *oldSpace) claimObject(bytes int) block {
 	o.starts.record(b.start, b.start+mem.Addr(bytes))
 	o.fresh = append(o.fresh, span{b.start, b.start + mem.Addr(bytes)})
 	o.enteredBytes += bytes
+	o.largeBytes += bytes
 	return b
 }
 
@@ -106,7 +108,7 @@ func (o *oldSpace) beginSweep() {
 
 func (o *oldSpace) endSweep() {
 	o.earlier.clear()
-	o.unsweptEnd = 0
+	o.unsweptEnd, o.largeBytes = 0, 0
 }
 
 func (o *oldSpace) forgetHoles() {

@@ -30,9 +30,6 @@ func (p *policy) afterFull(start, took time.Duration, liveBytes, occupiedBefore,
 	p.scaleHeadroom(share / fullShare)
 	p.setOldLimit(wantedBytes)
 	p.setCycleTrigger(liveBytes, 0)
-	if wantedBytes <= p.oldLimit-liveBytes {
-		p.cycleTrigger = max(p.cycleTrigger, liveBytes+wantedBytes)
-	}
 }
 
 func (p *policy) afterMarking(liveBytes, occupiedBefore int) {

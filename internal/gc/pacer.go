@@ -9,9 +9,10 @@ import (
 // bound for the old space has a price in time, and threads wait only when they are ahead of the clock. The price
 // rises as memory runs short, so the slowing is gradual.
 type pacer struct {
-	perOldByte, perEdenByte float64 // nanoseconds
-	paidUntil               time.Duration
-	inDebt                  atomic.Bool
+	remaining   time.Duration // of the cycle
+	perEdenByte float64       // nanoseconds
+	paidUntil   time.Duration
+	inDebt      atomic.Bool
 }
 
 const (
@@ -24,8 +25,7 @@ const (
 
 // plan spreads the room that is left over the time that the cycle still needs.
 func (p *pacer) plan(roomBytes int, remaining time.Duration, promotedShare float64) {
-	p.perOldByte = float64(remaining) / float64(max(roomBytes, 1))
-	p.perEdenByte = p.perOldByte * promotedShare
+	p.remaining, p.perEdenByte = remaining, float64(remaining)/float64(max(roomBytes, 1))*promotedShare
 }
 
 // stretch makes eden last for at least some time.
@@ -34,7 +34,7 @@ func (p *pacer) stretch(edenBytes int, fillTime time.Duration) {
 }
 
 func (p *pacer) stop() {
-	p.perOldByte, p.perEdenByte, p.paidUntil = 0, 0, 0
+	p.remaining, p.perEdenByte, p.paidUntil = 0, 0, 0
 	p.inDebt.Store(false)
 }
 

@@ -34,6 +34,9 @@ func (t *Thread) claim(bytes int) (at mem.Addr, staleBytes int) {
 		tlab.Top += mem.Addr(bytes)
 		return tlab.Top - mem.Addr(bytes), 0
 	}
+	if Heap.IsShortOf(bytes) {
+		t.awaitFreshCycle("Large Allocation", func() bool { return Heap.IsShortOf(bytes) })
+	}
 	if delay := Heap.Delay(bytes); delay > 0 {
 		t.doze(delay)
 	}
@@ -73,17 +76,22 @@ func (t *Thread) CollectOnRequest() {
 	switch flags := &Options.Collector; {
 	case Options.DisableExplicitGC:
 	case flags.ExplicitIsConcurrent || flags.UseZ || flags.UseShenandoah:
-		t.awaitCycle() // one that is under way keeps what has died since it began
-		t.Collect(gc.Soon, cause)
-		t.awaitCycle()
+		t.awaitFreshCycle(cause, func() bool { return true })
 	default:
 		t.Collect(gc.Full, cause)
 	}
 }
 
-func (t *Thread) awaitCycle() {
-	for ended := Heap.Stats().Cycles.Count; Heap.InCycle() && Heap.Stats().Cycles.Count == ended; {
-		t.doze(time.Millisecond)
+// awaitFreshCycle waits, while there is need, until what is dead now has been collected.
+func (t *Thread) awaitFreshCycle(cause string, isNeeded func() bool) {
+	awaitCycle := func() {
+		for ended := Heap.Stats().Cycles.Count; isNeeded() && Heap.InCycle() && Heap.Stats().Cycles.Count == ended; {
+			t.doze(time.Millisecond)
+		}
+	}
+	if awaitCycle(); isNeeded() { // a cycle keeps what dies after it has begun
+		t.Collect(gc.Soon, cause)
+		awaitCycle()
 	}
 }
 
