@@ -76,7 +76,7 @@ func (h *Heap) claimObject(bytes int) block {
 	if !h.isLarge(bytes) {
 		return h.claimEden(bytes)
 	}
-	h.charge(bytes, float64(h.pacer.remaining)/float64(h.roomFor(bytes)+bytes))
+	h.charge(bytes, float64(h.pacer.remaining)/float64(h.roomFor(bytes)/2+bytes)) // promotion needs the same room
 	b := h.old.claimObject(bytes)
 	h.promisedBytes = 0
 	h.fitEden()

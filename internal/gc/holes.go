@@ -42,7 +42,7 @@ func (l *holeList) add(hole span) {
 
 // classFor returns the smallest class whose next hole has room, or holeClasses. So large holes are saved for large objects.
 func (l *holeList) classFor(bytes int) int {
-	k := bits.Len(uint(mem.AlignUp(bytes, cardBytes)/cardBytes)) - 1
+	k := bits.Len(uint(mem.AlignUp(max(bytes, 1), cardBytes)/cardBytes)) - 1
 	if l.nonEmpty>>k&1 != 0 {
 		if entries := l.classes[k].entries(); holeOf(entries[len(entries)-1]).bytes() >= bytes {
 			return k

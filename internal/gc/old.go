@@ -6,11 +6,11 @@ import "dewar/internal/mem"
 // makes a hole of each run of cards that holds nothing alive, and a gap of the rest of what died.
 type oldSpace struct {
 	space
-	starts       objectStarts
-	holes        holeList
-	holeBytes    int
-	enteredBytes int // ever, by promotion and allocation
-	largeBytes   int // by allocation, since the last full collection or sweep
+	starts                   objectStarts
+	holes                    holeList
+	holeBytes                int
+	enteredBytes             int // ever, by promotion and allocation
+	largeBytes, largestBytes int // all, and the most at once, that was allocated here since the last full collection or sweep
 
 	// A sweep goes down, and finds anew the holes that it passes. Until then they are in earlier.
 	unsweptEnd mem.Addr
@@ -36,7 +36,7 @@ func (o *oldSpace) claimObject(bytes int) block {
 	o.starts.record(b.start, b.start+mem.Addr(bytes))
 	o.fresh = append(o.fresh, span{b.start, b.start + mem.Addr(bytes)})
 	o.enteredBytes += bytes
-	o.largeBytes += bytes
+	o.largeBytes, o.largestBytes = o.largeBytes+bytes, max(o.largestBytes, bytes)
 	return b
 }
 
@@ -108,7 +108,7 @@ func (o *oldSpace) beginSweep() {
 
 func (o *oldSpace) endSweep() {
 	o.earlier.clear()
-	o.unsweptEnd, o.largeBytes = 0, 0
+	o.unsweptEnd, o.largeBytes, o.largestBytes = 0, 0, 0
 }
 
 func (o *oldSpace) forgetHoles() {

@@ -69,7 +69,7 @@ func (p *policy) reserveBytes() int { return p.eden() + 2*p.maxBytes/slackFracti
 // cycleTimeLeft never comes to zero, since a cycle may be slower than the last.
 func (p *policy) cycleTimeLeft(elapsed time.Duration, occupied int) time.Duration {
 	expected := time.Duration(p.cycleTimePerByte * float64(p.likelyLiveBytes(occupied)))
-	return max(expected-elapsed, expected/4, elapsed/4)
+	return max(expected-elapsed, expected/4, elapsed/2)
 }
 
 // keptOldBytes of the old space stay resident, used or not.

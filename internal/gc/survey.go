@@ -15,6 +15,8 @@ const (
 
 // survey grades the regions by the share of waste in the cards that are in use.
 type survey struct {
+	// wantedRunBytes is the room that large objects lack. If there is any, holes between live objects are waste too.
+	wantedRunBytes        int
 	liveBytes, wasteBytes int
 	grades                [wasteGrades][]gradedRegion
 }
@@ -23,9 +25,6 @@ type gradedRegion struct{ index, wasteBytes uint32 }
 
 func (h *Heap) surveySome() {
 	c, s, e := &h.cycle, &h.survey, &h.evacuation
-	if c.cursor == h.old.start {
-		*s = survey{}
-	}
 	for end := min(c.cursor+sliceBytes, c.marked.end); c.cursor < end; c.cursor += e.regionBytes() {
 		region := span{c.cursor, min(c.cursor+e.regionBytes(), c.marked.end)}
 		live, inUse := 0, 0
@@ -34,6 +33,9 @@ func (h *Heap) surveySome() {
 			if word != 0 {
 				inUse += cardBytes
 			}
+		}
+		if s.wantedRunBytes > 0 && live > 0 {
+			inUse = region.bytes()
 		}
 		s.liveBytes, s.wasteBytes = s.liveBytes+live, s.wasteBytes+inUse-live
 		if inUse > 0 && mem.Addr(region.bytes()) == e.regionBytes() {
@@ -52,6 +54,8 @@ func (h *Heap) surveySome() {
 	h.mu.Unlock()
 	if h.config.Stress {
 		e.choose(s.regionsFor(s.wasteBytes, 0))
+	} else if s.wantedRunBytes > 0 {
+		e.choose(s.regionsFor(s.wantedRunBytes, 2*leastGrade))
 	} else if s.wasteBytes > headroom/2 { // less is not worth a search of the heap for what refers to the regions
 		e.choose(s.regionsFor(s.wasteBytes-headroom/3, leastGrade))
 	}
