@@ -80,7 +80,7 @@ func (h *Heap) finishMarking(stop func() bool) bool {
 		return false
 	}
 	h.handles.sweep(h.marker.survivor)
-	h.survey = survey{wantedRunBytes: 2 * max(h.old.largeBytes-h.roomFor(h.old.largestBytes), 0)}
+	h.survey = survey{wantedRunBytes: max(h.old.largeBytes-h.roomFor(h.old.largestBytes), 0)}
 	h.old.beginSweep()
 	h.cycle.marked = h.old.filled()
 	h.enter(surveying)

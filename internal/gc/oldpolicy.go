@@ -32,8 +32,9 @@ func (p *policy) afterFull(start, took time.Duration, liveBytes, occupiedBefore,
 	p.setCycleTrigger(liveBytes, 0)
 }
 
-func (p *policy) afterMarking(liveBytes, occupiedBefore int) {
-	p.noteLive(liveBytes, occupiedBefore)
+// afterMarking cannot know how much of what was marked unseen is alive. It takes that to have replaced what has died.
+func (p *policy) afterMarking(markedBytes, unseenBytes, occupiedBefore int) {
+	p.noteLive(min(max(markedBytes-unseenBytes, p.liveBytes), markedBytes), occupiedBefore)
 	p.scaleHeadroom(1)
 	p.setOldLimit(0)
 }

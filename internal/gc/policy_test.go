@@ -102,6 +102,17 @@ func TestAHopelessRequestLeavesTheOldLimitAlone(t *testing.T) {
 	}
 }
 
+func TestALiveSetThatIsReplacedDuringMarkingStaysLarge(t *testing.T) {
+	p := policyFor(t, Config{MaxBytes: 4 * gib})
+	p.afterMarking(500*mib, 0, 500*mib)
+	if p.afterMarking(900*mib, 890*mib, 800*mib); p.liveBytes != 500*mib {
+		t.Errorf("%d MiB count as alive", p.liveBytes/mib)
+	}
+	if p.afterMarking(20*mib, 5*mib, 800*mib); p.liveBytes != 20*mib {
+		t.Errorf("after the live set has died, %d MiB count as alive", p.liveBytes/mib)
+	}
+}
+
 func TestCgroupLimit(t *testing.T) {
 	const v1, v2 = "sys/fs/cgroup/memory/", "sys/fs/cgroup/"
 	for name, test := range map[string]struct {

@@ -16,9 +16,9 @@ const (
 // survey grades the regions by the share of waste in the cards that are in use.
 type survey struct {
 	// wantedRunBytes is the room that large objects lack. If there is any, holes between live objects are waste too.
-	wantedRunBytes        int
-	liveBytes, wasteBytes int
-	grades                [wasteGrades][]gradedRegion
+	wantedRunBytes                    int
+	liveBytes, wasteBytes, emptyBytes int
+	grades                            [wasteGrades][]gradedRegion
 }
 
 type gradedRegion struct{ index, wasteBytes uint32 }
@@ -34,7 +34,9 @@ func (h *Heap) surveySome() {
 				inUse += cardBytes
 			}
 		}
-		if s.wantedRunBytes > 0 && live > 0 {
+		if live == 0 {
+			s.emptyBytes += region.bytes()
+		} else if s.wantedRunBytes > 0 {
 			inUse = region.bytes()
 		}
 		s.liveBytes, s.wasteBytes = s.liveBytes+live, s.wasteBytes+inUse-live
@@ -47,16 +49,17 @@ func (h *Heap) surveySome() {
 		return
 	}
 	h.mu.Lock()
-	h.policy.afterMarking(max(s.liveBytes-c.adoptedBytes, 0), c.before[Old].Used)
+	h.policy.afterMarking(s.liveBytes, c.adoptedBytes, c.before[Old].Used)
 	headroom := h.policy.oldLimit - h.policy.liveBytes
 	h.sweeper = sweeper{surplusBytes: h.old.used() - h.policy.keptOldBytes()}
 	h.enter(sweeping)
 	h.mu.Unlock()
-	if h.config.Stress {
+	switch {
+	case h.config.Stress:
 		e.choose(s.regionsFor(s.wasteBytes, 0))
-	} else if s.wantedRunBytes > 0 {
-		e.choose(s.regionsFor(s.wantedRunBytes, 2*leastGrade))
-	} else if s.wasteBytes > headroom/2 { // less is not worth a search of the heap for what refers to the regions
+	case s.wantedRunBytes/4*3 > s.emptyBytes:
+		e.choose(s.regionsFor(2*(s.wantedRunBytes-s.emptyBytes), 2*leastGrade))
+	case s.wantedRunBytes == 0 && s.wasteBytes > headroom/2: // less is not worth a search of the heap for what refers to the regions
 		e.choose(s.regionsFor(s.wasteBytes-headroom/3, leastGrade))
 	}
 	*s = survey{}
