@@ -29,7 +29,7 @@ type Class struct {
 	// RefRuns points to RefRunCount RefRun values, which leave out a Reference's referent and discovered fields.
 	RefRuns     mem.Low
 	RefRunCount uint32
-	// Reached is a byte that a full collection sets when it marks an instance. It is zero if the class stays for good.
+	// Reached is a byte that marking sets when it meets an instance. It is zero if the class stays for good.
 	Reached mem.Low
 
 	// Display lists the primary supertypes by depth, this class included. The rest is zero.

@@ -63,7 +63,7 @@ func (k *cohort) update(f func()) {
 	}
 }
 
-// anchorAt unpins a new cohort. Without an anchor it goes at the next full collection.
+// anchorAt unpins a new cohort. Without an anchor it goes when marking next ends.
 func (k *cohort) anchorAt(anchor object.Handle) {
 	k.update(func() { k.anchor, k.pins = anchor, k.pins-1 })
 }
@@ -153,12 +153,12 @@ func (t *Thread) KeepStack(view View) (stack []Position) {
 	return stack
 }
 
-// Classes take little of the Java heap, so they need a reason of their own for a full collection. It is due when their
+// Classes take little of the Java heap, so they need a reason of their own for a collection. It is due when their
 // weight has trebled. The heaviest cohort is not counted: a program that has all its classes in one loader never pays.
 var pressure struct {
 	sync.Mutex
 	weight, heaviest int
-	// What the last full collection left.
+	// What the last marking left.
 	liveWeight, liveMetadata int
 }
 
@@ -214,7 +214,7 @@ func (t *Thread) checkMetadataLimit(l *Loader) {
 	}
 }
 
-// reweigh follows a full collection.
+// reweigh follows each marking.
 func reweigh() {
 	pressure.Lock()
 	defer pressure.Unlock()

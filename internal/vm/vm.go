@@ -132,7 +132,7 @@ type Compiler interface {
 	// CompileTime is how long all compilations have taken.
 	CompileTime() time.Duration
 
-	// VisitCode runs as a full collection begins. It reports the classes that running code needs,
+	// VisitCode runs in each pause that marks. It reports the classes that running code needs,
 	// and the root slots of all other code, which are cleared if nothing else keeps their objects.
 	VisitCode(running map[*code.Installed]bool, needed func(*Class), weak func(object.Slot))
 	// ClassesUnloaded runs before the world restarts. It must drop what it holds of each class that IsUnloaded,
