@@ -8,6 +8,7 @@ import (
 	"dewar/internal/jni/glue"
 	"dewar/internal/mem"
 	"dewar/internal/vm"
+	"dewar/internal/vm/frames"
 )
 
 func (f function) stub() mem.Addr { return host.ForeignStub(int(f)) }
@@ -83,6 +84,6 @@ func (j *Interface) addCallbacks() {
 	families := [...]function{glue.Virtual: virtualCalls, glue.Nonvirtual: nonvirtualCalls, glue.Static: staticCalls, glue.Constructor: newObject}
 	fast.Callbacks(kinds, func(family glue.CallFamily, form glue.CallForm, kind int) *mem.Addr {
 		return &j.functions[families[family]+function(kind)*callForms+function(form)]
-	}, serveUpcall.stub(), &j.callbackCall, &vm.CallbackReturn)
+	}, serveUpcall.stub(), &j.callbackCall, &frames.CallbackReturn)
 	fast.Install()
 }

@@ -6,6 +6,7 @@ import (
 	"dewar/internal/host"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/vm/frames"
 )
 
 // Call runs exactly this method, with one Value for each argument, the receiver first.
@@ -16,7 +17,7 @@ func (t *Thread) Call(m *Method, args ...Value) Value {
 		return t.callPastLimit(m, args)
 	}
 	sp := t.freeSP - abi.SlotBytes
-	*mem.At[mem.Addr](sp) = returnedStub
+	*mem.At[mem.Addr](sp) = frames.GoReturn
 	result := t.run(t.callContext(sp, m, args), false)
 	return t.fromBits(classfile.Kind(m.Meta.Result), result)
 }

@@ -30,8 +30,8 @@ var checkReasons = [abi.ThrowIncompatible + 1]code.TrapReason{
 
 // failedCheck returns the exception that a request throws.
 func (t *Thread) failedCheck(request abi.Request, first, second uint64) object.Handle {
-	if f, reason := t.topFrame(), checkReasons[request]; reason != code.NoTrap && extensions.Compiler != nil && f.code.Kind != code.Optimised {
-		m, bci := f.method(), f.bci()
+	if f, reason := t.topFrame(), checkReasons[request]; reason != code.NoTrap && extensions.Compiler != nil && f.Code.Kind != code.Optimised {
+		m, bci := methodOf(f), f.BCI()
 		extensions.Compiler.CheckFailed(m, bci, reason)
 		if shared := t.countFailure(abi.Check{Method: m.ID(), Place: abi.PlaceOfCheck(m.Name, bci, request)}); shared != 0 {
 			return t.NewHandle(shared)

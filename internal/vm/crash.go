@@ -6,6 +6,7 @@ import (
 	"dewar/internal/abi"
 	"dewar/internal/code"
 	"dewar/internal/vm/fatal"
+	"dewar/internal/vm/frames"
 )
 
 // Abort reports a fatal error with the Java stack, and ends the process.
@@ -22,36 +23,36 @@ func (t *Thread) crash(problem string, inGo bool) {
 }
 
 func (t *Thread) printFramesAtCrash() {
-	if last := len(t.exits) - 1; last >= 0 && t.exits[last].ctx != nil && t.exits[last].ctx.Request == abi.Fault {
+	if last := len(t.exits) - 1; last >= 0 && t.exits[last].Ctx != nil && t.exits[last].Ctx.Request == abi.Fault {
 		t.exits[last] = t.exitAboveFault(t.exits[last])
 	}
 	fatal.Printf("Java frames of thread \"%s\":\n", t.Name())
 	printed := 0
 	for e := range t.eachExit {
-		if e.native != nil {
-			fatal.Printf("\tat %s\n", Position{Method: e.native})
+		if e.Native != 0 {
+			fatal.Printf("\tat %s\n", Position{Method: MethodByID(e.Native)})
 		}
-		for f := range e.frames {
+		for f := range e.Frames {
 			if printed++; printed > 100 {
 				return
 			}
-			if f.code.Kind != code.Interpreter {
-				fatal.Printf("    in %s\n", describePC(f.pc))
+			if f.Code.Kind != code.Interpreter {
+				fatal.Printf("    in %s\n", frames.DescribePC(f.PC))
 			}
-			if f.code.Kind == code.Interpreter || f.code.Kind == code.Native || f.code.SiteAt(f.pc) != nil {
-				f.positions(func(p Position) bool { fatal.Printf("\tat %s\n", p); return true })
+			if f.Code.Kind == code.Interpreter || f.Code.Kind == code.Native || f.Code.SiteAt(f.PC) != nil {
+				positionsOf(f, func(p Position) bool { fatal.Printf("\tat %s\n", p); return true })
 			}
 		}
 	}
 }
 
 // exitAboveFault skips the code that faulted if it has no frame that the walker knows.
-func (t *Thread) exitAboveFault(e exit) exit {
-	switch c := code.At(e.pc); {
+func (t *Thread) exitAboveFault(e frames.Exit) frames.Exit {
+	switch c := code.At(e.PC); {
 	case c == nil || t.ABI.NativeSP != 0:
 		return t.nativeExit()
 	case c.Kind == code.Stub:
-		return callerOfStub(e.ctx)
+		return frames.CallerOfStub(e.Ctx)
 	}
 	return e
 }

@@ -14,33 +14,34 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/vm/frames"
 )
 
 // wholeFrame is an optimised frame with the objects of its site, once deoptimisation has made them.
 type wholeFrame struct {
-	frame
+	frames.Frame
 	objects []object.Handle
 }
 
 // deoptimise moves the optimised frame that made the present request to the interpreter.
 func (t *Thread) deoptimise() *abi.Context {
-	f := wholeFrame{frame: t.topFrame()}
-	site := f.site()
+	f := wholeFrame{Frame: t.topFrame()}
+	site := f.Site()
 	if site.Kind == code.TrapSite || site.Kind == code.NullFault {
-		extensions.Compiler.Trapped(t, f.code, site)
+		extensions.Compiler.Trapped(t, f.Code, site)
 	}
-	result := f.ctx.Regs[abi.ResultReg]
+	result := f.Ctx.Regs[abi.ResultReg]
 	if site.ObjectCount > 0 {
-		kind := f.resultKind(site)
+		kind := resultKind(f.Frame, site)
 		held := t.fromBits(kind, result)
-		f = t.makeObjects(f.frame)
+		f = t.makeObjects(f.Frame)
 		result = held.bits(kind)
 	}
 	var lastLocked object.Ref
 	if locks := t.locks(); len(locks) > 0 {
 		lastLocked = locks[len(locks)-1].Object
 	}
-	t.takeNestedLocks(f.frame)
+	t.takeNestedLocks(f.Frame)
 	header, depth := t.rebuild(f, site.State)
 	m := MethodByID(header.Method)
 	switch site.Kind {
@@ -65,11 +66,11 @@ const staleFrame = 1
 func (t *Thread) ForgetLoads() {
 	for i := range t.exits {
 		e := &t.exits[i]
-		if e.ctx == nil || !abi.Requests[e.ctx.Request].Returns {
+		if e.Ctx == nil || !abi.Requests[e.Ctx.Request].Returns {
 			continue
 		}
-		if c := code.At(e.pc); c.Kind == code.Optimised {
-			if e.ctx.Detail = staleFrame; c.OSRBCI != code.NoOSR {
+		if c := code.At(e.PC); c.Kind == code.Optimised {
+			if e.Ctx.Detail = staleFrame; c.OSRBCI != code.NoOSR {
 				c.Method.Get().BackEdgeLimit = 0 // the loop's next trip moves it back to this code
 			}
 		}
@@ -77,8 +78,8 @@ func (t *Thread) ForgetLoads() {
 }
 
 // resultKind says what the result register holds at a site: a reference, or else mere bits.
-func (f frame) resultKind(site *code.Site) classfile.Kind {
-	if state := &f.code.States[site.State]; site.Kind == code.CallSite {
+func resultKind(f frames.Frame, site *code.Site) classfile.Kind {
+	if state := &f.Code.States[site.State]; site.Kind == code.CallSite {
 		m := MethodByID(state.Method)
 		if _, kind := bytecode.Decode(m.Code().Bytes, int(state.BCI)).Effect(&m.Edition().File.Pool); kind == classfile.Reference {
 			return kind
@@ -88,10 +89,10 @@ func (f frame) resultKind(site *code.Site) classfile.Kind {
 }
 
 // makeObjects allocates the objects that an optimised frame has done without. It may collect, and throw.
-func (t *Thread) makeObjects(bare frame) wholeFrame {
-	f, site := wholeFrame{frame: bare}, bare.site()
+func (t *Thread) makeObjects(bare frames.Frame) wholeFrame {
+	f, site := wholeFrame{Frame: bare}, bare.Site()
 	t.checkRoomForElidedLocks(bare)
-	objects := f.code.Objects[site.ObjectStart:][:site.ObjectCount]
+	objects := f.Code.Objects[site.ObjectStart:][:site.ObjectCount]
 	for _, o := range objects {
 		if cached := f.cachedBox(o); cached != 0 {
 			f.objects = append(f.objects, t.NewHandle(cached))
@@ -102,7 +103,7 @@ func (t *Thread) makeObjects(bare frame) wholeFrame {
 		}
 	}
 	for i, o := range objects {
-		for _, field := range f.code.Fields[o.FieldStart:][:o.FieldCount] {
+		for _, field := range f.Code.Fields[o.FieldStart:][:o.FieldCount] {
 			kind, bits := classfile.Kind(field.Kind), f.appendValues(nil, field.Value[:])[0]
 			Store(kind, f.objects[i].Ref().Addr()+mem.Addr(field.Offset), t.fromBits(kind, bits))
 		}
@@ -116,7 +117,7 @@ func (f wholeFrame) cachedBox(o code.Object) object.Ref {
 		return 0
 	}
 	name, index := ClassByID(o.Class).Name, int64(0)
-	for _, field := range f.code.Fields[o.FieldStart:][:o.FieldCount] {
+	for _, field := range f.Code.Fields[o.FieldStart:][:o.FieldCount] {
 		if index = int64(f.appendValues(nil, field.Value[:])[0]); classfile.Kind(field.Kind) != classfile.Long {
 			index = int64(int32(index))
 		}
@@ -136,12 +137,12 @@ func (f wholeFrame) cachedBox(o code.Object) object.Ref {
 // It returns the innermost, and the depth of its operand stack. It reaches no safepoint.
 func (t *Thread) rebuild(f wholeFrame, innermost int32) (header *abi.Frame, depth int) {
 	states := make([]*code.FrameState, 0, 16)
-	for i := innermost; i >= 0; i = f.code.States[i].Caller {
-		states = append(states, &f.code.States[i])
+	for i := innermost; i >= 0; i = f.Code.States[i].Caller {
+		states = append(states, &f.Code.States[i])
 	}
 	slices.Reverse(states)
 
-	for _, l := range f.elidedLocks() {
+	for _, l := range f.ElidedLocks() {
 		if l.Kind == code.Virtual {
 			t.takeElidedLock(f.objects[l.Value].Ref())
 		}
@@ -153,10 +154,10 @@ func (t *Thread) rebuild(f wholeFrame, innermost int32) (header *abi.Frame, dept
 		if state.Lock.Kind == code.Virtual {
 			t.takeElidedLock(f.objects[state.Lock.Value].Ref())
 		}
-		values = f.appendValues(append(values, f.read(state.Lock)), f.code.Values[state.Start:][:state.Count])
+		values = f.appendValues(append(values, f.Read(state.Lock)), f.Code.Values[state.Start:][:state.Count])
 	}
 
-	returnAddress := f.returnAddress()
+	returnAddress := f.ReturnAddress()
 	for i, state := range states {
 		m := MethodByID(state.Method)
 		m.Prepare()
@@ -203,31 +204,42 @@ func (f wholeFrame) appendValues(values []uint64, locations []code.Location) []u
 			low := &values[len(values)-1]
 			*low = uint64(uint32(*low)) | uint64(l.Value)<<32
 		}
-		values = append(values, f.read(l))
+		values = append(values, f.Read(l))
 	}
 	return values
 }
 
-func (f wholeFrame) read(l code.Location) uint64 {
+// Read knows the objects too.
+func (f wholeFrame) Read(l code.Location) uint64 {
 	if l.Kind == code.Virtual {
 		return uint64(f.objects[l.Value].Ref())
 	}
-	return f.frame.read(l)
+	return f.Frame.Read(l)
 }
 
-// read gives zero for an object that has not been made.
-func (f frame) read(l code.Location) uint64 {
-	switch l.Kind {
-	case code.InFrame:
-		return *mem.At[uint64](f.sp + mem.Addr(l.Value))
-	case code.InRegister:
-		return f.ctx.Regs[l.Value]
-	case code.InFloat:
-		return f.ctx.Floats[l.Value]
-	case code.Constant:
-		return uint64(int64(l.Value))
-	case code.InRoot:
-		return uint64(object.Slot(l.Value).Load())
+// TrappedOperand returns the class of the object that the instruction at the present trap calls or tests, or nil.
+func (t *Thread) TrappedOperand() *Class {
+	f := t.topFrame()
+	site := f.Site()
+	state := &f.Code.States[site.State]
+	m := MethodByID(state.Method)
+	in, depth := bytecode.Decode(m.Code().Bytes, int(state.BCI)), 1
+	switch in.Op {
+	case bytecode.Invokevirtual, bytecode.Invokeinterface:
+		depth, _ = in.Effect(&m.Edition().File.Pool)
+	case bytecode.Checkcast, bytecode.Instanceof, bytecode.Aastore:
+	default:
+		return nil
 	}
-	return 0
+	if int(state.Count)-depth < int(m.Meta.MaxLocals) {
+		return nil
+	}
+	operand := f.Code.Values[int(state.Start)+int(state.Count)-depth]
+	if operand.Kind == code.Virtual {
+		return ClassByID(f.Code.Objects[int(site.ObjectStart)+int(operand.Value)].Class)
+	}
+	if r := object.Ref(f.Read(operand)); r != 0 {
+		return ClassByID(r.ClassID())
+	}
+	return nil
 }

@@ -10,22 +10,18 @@ import (
 	"dewar/internal/code"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/vm/frames"
 )
 
 // lockReserveBytes lie past LockEnd, so that a frame can take its elided locks while a full lock stack unwinds.
 const lockReserveBytes = 8 * code.MostElidedLocks * lockEntryBytes
 
-func (f frame) elidedLocks() []code.Location {
-	site := f.site()
-	return f.code.Values[site.ElidedStart:][:site.ElidedCount]
-}
-
 // takeNestedLocks takes the locks that a frame skipped because it held them already. They always fit, since the frame
 // took the outer ones below LockEnd.
-func (t *Thread) takeNestedLocks(f frame) {
-	for _, l := range f.elidedLocks() {
+func (t *Thread) takeNestedLocks(f frames.Frame) {
+	for _, l := range f.ElidedLocks() {
 		if l.Kind != code.Virtual {
-			t.takeElidedLock(object.Ref(f.read(l)))
+			t.takeElidedLock(object.Ref(f.Read(l)))
 		}
 	}
 }
@@ -42,10 +38,10 @@ func (t *Thread) takeElidedLock(r object.Ref) {
 }
 
 // checkRoomForElidedLocks throws unless the locks of a frame's unallocated objects fit too.
-func (t *Thread) checkRoomForElidedLocks(f frame) {
-	count := len(f.elidedLocks())
-	for i := f.site().State; i >= 0; i = f.code.States[i].Caller {
-		if f.code.States[i].Lock.Kind == code.Virtual {
+func (t *Thread) checkRoomForElidedLocks(f frames.Frame) {
+	count := len(f.ElidedLocks())
+	for i := f.Site().State; i >= 0; i = f.Code.States[i].Caller {
+		if f.Code.States[i].Lock.Kind == code.Virtual {
 			count++
 		}
 	}

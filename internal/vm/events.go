@@ -4,9 +4,6 @@ import (
 	"syscall"
 	"time"
 
-	"dewar/internal/bytecode"
-	"dewar/internal/code"
-	"dewar/internal/object"
 	"dewar/internal/observe/stream"
 )
 
@@ -44,30 +41,3 @@ func (s *Safepoint) note(moment *time.Duration) {
 }
 
 func (s *Safepoint) announce() { Safepoints.Emit(*s) }
-
-// TrappedOperand returns the class of the object that the instruction at the present trap calls or tests, or nil.
-func (t *Thread) TrappedOperand() *Class {
-	f := t.topFrame()
-	site := f.site()
-	state := &f.code.States[site.State]
-	m := MethodByID(state.Method)
-	in, depth := bytecode.Decode(m.Code().Bytes, int(state.BCI)), 1
-	switch in.Op {
-	case bytecode.Invokevirtual, bytecode.Invokeinterface:
-		depth, _ = in.Effect(&m.Edition().File.Pool)
-	case bytecode.Checkcast, bytecode.Instanceof, bytecode.Aastore:
-	default:
-		return nil
-	}
-	if int(state.Count)-depth < int(m.Meta.MaxLocals) {
-		return nil
-	}
-	operand := f.code.Values[int(state.Start)+int(state.Count)-depth]
-	if operand.Kind == code.Virtual {
-		return ClassByID(f.code.Objects[int(site.ObjectStart)+int(operand.Value)].Class)
-	}
-	if r := object.Ref(f.read(operand)); r != 0 {
-		return ClassByID(r.ClassID())
-	}
-	return nil
-}

@@ -9,6 +9,7 @@ import (
 	"dewar/internal/abi"
 	"dewar/internal/code"
 	"dewar/internal/mem"
+	"dewar/internal/vm/frames"
 )
 
 // UnsafeFault is what touching a mapped file beyond its end throws.
@@ -21,14 +22,14 @@ func (t *Thread) answerFault(ctx *abi.Context, signal syscall.Signal, address me
 			return t.deoptimise()
 		}
 	}
-	if c != nil && c.Kind == code.Stub && signal == syscall.SIGBUS && code.At(callerOfStub(ctx).pc) != nil {
-		t.exits[len(t.exits)-1] = callerOfStub(ctx)
+	if c != nil && c.Kind == code.Stub && signal == syscall.SIGBUS && code.At(frames.CallerOfStub(ctx).PC) != nil {
+		t.exits[len(t.exits)-1] = frames.CallerOfStub(ctx)
 		t.Throw(InternalError, UnsafeFault)
 	}
 	if c != nil && c.Kind != code.Stub && signal == syscall.SIGBUS && address >= mem.HeapEnd && t.deferFault(ctx) {
 		return ctx
 	}
-	t.crash(fmt.Sprintf("%v at address %#x, in %s\nregisters: %x", signal, address, describePC(ctx.PC-1), ctx.Regs), false)
+	t.crash(fmt.Sprintf("%v at address %#x, in %s\nregisters: %x", signal, address, frames.DescribePC(ctx.PC-1), ctx.Regs), false)
 	return nil
 }
 

@@ -7,12 +7,13 @@ import (
 	"dewar/internal/code"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/vm/frames"
 )
 
 // freezer is what a thread keeps between prepareToFreeze and freeze, and from one continuation to the next.
 type freezer struct {
-	slots   []object.Slot // on the stack, and not null
-	classes []*Class
+	slots   []object.Slot   // on the stack, and not null
+	mirrors []object.Handle // of the classes that could be unloaded
 
 	shapes [1 << shapeBits]shape
 	epoch  uint32 // of the shapes
@@ -25,19 +26,19 @@ type shape struct {
 	pc         mem.Addr
 	place      uint64 // the method and bci of an interpreter frame
 	bytes      mem.Addr
-	references []int32 // offsets in the frame; those of registers are negative
-	unloadable *Class
+	references []int32       // offsets in the frame; those of registers are negative
+	unloadable object.Handle // a mirror
 }
 
-// findReferences fills the freezer's slots and classes for the frames of a continuation.
-func (t *Thread) findReferences(e *exit) {
+// findReferences fills the freezer's slots and mirrors for the frames of a continuation.
+func (t *Thread) findReferences(e *frames.Exit) {
 	z := t.freezer
 	if z.epoch != frozenCode.epoch {
 		z.epoch = frozenCode.epoch
 		clear(z.shapes[:])
 	}
-	slots, classes := z.slots[:0], z.classes[:0]
-	for sp, pc := e.sp, e.pc; pc != mounting.dismount; pc = *mem.At[mem.Addr](sp - abi.SlotBytes) {
+	slots, mirrors := z.slots[:0], z.mirrors[:0]
+	for sp, pc := e.SP, e.PC; pc != mounting.dismount; pc = *mem.At[mem.Addr](sp - abi.SlotBytes) {
 		var place uint64
 		if pc-interpreterStart < interpreterBytes {
 			place = *mem.At[uint64](sp)
@@ -51,28 +52,28 @@ func (t *Thread) findReferences(e *exit) {
 				slots = append(slots, slot)
 			}
 		}
-		if s.unloadable != nil && (len(classes) == 0 || classes[len(classes)-1] != s.unloadable) {
-			classes = append(classes, s.unloadable)
+		if s.unloadable != 0 && (len(mirrors) == 0 || mirrors[len(mirrors)-1] != s.unloadable) {
+			mirrors = append(mirrors, s.unloadable)
 		}
 		sp += s.bytes
 	}
-	z.slots, z.classes = slots, classes
+	z.slots, z.mirrors = slots, mirrors
 }
 
-func (t *Thread) describeShape(s *shape, e *exit, sp, pc mem.Addr, place uint64) {
-	f := frame{code: code.At(pc), sp: sp, pc: pc}
-	if sp == e.sp {
-		f.ctx = e.ctx
+func (t *Thread) describeShape(s *shape, e *frames.Exit, sp, pc mem.Addr, place uint64) {
+	f := frames.Frame{Code: code.At(pc), SP: sp, PC: pc}
+	if sp == e.SP {
+		f.Ctx = e.Ctx
 	}
-	noteFrozen(f.code)
-	*s = shape{pc: pc, place: place, bytes: f.returnAddress() + abi.SlotBytes - sp, references: s.references[:0]}
+	noteFrozen(f.Code)
+	*s = shape{pc: pc, place: place, bytes: f.ReturnAddress() + abi.SlotBytes - sp, references: s.references[:0]}
 	t.visitFrame(f, func(slot object.Slot) { s.references = append(s.references, int32(mem.Addr(slot)-sp)) })
-	class := f.method().Class
+	class := methodOf(f).Class
 	if class.cohort != nil {
-		s.unloadable = class
+		s.unloadable = class.Mirror()
 	}
 	// What a subroutine's frame holds depends on its caller.
-	if f.code.Kind != code.Optimised && f.method().Frames().HasSubroutines {
+	if f.Code.Kind != code.Optimised && methodOf(f).Frames().HasSubroutines {
 		s.pc = 0
 	}
 }
@@ -102,8 +103,8 @@ func recountFrozenCode() {
 	}
 	set := map[*code.Installed]bool{}
 	for f := range allFrames { // a thread may be between prepareToFreeze and freeze
-		if old[f.code] {
-			set[f.code] = true
+		if old[f.Code] {
+			set[f.Code] = true
 		}
 	}
 	var seen [1 << shapeBits]*code.Installed // spares most frames the map
@@ -111,13 +112,13 @@ func recountFrozenCode() {
 		if r.ClassID() != class.ID() || frozenIn(r) == nil {
 			continue
 		}
-		e := frozenIn(r).exit()
-		for f := range e.frames {
-			if f.code.Kind == code.Mount {
+		e := frozenIn(r).Exit()
+		for f := range e.Frames {
+			if f.Code.Kind == code.Mount {
 				break
 			}
-			if last := &seen[f.pc%mem.Addr(len(seen))]; *last != f.code {
-				*last, set[f.code] = f.code, true
+			if last := &seen[f.PC%mem.Addr(len(seen))]; *last != f.Code {
+				*last, set[f.Code] = f.Code, true
 			}
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"dewar/internal/interp"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
+	"dewar/internal/vm/frames"
 )
 
 // leaveBaseline has the frames that are in a call in abandoned C1 code return to the interpreter. One that is in a
@@ -22,37 +23,37 @@ func leaveBaseline(abandoned []*code.Installed) bool {
 		return true
 	}
 	for f := range allFrames {
-		if f.code.Kind == code.Baseline && f.code.Invalid() && f.ctx == nil {
-			f.returnToInterpreter()
+		if f.Code.Kind == code.Baseline && f.Code.Invalid() && f.Ctx == nil {
+			returnToInterpreter(f)
 		}
 	}
 	return !slices.ContainsFunc(abandoned, func(c *code.Installed) bool { return frozenCode.set[c] })
 }
 
 // returnToInterpreter converts a frame that is in a call, and returns its new return address.
-func (f frame) returnToInterpreter() mem.Addr {
-	m, bci, header := f.method(), f.bci(), f.header()
+func returnToInterpreter(f frames.Frame) mem.Addr {
+	m, bci, header := methodOf(f), f.BCI(), f.Header()
 	pops, _ := bytecode.Decode(m.Code().Bytes, bci).Effect(&m.Edition().File.Pool)
 	header.Method, header.BCI = m.ID(), uint32(bci)
 	header.Top = abi.SlotsOffset + uint32(int(m.Meta.MaxLocals)+m.Frames().Depth(bci)-pops)*abi.SlotBytes
 	pc := interp.ReturnPoint(m.Meta, bci)
-	*mem.At[mem.Addr](f.sp - abi.SlotBytes) = pc
+	*mem.At[mem.Addr](f.SP - abi.SlotBytes) = pc
 	return pc
 }
 
 // resumeAbandoned follows a request that has been answered with next, and keeps its frame from going on in abandoned C1 code.
 func (t *Thread) resumeAbandoned(request abi.Request, next *abi.Context) *abi.Context {
 	f := t.topFrame()
-	if f.code == nil || f.code.Kind != code.Baseline || !f.code.Invalid() || f.ctx != nil && next.PC != f.pc {
+	if f.Code == nil || f.Code.Kind != code.Baseline || !f.Code.Invalid() || f.Ctx != nil && next.PC != f.PC {
 		return next
 	}
-	if f.ctx == nil {
-		if pc := f.returnToInterpreter(); next.PC == f.pc {
+	if f.Ctx == nil {
+		if pc := returnToInterpreter(f); next.PC == f.PC {
 			next.PC = pc
 		}
 		return next
 	}
-	m, bci, header := f.method(), f.bci(), f.header()
+	m, bci, header := methodOf(f), f.BCI(), f.Header()
 	in, depth := bytecode.Decode(m.Code().Bytes, bci), m.Frames().Depth(bci)
 	switch locks := t.locks(); {
 	case request == abi.MonitorEnter && m.Meta.Flags&meta.Synchronized != 0 && header.Lock == 0:

@@ -12,10 +12,11 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/stubs"
+	"dewar/internal/vm/frames"
 )
 
 var (
-	firstCallStub, goMethodStub, returnedStub, invalidatedStub mem.Addr
+	firstCallStub, goMethodStub, invalidatedStub mem.Addr
 
 	interpreterStart, interpreterBytes mem.Addr
 
@@ -26,7 +27,7 @@ func installStubs() {
 	macro.InstallStubs(host.RequestExit())
 	stub := func(r abi.Request) mem.Addr { return mem.Addr(macro.RequestStub(r)) }
 	firstCallStub, goMethodStub = stub(abi.FirstCall), stub(abi.GoMethod)
-	returnedStub, invalidatedStub = stub(abi.Returned), stub(abi.Invalidated)
+	frames.GoReturn, invalidatedStub = stub(abi.Returned), stub(abi.Invalidated)
 }
 
 func generateInterpreter() {
@@ -76,7 +77,7 @@ func (t *Thread) prepare(m *Method, args []Value) {
 	if m.IsMounting() {
 		code.SetEntry(m.Meta, t.bindMounting(m))
 	} else if m.Meta.Entry == firstCallStub {
-		t.exits[len(t.exits)-1].native = m // for the trace of an UnsatisfiedLinkError
+		t.exits[len(t.exits)-1].Native = m.ID() // for the trace of an UnsatisfiedLinkError
 		entry, k := extensions.Foreign.Bind(t, m), m.Class.cohort
 		k.update(func() { k.wrappers = append(k.wrappers, code.At(entry)) })
 		code.SetEntry(m.Meta, entry)

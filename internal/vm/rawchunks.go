@@ -8,7 +8,7 @@ import (
 
 	"dewar/internal/abi"
 	"dewar/internal/mem"
-	"dewar/internal/object"
+	"dewar/internal/vm/frames"
 )
 
 var rawChunks struct {
@@ -28,24 +28,13 @@ func settleRawChunks() {
 	}
 	for _, chunk := range rawChunks.Chunks[:min(rawChunks.Count, abi.MostRawChunks)] {
 		if f := frozenIn(chunk); f != nil && f.Stop == abi.StoppedRaw {
-			e := f.exit()
+			e := f.Exit()
 			rawChunks.settler.findReferences(&e)
 			f.Stop = abi.StoppedInYield
-			f.takeReferences(chunk, rawChunks.settler.freezer, f.image())
+			f.TakeReferences(chunk, rawChunks.settler.freezer.slots, rawChunks.settler.freezer.mirrors, f.Image())
 		}
-		header := headerOf(chunk)
+		header := frames.HeaderOf(chunk)
 		header.Listed, header.RawRoom = 0, 0 // the next yield sizes the arrays afresh
 	}
 	rawChunks.Count = 0
-}
-
-// At worst each slot of an image is a reference, which takes an offset after the image and an element of the Object[].
-// A frame's class takes no more than its return address would.
-func mostReferences(stackBytes int) int { return stackBytes / abi.SlotBytes }
-
-// rawRoom is abi.Frozen.RawRoom for the arrays that a chunk has.
-func rawRoom(chunk object.Ref) uint32 {
-	imageBytes := chunk.Slot(abi.ChunkImageOffset).Load().Length()*abi.SlotBytes - int(abi.FrozenBytes)
-	slots := min(imageBytes/(abi.SlotBytes+object.RefBytes), chunk.Slot(abi.ChunkReferencesOffset).Load().Length())
-	return uint32(slots * abi.SlotBytes)
 }

@@ -1,8 +1,6 @@
 package vm
 
 import (
-	"math/bits"
-
 	"dewar/internal/abi"
 	"dewar/internal/bytecode"
 	"dewar/internal/bytecode/flow"
@@ -11,6 +9,7 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/vm/frames"
 )
 
 // collectorView is the runtime as the collector sees it.
@@ -54,34 +53,34 @@ func (t *Thread) VisitRoots(visit func(object.Slot)) {
 		visit(slotOf(&locks[i].Object))
 	}
 	for e := range t.eachExit {
-		for f := range e.frames {
+		for f := range e.Frames {
 			t.visitFrame(f, visit)
 		}
 	}
 }
 
-func (t *Thread) visitFrame(f frame, visit func(object.Slot)) {
-	switch f.code.Kind {
+func (t *Thread) visitFrame(f frames.Frame, visit func(object.Slot)) {
+	switch f.Code.Kind {
 	case code.Interpreter, code.Baseline:
 		t.visitSlots(f, visit)
 	case code.Optimised:
-		f.visitOptimised(visit)
+		f.VisitOptimised(visit)
 	case code.Mount:
-		visit(slotOf(&mem.At[abi.Mount](f.sp).Continuation))
+		visit(slotOf(&mem.At[abi.Mount](f.SP).Continuation))
 	}
 }
 
-func (t *Thread) visitSlots(f frame, visit func(object.Slot)) {
-	m, header, bci := f.method(), f.header(), f.bci()
+func (t *Thread) visitSlots(f frames.Frame, visit func(object.Slot)) {
+	m, header, bci := methodOf(f), f.Header(), f.BCI()
 	if m.Meta.Flags&meta.Synchronized != 0 {
 		visit(slotOf(&header.Lock))
 	}
-	t.slotBuffer = f.slotKinds(m, bci, t.slotBuffer)
+	t.slotBuffer = slotKinds(f, m, bci, t.slotBuffer)
 	live := t.slotBuffer
-	if f.ctx == nil {
+	if f.Ctx == nil {
 		pops, _ := bytecode.Decode(m.Frames().Code.Bytes, bci).Effect(&m.Edition().File.Pool)
 		live = live[:len(live)-pops]
-	} else if !abi.Requests[f.ctx.Request].Returns {
+	} else if !abi.Requests[f.Ctx.Request].Returns {
 		live = live[:m.Meta.MaxLocals]
 	}
 	for i, kind := range live {
@@ -92,16 +91,6 @@ func (t *Thread) visitSlots(f frame, visit func(object.Slot)) {
 }
 
 // slotKinds describes the locals and operands of an interpreter or baseline frame.
-func (f frame) slotKinds(m *Method, bci int, buffer []flow.Slot) []flow.Slot {
-	return m.Frames().At(bci, func(slot int) uint64 { return *mem.At[uint64](f.header().Slot(slot)) }, buffer)
-}
-
-func (f frame) visitOptimised(visit func(object.Slot)) {
-	site := f.site()
-	for _, slot := range f.code.RefSlots[site.RefStart:][:site.RefCount] {
-		visit(object.Slot(f.sp + mem.Addr(slot)*abi.SlotBytes))
-	}
-	for regs := site.RefRegs; regs != 0; regs &= regs - 1 {
-		visit(object.Slot(mem.Of(&f.ctx.Regs[bits.TrailingZeros16(regs)])))
-	}
+func slotKinds(f frames.Frame, m *Method, bci int, buffer []flow.Slot) []flow.Slot {
+	return m.Frames().At(bci, func(slot int) uint64 { return *mem.At[uint64](f.Header().Slot(slot)) }, buffer)
 }

@@ -2,7 +2,6 @@ package vm
 
 import (
 	"dewar/internal/host"
-	"dewar/internal/mem"
 )
 
 // What a sampler needs in order to read a stack that has not stopped at a safepoint.
@@ -24,6 +23,3 @@ func WithStartedThreads(f func([]*Thread)) {
 		f(started)
 	})
 }
-
-// ReturnsToGo reports whether a return address is that of a Call. The Context of any outer request lies just above it.
-func ReturnsToGo(pc mem.Addr) bool { return pc == returnedStub }

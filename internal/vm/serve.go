@@ -9,6 +9,7 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/vm/frames"
 )
 
 // run resumes a context and serves its requests until it returns. If an exception escapes, run throws it.
@@ -43,7 +44,7 @@ func (t *Thread) serve(ctx *abi.Context) (next *abi.Context) {
 		return ctx
 	}
 	scope, values := t.Scope(), len(t.values)
-	t.enter(exitOf(ctx), ctx)
+	t.enter(frames.ExitOf(ctx), ctx)
 	var exception object.Handle
 	if ctx.Request == abi.Throw {
 		exception = t.NewHandle(object.Ref(t.ABI.Operands[0]))
@@ -77,7 +78,7 @@ func (t *Thread) answerOrFail(ctx *abi.Context) (*abi.Context, object.Handle) {
 	return next, 0
 }
 
-func (t *Thread) enter(e exit, ctx *abi.Context) {
+func (t *Thread) enter(e frames.Exit, ctx *abi.Context) {
 	t.exits, t.inCode, t.freeSP = append(t.exits, e), false, mem.Of(ctx)
 }
 
@@ -136,7 +137,7 @@ func (t *Thread) answer(ctx *abi.Context) *abi.Context {
 		t.obey()
 	case abi.Link:
 		f := t.topFrame()
-		t.linkInstruction(f.method(), f.bci())
+		t.linkInstruction(methodOf(f), f.BCI())
 	case abi.NewInstance:
 		t.ABI.Result = uint64(t.allocateInstance(meta.ClassID(first).Get()))
 	case abi.NewArray:
@@ -159,7 +160,7 @@ func (t *Thread) answer(ctx *abi.Context) *abi.Context {
 		t.exitMonitor(t.NewHandle(object.Ref(first)))
 	case abi.InvocationLimit:
 		t.stressCollector()
-		extensions.Compiler.InvocationLimit(t, t.topFrame().method())
+		extensions.Compiler.InvocationLimit(t, methodOf(t.topFrame()))
 	case abi.BackEdgeLimit:
 		t.stressCollector()
 		return t.replaceOnStack(ctx)
@@ -232,7 +233,7 @@ func (t *Thread) callGo(m *Method, args []Value) Value {
 		countGoMethod(m)
 	}
 	if m.Flags.IsNative() {
-		t.exits[len(t.exits)-1].native = m
+		t.exits[len(t.exits)-1].Native = m.ID()
 	}
 	if m.Flags.IsSynchronized() {
 		locked := m.lockFor(args)

@@ -12,6 +12,7 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/object"
 	"dewar/internal/vm/contention"
+	"dewar/internal/vm/frames"
 	"dewar/internal/vm/ids"
 )
 
@@ -33,10 +34,10 @@ type Thread struct {
 	stack  host.Stack
 	daemon bool
 
-	exits  []exit   // where each run of Java frames on the stack has called the runtime, outermost first
-	inCode bool     // the innermost code is not Go: if the thread is Safe, it is in C
-	freeSP mem.Addr // the Java stack is free below this
-	values []Value  // a stack of the arguments of Go methods
+	exits  []frames.Exit // where each run of Java frames on the stack has called the runtime, outermost first
+	inCode bool          // the innermost code is not Go: if the thread is Safe, it is in C
+	freeSP mem.Addr      // the Java stack is free below this
+	values []Value       // a stack of the arguments of Go methods
 
 	defining    []classKey // classes whose supertypes are being loaded
 	settling    []*Package

@@ -99,11 +99,11 @@ func (t *Thread) dropFence() {
 func (t *Thread) exitMonitor(h object.Handle) {
 	switch r := h.Ref(); {
 	case r == fenceObject.Ref():
-		if !t.holdsOwnLockOnly(t.topFrame().method()) {
+		if !t.holdsOwnLockOnly(methodOf(t.topFrame())) {
 			t.Throw(IllegalMonitorStateException, "")
 		}
 		t.dropFence()
-	case t.topFrame().method().isUnbalanced() && !slices.ContainsFunc(t.aboveFence(), func(e abi.LockEntry) bool { return e.Object == r }):
+	case methodOf(t.topFrame()).isUnbalanced() && !slices.ContainsFunc(t.aboveFence(), func(e abi.LockEntry) bool { return e.Object == r }):
 		t.Throw(IllegalMonitorStateException, "")
 	default:
 		t.Unlock(h)

@@ -9,6 +9,7 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/vm/frames"
 	"dewar/internal/vm/reading"
 )
 
@@ -41,15 +42,15 @@ func RunningCode() map[*code.Installed]bool {
 	running := map[*code.Installed]bool{}
 	maps.Copy(running, frozenCode.set)
 	for f := range allFrames {
-		running[f.code] = true
+		running[f.Code] = true
 	}
 	return running
 }
 
-func allFrames(yield func(frame) bool) {
+func allFrames(yield func(frames.Frame) bool) {
 	for _, t := range world.threads {
 		for e := range t.eachExit {
-			for f := range e.frames {
+			for f := range e.Frames {
 				if !yield(f) {
 					return
 				}
@@ -78,7 +79,7 @@ func (u *unloader) HideRoots() {
 		}
 	}
 	for f := range allFrames {
-		f.method().Class.reach()
+		methodOf(f).Class.reach()
 	}
 	if extensions.Compiler != nil {
 		extensions.Compiler.VisitCode(RunningCode(), (*Class).reach, func(slot object.Slot) {

@@ -7,43 +7,44 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/vm/frames"
 )
 
 // unwind returns the context that enters an exception's handler. If the present run of frames has none,
 // it returns nil with the exception in flight. The frames stay whole until then, as finding a handler may run Java code.
 func (t *Thread) unwind(exception object.Handle) *abi.Context {
-	t.exits[len(t.exits)-1].native = nil
+	t.exits[len(t.exits)-1].Native = 0
 	e := t.exits[len(t.exits)-1]
 	var passed mem.Addr // a place in optimised code that has nothing to do for this exception; deep recursion repeats it
-	for f := range e.framesBelowC {
-		if f.pc == passed {
+	for f := range e.FramesBelowC {
+		if f.PC == passed {
 			continue
 		}
-		switch passed = 0; f.code.Kind {
+		switch passed = 0; f.Code.Kind {
 		case code.Interpreter, code.Baseline:
-			m := f.method()
-			if handler := t.findHandler(m, f.bci(), &exception); handler >= 0 {
-				return t.enterHandler(f.header(), m, f.code, handler, exception)
+			m := methodOf(f)
+			if handler := t.findHandler(m, f.BCI(), &exception); handler >= 0 {
+				return t.enterHandler(f.Header(), m, f.Code, handler, exception)
 			}
 			if m.balance.Load() == unbalanced {
 				exception = t.unwindFence(m, exception)
 			} else if m.Meta.Flags&meta.Synchronized != 0 {
-				t.release(f.header().Lock)
+				t.release(f.Header().Lock)
 			}
 		case code.Optimised:
 			thrown, locks := exception, t.ABI.LockTop
 			if ctx := t.unwindOptimised(f, &exception); ctx != nil {
 				return ctx
 			}
-			if exception == thrown && t.ABI.LockTop == locks && f.site().ElidedCount == 0 {
-				passed = f.pc
+			if exception == thrown && t.ABI.LockTop == locks && f.Site().ElidedCount == 0 {
+				passed = f.PC
 			}
 		case code.Mount:
 			t.abandonMount()
 		}
 	}
-	if e.isAtCallback() {
-		return t.returnWithPending(e.sp, e.pc, exception)
+	if e.IsAtCallback() {
+		return t.returnWithPending(e.SP, e.PC, exception)
 	}
 	t.roots.exception = exception.Ref()
 	return nil
@@ -57,34 +58,34 @@ func (t *Thread) returnWithPending(sp, pc mem.Addr, exception object.Handle) *ab
 	return ctx
 }
 
-func (t *Thread) unwindOptimised(f frame, exception *object.Handle) *abi.Context {
-	site := f.site()
-	if site.Catches && !f.code.Invalid() {
-		return t.returnWithPending(f.sp, f.pc, *exception)
+func (t *Thread) unwindOptimised(f frames.Frame, exception *object.Handle) *abi.Context {
+	site := f.Site()
+	if site.Catches && !f.Code.Invalid() {
+		return t.returnWithPending(f.SP, f.PC, *exception)
 	}
 	t.takeNestedLocks(f)
-	for i := site.State; i >= 0; i = f.code.States[i].Caller {
-		state := &f.code.States[i]
+	for i := site.State; i >= 0; i = f.Code.States[i].Caller {
+		state := &f.Code.States[i]
 		m := MethodByID(state.Method)
 		if handler := t.findHandler(m, int(state.BCI), exception); handler >= 0 {
-			if f.ctx == nil {
-				extensions.Compiler.Trapped(t, f.code, &code.Site{State: i, Reason: code.TrapCaught})
+			if f.Ctx == nil {
+				extensions.Compiler.Trapped(t, f.Code, &code.Site{State: i, Reason: code.TrapCaught})
 			}
-			whole, failure := wholeFrame{frame: f}, object.Handle(0)
+			whole, failure := wholeFrame{Frame: f}, object.Handle(0)
 			if site.ObjectCount > 0 {
 				failure = t.Try(func() { whole = t.makeObjects(f) })
 			}
 			if failure == 0 {
 				header, _ := t.rebuild(whole, i)
-				if f.code.OSRBCI != code.NoOSR {
-					f.code.Method.Get().BackEdgeLimit = 0 // the loop's next trip moves it back to this code
+				if f.Code.OSRBCI != code.NoOSR {
+					f.Code.Method.Get().BackEdgeLimit = 0 // the loop's next trip moves it back to this code
 				}
 				return t.enterHandler(header, m, nil, handler, *exception)
 			}
 			*exception = failure // without its objects the handler cannot run
 		}
 		if m.Meta.Flags&meta.Synchronized != 0 && state.Lock.Kind != code.Virtual {
-			t.release(object.Ref(f.read(state.Lock)))
+			t.release(object.Ref(f.Read(state.Lock)))
 		}
 	}
 	return nil

@@ -37,9 +37,9 @@ func ViewOf(thread object.Handle) (View, bool) {
 	}
 	continuation := virtualContinuation.Slot(thread.Ref()).Load()
 	if f := frozenOf(continuation); f != nil {
-		f.restoreReferences(continuationTail.Slot(continuation).Load())
-		view := View{Stack: slices.Values(frozenPositions(continuation)), Status: statusOfUnmounted(thread.Ref()), locks: f.locks()}
-		if c := f.contender(); c != nil {
+		f.RestoreReferences(continuationTail.Slot(continuation).Load())
+		view := View{Stack: slices.Values(frozenPositions(continuation)), Status: statusOfUnmounted(thread.Ref()), locks: f.Locks()}
+		if c := contenderOf(f); c != nil {
 			view.Awaited = c.Monitor.Ref()
 		}
 		return view, true
@@ -81,7 +81,7 @@ func (t *Thread) ownLocks() []abi.LockEntry {
 func (t *Thread) stackIn(s stretch) iter.Seq[Position] {
 	exits := len(t.exits)
 	return func(yield func(Position) bool) {
-		for i := exits - 1; i >= 0 && t.exits[i].positions(s, yield); i-- {
+		for i := exits - 1; i >= 0 && positionsOfRun(&t.exits[i], s, yield); i-- {
 		}
 	}
 }
@@ -112,11 +112,11 @@ func frozenPositions(continuation object.Ref) []Position {
 	if f == nil {
 		return nil
 	}
-	e := f.exit()
+	e := f.Exit()
 	if f.Stop == abi.StoppedInWait {
-		e.native = ObjectClass.DeclaredMethod(objectWait.Name, objectWait.Descriptor)
+		e.Native = ObjectClass.DeclaredMethod(objectWait.Name, objectWait.Descriptor).ID()
 	}
-	return slices.Collect(func(yield func(Position) bool) { e.positions(stretch{high: f.end()}, yield) })
+	return slices.Collect(func(yield func(Position) bool) { positionsOfRun(&e, stretch{high: f.End()}, yield) })
 }
 
 // Monitors yields the objects whose monitors the thread owns, oldest first.

@@ -14,6 +14,7 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/object"
 	"dewar/internal/vm/contention"
+	"dewar/internal/vm/frames"
 	"dewar/internal/vm/ids"
 	"dewar/internal/vm/threadstate"
 )
@@ -79,7 +80,7 @@ func (t *Thread) canUnmount() bool {
 		return false
 	}
 	// A synchronized native method's wrapper has handles on this carrier. Without heap, the carrier blocks too.
-	return t.topFrame().code.Kind != code.Native && t.Try(t.prepareToFreeze) == 0
+	return t.topFrame().Code.Kind != code.Native && t.Try(t.prepareToFreeze) == 0
 }
 
 // newContender stands for the running virtual thread, which is ready to be frozen, until forget.
@@ -92,12 +93,12 @@ func (t *Thread) newContender(monitor object.Handle) (c *contention.Contender) {
 	}
 	object.Slot(c.Monitor).Store(monitor.Ref())
 	object.Slot(c.Virtual).Store(t.ABI.Current)
-	c.GaveUp, headerOf(chunkOf(t.topMount())).Contender = false, c.ID
+	c.GaveUp, frames.HeaderOf(chunkOf(t.topMount())).Contender = false, c.ID
 	return c
 }
 
-// contender returns nil unless a virtual thread has unmounted at a monitor.
-func (f *frozen) contender() *contention.Contender {
+// contenderOf returns nil unless a virtual thread has unmounted at a monitor.
+func contenderOf(f *frames.Frozen) *contention.Contender {
 	if f.Stop != abi.StoppedInWait && f.Stop != abi.StoppedEntering {
 		return nil
 	}
@@ -149,7 +150,7 @@ func (t *Thread) waitUnmounted(h object.Handle, timeout time.Duration) {
 
 // resumeAtMonitor is resume for a virtual thread that has a contender.
 func (t *Thread) resumeAtMonitor(m *abi.Mount) *abi.Context {
-	c := frozenOf(m.Continuation).contender()
+	c := contenderOf(frozenOf(m.Continuation))
 	// A thread that is scheduled while it is still among the waiters has timed out or been interrupted.
 	if notified, _ := monitors.EndWait(c, true); !notified {
 		c.GaveUp = true

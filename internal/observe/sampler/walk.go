@@ -15,6 +15,7 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/vm"
+	"dewar/internal/vm/frames"
 )
 
 // Frame is a machine frame.
@@ -60,7 +61,7 @@ func (w *walker) walk(s host.Sample) []Frame {
 		at = w.innermost(c)
 	}
 	for at.sp != 0 && at.sp < w.end() {
-		if vm.ReturnsToGo(at.pc) {
+		if at.pc == frames.GoReturn {
 			at = w.request(at.sp)
 		} else if f, caller, ok := w.frameAt(at); ok {
 			w.frames, at = append(w.frames, f), caller
@@ -188,7 +189,7 @@ func (w *walker) leadsOn(at place) bool {
 		switch {
 		case at.sp <= w.SP || at.sp > w.Top:
 			return false
-		case at.sp > w.end() || vm.ReturnsToGo(at.pc) || at.pc == vm.CallbackReturn && at.pc != 0:
+		case at.sp > w.end() || at.pc == frames.GoReturn || at.pc == frames.CallbackReturn && at.pc != 0:
 			return true
 		}
 		var ok bool
