@@ -2,7 +2,6 @@ package classpath
 
 import (
 	"bytes"
-	"compress/flate"
 	"encoding/binary"
 	"errors"
 	"hash/maphash"
@@ -12,6 +11,8 @@ import (
 	"os"
 	"sync"
 	"syscall"
+
+	"github.com/klauspost/compress/flate"
 )
 
 // ErrUnsure means that only the class library can say what a class path holds: an entry is damaged, signed or unusual.
