@@ -29,9 +29,9 @@ func (a *Assembler) Unary(op bytecode.Op, dst, src, tmp x.Reg) {
 		a.Load(classfile.Short, dst, src)
 	case op == bytecode.L2i:
 		a.Mov(x.W32, dst, src)
-	case !IsFloating(from):
+	case !from.IsFloating():
 		a.IntToFloat(Width(to), Width(from), dst, src)
-	case !IsFloating(to):
+	case !to.IsFloating():
 		a.FloatToInt(Width(to), Width(from), dst, src)
 	default:
 		a.CvtFloat(Width(from), dst, src)
@@ -71,7 +71,7 @@ func (a *Assembler) Binary(op bytecode.Op, dst, left x.Reg, right x.Operand) {
 		a.FloatCompare(w, dst, left, right, semantics.Unordered(op))
 	case op == bytecode.Frem, op == bytecode.Drem:
 		a.FloatRemainder(w, dst, left, right)
-	case IsFloating(k):
+	case k.IsFloating():
 		a.Float([...]x.FloatOp{x.FADD, x.FSUB, x.FMUL, x.FDIV}[(op-bytecode.Iadd)/4], w, dst, left, right)
 	default:
 		a.integer(op&^1, w, dst, left, right)

@@ -22,10 +22,8 @@ const (
 	FrameTop    = int32(unsafe.Offsetof(abi.Frame{}.Top))
 	FrameLock   = int32(unsafe.Offsetof(abi.Frame{}.Lock))
 
-	MethodClass       = int32(unsafe.Offsetof(meta.Method{}.Class))
 	MethodArgSlots    = int32(unsafe.Offsetof(meta.Method{}.ArgSlots))
 	MethodFlags       = int32(unsafe.Offsetof(meta.Method{}.Flags))
-	MethodResult      = int32(unsafe.Offsetof(meta.Method{}.Result))
 	MethodBytecode    = int32(unsafe.Offsetof(meta.Method{}.Bytecode))
 	MethodLinks       = int32(unsafe.Offsetof(meta.Method{}.Links))
 	MethodProfile     = int32(unsafe.Offsetof(meta.Method{}.Profile))
@@ -43,10 +41,6 @@ const (
 	LinkKind     = int32(unsafe.Offsetof(meta.Link{}.Kind))
 	LinkMode     = int32(unsafe.Offsetof(meta.Link{}.Mode))
 	LinkArgSlots = int32(unsafe.Offsetof(meta.Link{}.ArgSlots))
-
-	ClassMirror      = int32(unsafe.Offsetof(meta.Class{}.Mirror))
-	ClassFlags       = int32(unsafe.Offsetof(meta.Class{}.Flags))
-	classElementKind = int32(unsafe.Offsetof(meta.Class{}.ElementKind))
 )
 
 // Header is a field of the running frame.
@@ -67,9 +61,6 @@ func Width(k classfile.Kind) x.Width {
 	}
 	return x.W32
 }
-
-// IsFloating reports whether arithmetic on the kind takes vector registers.
-func IsFloating(k classfile.Kind) bool { return k == classfile.Float || k == classfile.Double }
 
 // Load reads a field or an array element, and extends a narrow one to an int.
 func (a *Assembler) Load(k classfile.Kind, dst x.Reg, src x.Operand) {
@@ -96,7 +87,7 @@ func (a *Assembler) Store(k classfile.Kind, dst, src x.Operand, tmp x.Reg) {
 func (a *Assembler) FitByte(array, value, tmp x.Reg) {
 	done := a.NewLabel()
 	a.LoadClass(tmp, array)
-	a.Cmp(x.W8, x.At(tmp, classElementKind), x.Imm(int32(classfile.Boolean)))
+	a.Cmp(x.W8, x.At(tmp, macro.ClassElementKind), x.Imm(int32(classfile.Boolean)))
 	a.JccShort(x.NotEqual, done)
 	a.And(x.W32, value, x.Imm(1))
 	a.Bind(done)
@@ -163,7 +154,7 @@ func (a *Assembler) SelectVirtual(link x.Operand, class x.Reg) {
 func (a *Assembler) SelectInterface(link x.Operand, class, iface x.Reg, incompatible x.Label) {
 	a.Mov(x.W32, iface, link.Plus(LinkExtra))
 	a.FindSecondary(macro.Callee, class, iface, incompatible)
-	a.Mov(x.W32, class, x.At(macro.Callee, int32(unsafe.Offsetof(meta.Secondary{}.Methods))))
+	a.Mov(x.W32, class, x.At(macro.Callee, macro.SecondaryMethods))
 	a.SelectVirtual(link, class)
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	x "dewar/internal/asm/amd64"
-	"dewar/internal/baseline"
 	"dewar/internal/bytecode"
 	"dewar/internal/code"
 )
@@ -72,7 +71,7 @@ func (c *Compiler) survey(in bytecode.Instruction) {
 	if in.Op.Has(bytecode.StoresLocal) && in.Index == 0 {
 		c.invariant = 0
 	}
-	if in.Op.Has(bytecode.StoresLocal) && baseline.IsFloating(in.Op.Kind()) {
+	if in.Op.Has(bytecode.StoresLocal) && in.Op.Kind().IsFloating() {
 		c.floatStores = append(c.floatStores, floatStore{in.BCI, in.Index})
 	}
 	for target := range in.Targets(c.code.Bytes) {

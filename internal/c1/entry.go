@@ -59,7 +59,7 @@ func (c *Compiler) lockMethod() {
 			a.Mov(x.W32, object, baseline.Slot(0))
 			return
 		}
-		a.Mov(x.W32, object, x.Deref(a.Address(code.RelocClass, uint32(c.method.Class)), baseline.ClassMirror))
+		a.Mov(x.W32, object, x.Deref(a.Address(code.RelocClass, uint32(c.method.Class)), macro.ClassMirror))
 		a.Mov(x.W32, object, x.At(object, 0))
 	}
 	locked := a.NewLabel()

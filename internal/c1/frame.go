@@ -31,7 +31,7 @@ func only(r x.Reg) registers { return 1 << (r & 31) }
 func (s registers) first() x.Reg { return x.Reg(bits.TrailingZeros32(uint32(s))) }
 
 func registersFor(k classfile.Kind) registers {
-	if baseline.IsFloating(k) {
+	if k.IsFloating() {
 		return vectorRegisters
 	}
 	return generalRegisters
@@ -279,7 +279,7 @@ func (c *Compiler) loadBits(r x.Reg, v value) {
 
 // operand is use, but it gives an immediate for a small integer or null.
 func (c *Compiler) operand(v value) x.Operand {
-	if v.isImmediate() && !baseline.IsFloating(v.kind) {
+	if v.isImmediate() && !v.kind.IsFloating() {
 		return x.Imm(int32(v.bits))
 	}
 	return c.use(v)

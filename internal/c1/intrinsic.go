@@ -7,12 +7,12 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/intrinsic"
 	"dewar/internal/meta"
-	"dewar/internal/stubs"
+	"dewar/internal/stubs/inline"
 )
 
 // expandIntrinsic emits an operation in place of a call, if it is a short one.
 func (c *Compiler) expandIntrinsic(l meta.Link, known intrinsic.Intrinsic, descriptor string, base int) bool {
-	if !stubs.CanInline(known.Op) || known.Op.IsUnsafeAccess() && c.file.Class().Name == intrinsic.PublicUnsafe {
+	if !inline.Knows(known.Op) || known.Op.IsUnsafeAccess() && c.file.Class().Name == intrinsic.PublicUnsafe {
 		return false
 	}
 	var kinds [abi.RegisterArgs + 2]classfile.Kind
@@ -25,12 +25,12 @@ func (c *Compiler) expandIntrinsic(l meta.Link, known intrinsic.Intrinsic, descr
 		count++
 	}
 
-	isRare, result := stubs.HasRareCase(known.Op), classfile.Kind(l.Kind).OnStack()
+	isRare, result := inline.HasRareCase(known.Op), classfile.Kind(l.Kind).OnStack()
 	if isRare {
 		c.spillBelow(base)
 	}
-	r := stubs.Registers{Args: make([]x.Reg, count), Dst: x.NoReg, Tmp: [2]x.Reg{scratch, classScratch}, FloatTmp: vectorScratch}
-	if stubs.NeedsRAX(known.Op) {
+	r := inline.Registers{Args: make([]x.Reg, count), Dst: x.NoReg, Tmp: [2]x.Reg{scratch, classScratch}, FloatTmp: vectorScratch}
+	if inline.NeedsRAX(known.Op) {
 		r.Dst = c.claim(x.RAX)
 	}
 	for i := count - 1; i >= 0; i-- {
@@ -49,7 +49,7 @@ func (c *Compiler) expandIntrinsic(l meta.Link, known intrinsic.Intrinsic, descr
 		slow = c.rareCall(meta.MethodID(l.Target), r, kinds, done)
 		c.forget()
 	}
-	stubs.Inline(&c.a.Assembler, known, r, c.vm.FieldOffset, slow)
+	inline.Emit(&c.a.Assembler, known, r, c.vm.FieldOffset, slow)
 	c.a.Bind(done)
 	c.untidy |= only(r.Dst)
 	if result != classfile.Void {
@@ -59,7 +59,7 @@ func (c *Compiler) expandIntrinsic(l meta.Link, known intrinsic.Intrinsic, descr
 }
 
 // rareCall is the slow path of an intrinsic, whose arguments all fit in registers.
-func (c *Compiler) rareCall(callee meta.MethodID, r stubs.Registers, kinds [abi.RegisterArgs + 2]classfile.Kind, done x.Label) x.Label {
+func (c *Compiler) rareCall(callee meta.MethodID, r inline.Registers, kinds [abi.RegisterArgs + 2]classfile.Kind, done x.Label) x.Label {
 	return c.outOfLine(func() {
 		var moves []move
 		slot := 0

@@ -3,12 +3,12 @@ package c2
 import (
 	"sync"
 
+	"dewar/internal/asm/amd64/cpu"
 	"dewar/internal/c2/fold"
 	"dewar/internal/c2/ir"
 	"dewar/internal/c2/loop"
 	"dewar/internal/c2/loop/vector"
 	"dewar/internal/c2/opt"
-	"dewar/internal/stubs"
 )
 
 // optimiseLoops restructures loops, once their invariants have moved out. It leaves no loop entries and no dead code.
@@ -51,8 +51,8 @@ func (c *Compiler) loopPass(name string, after opt.Loops, pass func(*fold.Builde
 }
 
 var widestVectors = sync.OnceValue(func() vector.Target {
-	if stubs.HasAVX512() {
-		return vector.Target{Bytes: 64, CountsBits: stubs.HasVectorBitCount()}
+	if cpu.HasAVX512() {
+		return vector.Target{Bytes: 64, CountsBits: cpu.HasVectorBitCount()}
 	}
 	return vector.Target{Bytes: 32}
 })

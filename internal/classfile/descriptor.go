@@ -33,6 +33,9 @@ func KindOf(descriptor string) Kind {
 	return Kind(descriptor[0])
 }
 
+// IsFloating reports whether the kind is float or double.
+func (k Kind) IsFloating() bool { return k == Float || k == Double }
+
 // Slots returns how many local variable or operand stack slots a value takes.
 func (k Kind) Slots() int {
 	switch k {

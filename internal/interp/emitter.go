@@ -75,7 +75,7 @@ func (e emitter) Constant(_ classfile.Kind, bits int64) x.Operand {
 
 // in returns v in the kind of register that arithmetic wants.
 func (e emitter) in(k classfile.Kind, v x.Operand, vector x.Reg) x.Operand {
-	if !baseline.IsFloating(k) {
+	if !k.IsFloating() {
 		return v
 	}
 	e.g.Fmov(baseline.Width(k), vector, v)
@@ -85,7 +85,7 @@ func (e emitter) in(k classfile.Kind, v x.Operand, vector x.Reg) x.Operand {
 // compute has emit write a result, and returns it in a general register.
 func (e emitter) compute(op bytecode.Op, general x.Reg, emit func(dst x.Reg)) x.Operand {
 	k := classfile.Kind(op.Info().Pushes[0])
-	if !baseline.IsFloating(k) {
+	if !k.IsFloating() {
 		emit(general)
 		return general
 	}

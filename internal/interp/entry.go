@@ -82,8 +82,8 @@ func (g *generator) lockMethod() {
 		g.Mov(x.W32, object, baseline.Slot(0))
 		g.Test(x.W8, methodField(baseline.MethodFlags), x.Imm(int32(meta.Static)))
 		g.JccShort(x.Zero, done)
-		g.Mov(x.W32, object, methodField(baseline.MethodClass))
-		g.Mov(x.W32, object, x.At(object, baseline.ClassMirror))
+		g.Mov(x.W32, object, methodField(macro.MethodClass))
+		g.Mov(x.W32, object, x.At(object, macro.ClassMirror))
 		g.Mov(x.W32, object, x.At(object, 0))
 		g.Bind(done)
 	}
@@ -137,7 +137,7 @@ func (g *generator) returnTemplates() {
 		done := g.NewLabel()
 		g.Mov(x.W32, object, baseline.Slot(0))
 		g.LoadClass(class, object)
-		g.Test(x.W8, x.At(class, baseline.ClassFlags), x.Imm(int32(meta.Finalizable)))
+		g.Test(x.W8, x.At(class, macro.ClassFlags), x.Imm(int32(meta.Finalizable)))
 		g.Jcc(x.NotZero, g.slowPath(func() { g.Request(abi.RegisterFinalizer, object); g.Jmp(done) }))
 		g.Bind(done)
 		g.leave()
@@ -156,7 +156,7 @@ func (g *generator) returnTemplates() {
 		g.Bind(unlocked)
 		for _, k := range []classfile.Kind("ZCBSJD") {
 			other := g.NewLabel()
-			g.Cmp(x.W8, methodField(baseline.MethodResult), x.Imm(int32(k)))
+			g.Cmp(x.W8, methodField(macro.MethodResult), x.Imm(int32(k)))
 			g.JccShort(x.NotEqual, other)
 			g.Mov(x.W64, cached, x.At(top, -stateOf(k).bytes()))
 			narrowAndLeave(k)

@@ -108,7 +108,7 @@ func fromList(at mem.Addr) arguments {
 
 func (a *arguments) next(kind classfile.Kind) vm.Value {
 	var bits uint64
-	switch floating := kind == classfile.Float || kind == classfile.Double; {
+	switch floating := kind.IsFloating(); {
 	case floating && a.floatAt < a.floatEnd:
 		bits = a.floats[a.floatAt]
 		a.floatAt++

@@ -100,7 +100,7 @@ func (c call) getField(kind classfile.Kind, holder object.Handle) (vm.Value, obj
 
 func (c call) setField(kind classfile.Kind, holder object.Handle) {
 	value := vm.Value(c.addr(3))
-	if kind == classfile.Float || kind == classfile.Double {
+	if kind.IsFloating() {
 		value = vm.Value(c.ctx.Floats[0])
 	}
 	vm.Store(kind, fieldID(c.addr(2)).addr(holder), value)

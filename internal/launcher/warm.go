@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode"
 
+	"dewar/internal/asm/amd64/cpu"
 	"dewar/internal/jdk"
 	"dewar/internal/options"
-	"dewar/internal/stubs"
 	"dewar/internal/warm/store"
 )
 
@@ -25,7 +25,7 @@ func openCache(c *command, o *options.Options, j *jdk.JDK) (*store.Store, error)
 	build, err := store.BuildID()
 	if err == nil {
 		config.JDK, config.Program = j.Build(), c.programName()
-		config.Build = build + " " + strconv.FormatUint(stubs.CPUFeatures(), 16)
+		config.Build = build + " " + strconv.FormatUint(cpu.Features(), 16)
 		cache, err = store.Open(config)
 	}
 	switch {

@@ -22,7 +22,7 @@ func (s *stub) arrayCopy() {
 	s.jumpIfZero(copyTo, s.slow)
 	s.LoadClass(copyFromClass, copyFrom)
 	s.LoadClass(copyToClass, copyTo)
-	s.branch(x.W8, x.At(copyToClass, classShape), x.NotEqual, x.Imm(int32(meta.PrimitiveArray)), references)
+	s.branch(x.W8, x.At(copyToClass, macro.ClassShape), x.NotEqual, x.Imm(int32(meta.PrimitiveArray)), references)
 	s.branch(x.W32, copyFromClass, x.NotEqual, copyToClass, s.slow)
 	s.checkCopyBounds()
 	const shift, first = x.RAX, copyToClass
@@ -41,7 +41,7 @@ func (s *stub) arrayCopy() {
 
 	s.Bind(references)
 	for _, class := range [...]x.Reg{copyToClass, copyFromClass} {
-		s.branch(x.W8, x.At(class, classShape), x.NotEqual, x.Imm(int32(meta.ObjectArray)), s.slow)
+		s.branch(x.W8, x.At(class, macro.ClassShape), x.NotEqual, x.Imm(int32(meta.ObjectArray)), s.slow)
 	}
 	s.checkCopyBounds()
 	s.longIf(x.W32, copyLength, intrinsic.SliceBytes/object.RefBytes)

@@ -5,6 +5,7 @@ import (
 	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/classfile"
 	"dewar/internal/object"
+	"dewar/internal/stubs/inline"
 )
 
 // fillArray is Arrays.fill, of a whole array or from one index to another.
@@ -154,7 +155,7 @@ func (s *stub) hashElements(kind classfile.Kind, extend x.UnaryVectorOp) {
 	if kind == classfile.Boolean {
 		s.Movzx(x.W8, element, x.At(at, 0))
 	} else {
-		widen(&s.Assembler, kind, element, x.At(at, 0))
+		inline.Widen(&s.Assembler, kind, element, x.At(at, 0))
 	}
 	s.Sub(x.W32, element, hash)
 	s.Shl(x.W32, hash, 5)

@@ -25,8 +25,7 @@ type Continuations struct {
 }
 
 const (
-	threadMount     = int32(unsafe.Offsetof(abi.Thread{}.Mount))
-	threadCallbacks = int32(unsafe.Offsetof(abi.Thread{}.Callbacks))
+	threadMount = int32(unsafe.Offsetof(abi.Thread{}.Mount))
 
 	mountBytes        = int32(unsafe.Sizeof(abi.Mount{}))
 	mountOuter        = int32(unsafe.Offsetof(abi.Mount{}.Outer))
@@ -83,7 +82,7 @@ func (a *assembler) mount() {
 	a.Enter(x.Imm(mountBytes))
 	save(x.W64, mountOuter, threadMount)
 	save(x.W32, mountOuterPins, macro.ThreadPins)
-	save(x.W32, mountCallbacks, threadCallbacks)
+	save(x.W32, mountCallbacks, macro.ThreadCallbacks)
 	save(x.W64, mountOuterLocks, macro.ThreadLockTop)
 	a.Movzx(x.W8, arg2, arg2)
 	a.Mov(x.W32, x.At(x.RSP, mountVirtual), arg2)
@@ -143,7 +142,7 @@ func (c Continuations) yield(a *assembler, dismount x.Label) {
 	}
 	a.Mov(x.W64, mount, macro.ThreadField(threadMount))
 	a.branch(x.W32, macro.ThreadField(macro.ThreadPins), x.NotEqual, x.Imm(0), slow)
-	requireUnchanged(x.W32, threadCallbacks, mountCallbacks)
+	requireUnchanged(x.W32, macro.ThreadCallbacks, mountCallbacks)
 	requireUnchanged(x.W64, macro.ThreadLockTop, mountLocks)
 	a.Mov(x.W32, chunk, x.At(mount, mountContinuation))
 	a.Mov(x.W32, chunk, macro.Field(chunk, int32(c.Tail)))

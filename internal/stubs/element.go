@@ -1,8 +1,6 @@
 package stubs
 
 import (
-	"unsafe"
-
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/classfile"
@@ -20,7 +18,7 @@ func (s *stub) element(class x.Reg, shape meta.Shape, shift uint8) x.Operand {
 	const index, tmp = x.R12, x.R13
 	s.jumpIfZero(arg0, s.slow)
 	s.LoadClass(class, arg0)
-	s.branch(x.W8, x.At(class, classShape), x.NotEqual, x.Imm(int32(shape)), s.slow)
+	s.branch(x.W8, x.At(class, macro.ClassShape), x.NotEqual, x.Imm(int32(shape)), s.slow)
 	s.Mov(x.W32, index, arg1)
 	s.branch(x.W32, index, x.AboveEqual, macro.LengthOf(arg0), s.slow)
 	return s.Element(arg0, index, shift, tmp)
@@ -45,7 +43,7 @@ func (s *stub) primitiveElement() {
 	const class = x.R10
 	w := macro.WidthOf(s.Kind)
 	place := s.element(class, meta.PrimitiveArray, shiftOf(w))
-	s.branch(x.W8, x.At(class, int32(unsafe.Offsetof(meta.Class{}.ElementKind))), x.NotEqual, x.Imm(int32(s.Kind)), s.slow)
+	s.branch(x.W8, x.At(class, macro.ClassElementKind), x.NotEqual, x.Imm(int32(s.Kind)), s.slow)
 	switch {
 	case s.Op == intrinsic.SetPrimitive:
 		s.Mov(w, place, arg2)

@@ -17,6 +17,7 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/options"
+	"dewar/internal/stubs/inline"
 )
 
 // Request describes a method of a boot class.
@@ -24,16 +25,13 @@ type Request struct {
 	Class, Name, Descriptor string
 	Method                  *meta.Method
 	Options                 *options.Options
-	FieldOffset             FieldOffsets
+	FieldOffset             inline.FieldOffsets
 	IsLoaded                func(class string) bool
 	IntArray                meta.ClassID
 	// Fallback returns a place that holds the entry for running the method without its stub: its Go implementation or
 	// the code for its bytecode. Entry calls it only for a stub that has a rare case.
 	Fallback func() *mem.Addr
 }
-
-// FieldOffsets returns the offset of an instance field of a boot class.
-type FieldOffsets func(class, field string) uint32
 
 // Entry generates the stub of a method and returns its address, or zero if the method has none.
 func Entry(r Request) mem.Addr {
@@ -187,7 +185,7 @@ func (s *stub) generate() bool {
 	case intrinsic.MontgomeryMultiply, intrinsic.MontgomerySquare:
 		s.montgomery()
 	default:
-		if !CanInline(s.Op) {
+		if !inline.Knows(s.Op) {
 			return false
 		}
 		if s.Op.IsUnsafeAccess() {
@@ -214,14 +212,14 @@ func (s *stub) checkShortRange(start, end x.Reg) {
 	s.checkShort(x.RAX)
 }
 
-// inlined wraps the calling convention around Inline.
+// inlined wraps the calling convention around inline.Emit.
 func (s *stub) inlined() {
-	regs := Registers{Dst: x.RAX, Tmp: [2]x.Reg{x.R10, x.R11}, FloatTmp: x.X15}
+	regs := inline.Registers{Dst: x.RAX, Tmp: [2]x.Reg{x.R10, x.R11}, FloatTmp: x.X15}
 	slot := 0
 	take := func(kind classfile.Kind) {
 		from, to := macro.Arg(slot), macro.Arg(slot)
 		switch {
-		case isFloat(kind):
+		case kind.IsFloating():
 			to = x.X1 + x.Reg(len(regs.Args))
 		case slot >= abi.RegisterArgs:
 			to = x.R12 // only the new value of a long compare-and-set
@@ -238,17 +236,15 @@ func (s *stub) inlined() {
 	for kind := range classfile.ArgKinds(s.Descriptor) {
 		take(kind)
 	}
-	if isFloat(classfile.Kind(s.Method.Result)) {
+	if classfile.Kind(s.Method.Result).IsFloating() {
 		regs.Dst = x.X0
 	}
-	Inline(&s.Assembler, s.Intrinsic, regs, s.FieldOffset, s.slow)
+	inline.Emit(&s.Assembler, s.Intrinsic, regs, s.FieldOffset, s.slow)
 	if regs.Dst != x.RAX {
 		s.Fmov(x.W64, x.RAX, regs.Dst)
 	}
 	s.Ret()
 }
-
-func isFloat(kind classfile.Kind) bool { return kind == classfile.Float || kind == classfile.Double }
 
 // assembler adds the sequences that only stubs use.
 type assembler struct{ macro.Assembler }

@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"dewar/internal/abi"
+	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/classfile"
 	"dewar/internal/code"
 	"dewar/internal/host"
@@ -84,11 +85,11 @@ func allocate[T any]() *T {
 // class makes a primary subclass.
 func (m *machine) class(super *meta.Class) *meta.Class {
 	c := allocate[meta.Class]()
-	c.InstanceBytes, c.DisplayOffset, c.Secondaries = 24, uint32(classDisplay), mem.Meta.Allocate(8)
+	c.InstanceBytes, c.DisplayOffset, c.Secondaries = 24, uint32(macro.ClassDisplay), mem.Meta.Allocate(8)
 	if super != nil {
 		c.Display, c.DisplayOffset = super.Display, super.DisplayOffset+4
 	}
-	c.Display[(c.DisplayOffset-uint32(classDisplay))/4] = c.ID()
+	c.Display[(c.DisplayOffset-uint32(macro.ClassDisplay))/4] = c.ID()
 	return c
 }
 

@@ -8,6 +8,7 @@ import (
 	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/stubs/inline"
 )
 
 // identityHash returns the hash in the mark word, having drawn one first if there is none.
@@ -50,13 +51,13 @@ func (s *stub) clone() {
 	const class, copied, length = x.R10, x.R12, x.R13
 	instance, allocated := s.NewLabel(), s.NewLabel()
 	s.LoadClass(class, arg0)
-	checkArray(&s.Assembler, class, x.RAX, instance)
+	inline.CheckArray(&s.Assembler, class, x.RAX, instance)
 	s.Mov(x.W32, length, macro.LengthOf(arg0))
 	s.AllocateAnyArray(copied, class, length, x.R11, s.slow)
 	s.Jmp(allocated)
 
 	s.Bind(instance)
-	s.Movzx(x.W8, x.RAX, x.At(class, classFlags))
+	s.Movzx(x.W8, x.RAX, x.At(class, macro.ClassFlags))
 	s.And(x.W32, x.RAX, x.Imm(int32(meta.Cloneable|meta.Finalizable)))
 	s.branch(x.W32, x.RAX, x.NotEqual, x.Imm(int32(meta.Cloneable)), s.slow)
 	s.AllocateInstance(copied, class, x.R11, s.slow)
@@ -74,17 +75,17 @@ func (s *stub) clone() {
 func (s *stub) superclass() {
 	const class, offset = x.R10, x.R11
 	null, root := s.returning(0), s.NewLabel()
-	s.Mov(x.W32, class, mirroredClass(arg0))
-	s.Test(x.W8, x.At(class, classFlags), x.Imm(int32(meta.Interface|meta.Primitive)))
+	s.Mov(x.W32, class, inline.MirroredClass(arg0))
+	s.Test(x.W8, x.At(class, macro.ClassFlags), x.Imm(int32(meta.Interface|meta.Primitive)))
 	s.Jcc(x.NotZero, null)
-	s.Mov(x.W32, offset, x.Imm(classDisplay+4))
+	s.Mov(x.W32, offset, x.Imm(macro.ClassDisplay+4))
 	s.branch(x.W32, x.At(class, macro.ClassElement), x.NotEqual, x.Imm(0), root)
 	s.Mov(x.W32, offset, x.At(class, macro.ClassDisplayOffset))
 	s.jumpIfZero(offset, s.slow)
-	s.branch(x.W32, offset, x.Equal, x.Imm(classDisplay), null)
+	s.branch(x.W32, offset, x.Equal, x.Imm(macro.ClassDisplay), null)
 	s.Bind(root)
 	s.Mov(x.W32, class, x.Indexed(class, offset, 1, -4))
-	loadMirror(&s.Assembler, x.RAX, class, s.slow)
+	inline.LoadMirror(&s.Assembler, x.RAX, class, s.slow)
 	s.Ret()
 }
 
@@ -93,9 +94,9 @@ func (s *stub) isAssignableFrom() {
 	yes, no := s.NewLabel(), s.returning(0)
 	s.jumpIfZero(arg1, s.slow)
 	s.branch(x.W32, arg0, x.Equal, arg1, yes)
-	s.Mov(x.W32, super, mirroredClass(arg0))
-	s.Mov(x.W32, class, mirroredClass(arg1))
-	s.Test(x.W8, x.At(class, classFlags), x.Imm(int32(meta.Primitive)))
+	s.Mov(x.W32, super, inline.MirroredClass(arg0))
+	s.Mov(x.W32, class, inline.MirroredClass(arg1))
+	s.Test(x.W8, x.At(class, macro.ClassFlags), x.Imm(int32(meta.Primitive)))
 	s.Jcc(x.NotZero, no)
 	s.CheckSubtype(class, super, x.RAX, no)
 	s.Bind(yes)
@@ -105,8 +106,8 @@ func (s *stub) isAssignableFrom() {
 func (s *stub) allocateInstance() {
 	const class = x.R10
 	s.jumpIfZero(arg1, s.slow)
-	s.Mov(x.W32, class, mirroredClass(arg1))
-	s.Test(x.W8, x.At(class, classFlags), x.Imm(int32(meta.Abstract)))
+	s.Mov(x.W32, class, inline.MirroredClass(arg1))
+	s.Test(x.W8, x.At(class, macro.ClassFlags), x.Imm(int32(meta.Abstract)))
 	s.Jcc(x.NotZero, s.slow)
 	s.branch(x.W32, class, x.Equal, macro.ClassOf(arg1), s.slow) // only the VM makes mirrors
 	s.CheckInitialised(class, s.slow)
@@ -117,8 +118,8 @@ func (s *stub) allocateInstance() {
 func (s *stub) newArray() {
 	const class = x.R10
 	s.jumpIfZero(arg0, s.slow)
-	s.Mov(x.W32, class, mirroredClass(arg0))
-	s.Mov(x.W32, class, x.At(class, classArrayClass))
+	s.Mov(x.W32, class, inline.MirroredClass(arg0))
+	s.Mov(x.W32, class, x.At(class, macro.ClassArrayClass))
 	s.jumpIfZero(class, s.slow)
 	s.AllocateAnyArray(x.RAX, class, arg1, x.R11, s.slow)
 	s.Ret()

@@ -17,7 +17,7 @@ import (
 func scratchAt(offset int32) x.Operand { return macro.ThreadField(macro.ThreadArgs + offset) }
 
 func (s *stub) lanes() x.Packed {
-	return x.Packed{Width: x.W256, Lane: macro.WidthOf(s.Kind), Float: isFloat(s.Kind)}
+	return x.Packed{Width: x.W256, Lane: macro.WidthOf(s.Kind), Float: s.Kind.IsFloating()}
 }
 
 // locateRange gives the address and the bytes of the range, if it has no more than most elements.

@@ -10,7 +10,7 @@ import (
 	"dewar/internal/intrinsic"
 	"dewar/internal/meta"
 	"dewar/internal/object"
-	"dewar/internal/stubs"
+	"dewar/internal/stubs/inline"
 )
 
 const unsignedByte = classfile.Boolean
@@ -68,7 +68,7 @@ func (p *parser) objectOperation(callee *method, args []*ir.Value) (result *ir.V
 			result = args[1]
 		}
 	case intrinsic.IsHidden, intrinsic.IsInterface, intrinsic.IsPrimitive, intrinsic.IsArray:
-		result = p.Bool(p.hasFlag(p.MirroredClass(args[0]), stubs.ClassFlag(op)))
+		result = p.Bool(p.hasFlag(p.MirroredClass(args[0]), inline.ClassFlag(op)))
 	case intrinsic.ClassModifiers:
 		access := ir.Access{Offset: int32(unsafe.Offsetof(meta.Class{}.Modifiers)), Kind: classfile.Char}
 		result = p.Load(access, ir.RangeOf(classfile.Char), p.MirroredClass(args[0]), nil)

@@ -44,10 +44,6 @@ const (
 const (
 	signatureMode   = int32(unsafe.Offsetof(Signature{}.Mode))
 	signatureParams = int32(unsafe.Offsetof(Signature{}.Params))
-	methodClass     = int32(unsafe.Offsetof(meta.Method{}.Class))
-	classFlags      = int32(unsafe.Offsetof(meta.Class{}.Flags))
-	methodResult    = int32(unsafe.Offsetof(meta.Method{}.Result))
-	threadCallbacks = int32(unsafe.Offsetof(abi.Thread{}.Callbacks))
 
 	callbackSP       = int32(unsafe.Offsetof(abi.Callback{}.NativeSP))
 	callbackPC       = int32(unsafe.Offsetof(abi.Callback{}.NativePC))
@@ -129,7 +125,7 @@ func (f *Fast) startCallback(family CallFamily, form CallForm) {
 	a.Jcc(x.Zero, giveUp)
 	a.Cmp(x.W8, wantedResult, x.Imm('V'))
 	a.JccShort(x.Equal, matches)
-	a.Cmp(x.W8, wantedResult, x.At(macro.Callee, methodResult))
+	a.Cmp(x.W8, wantedResult, x.At(macro.Callee, macro.MethodResult))
 	a.Jcc(x.NotEqual, giveUp)
 	a.Bind(matches)
 	f.selectMethod(family)
@@ -145,7 +141,7 @@ func (a *assembler) enterCallback(thread x.Reg, general x.Label) (giveUp x.Label
 		a.leaveCallback()
 		a.Jmp(general)
 	})
-	for _, field := range [...]int32{threadCritical, threadPending} {
+	for _, field := range [...]int32{threadCritical, macro.ThreadPending} {
 		a.Cmp(x.W32, x.At(thread, field), x.Imm(0))
 		a.Jcc(x.NotEqual, general)
 	}
@@ -166,7 +162,7 @@ func (a *assembler) linkCallback(wanted x.Operand) {
 	a.copy(x.At(x.RSP, callbackSP), macro.ThreadField(threadNativeSP))
 	a.copy(x.At(x.RSP, callbackPC), macro.ThreadField(threadNativePC))
 	a.Mov(x.W64, macro.ThreadField(threadNativeSP), x.Imm(0))
-	a.Inc(x.W32, macro.ThreadField(threadCallbacks))
+	a.Inc(x.W32, macro.ThreadField(macro.ThreadCallbacks))
 }
 
 // selectMethod also passes the receiver, and leaves nextSlot after it.
@@ -174,7 +170,7 @@ func (f *Fast) selectMethod(family CallFamily) {
 	const owner = nextSlot
 	a, mode := &f.a, x.At(signature, signatureMode)
 	slots := macro.ThreadField(macro.ThreadArgs)
-	a.Mov(x.W32, owner, x.At(macro.Callee, methodClass))
+	a.Mov(x.W32, owner, x.At(macro.Callee, macro.MethodClass))
 	a.Cmp(x.W8, mode, x.Imm(int32(meta.CallStatic)))
 	if family == Static {
 		a.Jcc(x.NotEqual, f.slow)
@@ -213,7 +209,7 @@ func (f *Fast) allocateReceiver(owner x.Reg) {
 	a.Jcc(x.NotEqual, f.slow)
 	a.Cmp(x.W32, owner, a.Class(f.Mirror))
 	a.Jcc(x.Equal, f.slow)
-	a.Test(x.W8, x.At(owner, classFlags), x.Imm(int32(meta.Abstract)))
+	a.Test(x.W8, x.At(owner, macro.ClassFlags), x.Imm(int32(meta.Abstract)))
 	a.Jcc(x.NotZero, f.slow)
 	a.CheckInitialised(owner, f.slow)
 	a.AllocateInstance(receiver, owner, result, f.slow)
@@ -322,7 +318,7 @@ func (a *assembler) loadRegisterArguments(slots int) {
 // finishCallback is also where an exception resumes, pending and with a zero result.
 func (a *assembler) finishCallback(generalUpcall mem.Addr) {
 	done, pending := a.NewLabel(), a.NewLabel()
-	a.Cmp(x.W32, macro.ThreadField(threadPending), x.Imm(0))
+	a.Cmp(x.W32, macro.ThreadField(macro.ThreadPending), x.Imm(0))
 	a.Jcc(x.NotEqual, pending)
 	a.Cmp(x.W64, x.At(x.RSP, callbackResult), x.Imm('Z'))
 	a.Cmov(x.Above, x.W64, result, x.At(x.RSP, callbackResult))
@@ -348,7 +344,7 @@ func (a *assembler) unlinkCallback() {
 		a.Mov(x.W64, tmp1, x.At(x.RSP, field[1]))
 		a.Mov(x.W64, macro.ThreadField(field[0]), tmp1)
 	}
-	a.Dec(x.W32, macro.ThreadField(threadCallbacks))
+	a.Dec(x.W32, macro.ThreadField(macro.ThreadCallbacks))
 	a.leaveCallback()
 }
 

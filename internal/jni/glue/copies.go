@@ -3,8 +3,6 @@ package glue
 // The JNI functions that allocate, in the Java heap or in C's.
 
 import (
-	"unsafe"
-
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/mem"
@@ -42,9 +40,9 @@ func (f *Fast) NewObjectArray(place *mem.Addr) {
 		a.Jcc(x.NotZero, f.slow)
 		f.object(class, arg2)
 		a.Mov(x.W32, class, macro.Field(class, object.MirrorClassOffset))
-		a.Test(x.W8, x.At(class, classFlags), x.Imm(int32(meta.Primitive)))
+		a.Test(x.W8, x.At(class, macro.ClassFlags), x.Imm(int32(meta.Primitive)))
 		a.Jcc(x.NotZero, f.slow)
-		a.Mov(x.W32, class, x.At(class, int32(unsafe.Offsetof(meta.Class{}.ArrayClass))))
+		a.Mov(x.W32, class, x.At(class, macro.ClassArrayClass))
 		a.Test(x.W32, class, class)
 		a.Jcc(x.Zero, f.slow)
 		f.allocating(func(giveUp x.Label) { a.AllocateArray(result, class, arg1, shiftOf('L'), tmp1, giveUp) })

@@ -1,11 +1,10 @@
 package glue
 
 import (
-	"unsafe"
-
 	"dewar/internal/abi"
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
+	"dewar/internal/classfile"
 	"dewar/internal/code"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
@@ -44,8 +43,6 @@ const (
 
 // SpareHandleBytes at the end of the handle stack are not for local references, so that the runtime has room to work.
 const SpareHandleBytes = 256 << 10
-
-const classMirror = int32(unsafe.Offsetof(meta.Class{}.Mirror))
 
 // Install puts the code in the cache, and replaces each function that was given by its fast form.
 func (f *Fast) Install() {
@@ -149,7 +146,7 @@ func (f *Fast) field(static bool) x.Operand {
 func (f *Fast) GetField(place *mem.Addr, kind byte, static bool) {
 	f.running(place, func(a *assembler) {
 		dst := result
-		if isFloat(kind) {
+		if classfile.Kind(kind).IsFloating() {
 			dst = x.X0
 		}
 		a.widen(kind, dst, f.field(static))
@@ -166,7 +163,7 @@ func (f *Fast) SetField(place *mem.Addr, kind byte, static bool) {
 		case kind == 'L':
 			a.unwrap(arg3)
 			a.StoreRef(field, arg3, tmp3)
-		case isFloat(kind):
+		case classfile.Kind(kind).IsFloating():
 			a.Fmov(widthOf(kind), field, x.X0)
 		case kind == 'Z':
 			a.And(x.W32, arg3, x.Imm(1))
@@ -274,7 +271,7 @@ func (f *Fast) GetObjectClass(place *mem.Addr) {
 	f.running(place, func(a *assembler) {
 		f.object(result, arg1)
 		a.LoadClass(result, result)
-		a.Mov(x.W32, result, x.At(result, classMirror))
+		a.Mov(x.W32, result, x.At(result, macro.ClassMirror))
 		f.object(result, result)
 		f.localResult()
 	})
@@ -351,7 +348,7 @@ func (f *Fast) ExceptionCheck(place *mem.Addr) {
 	a := &f.a
 	f.begin(place)
 	a.Clear(result)
-	a.Cmp(x.W32, x.At(env, threadPending), x.Imm(0))
+	a.Cmp(x.W32, x.At(env, macro.ThreadPending), x.Imm(0))
 	a.Setcc(x.NotEqual, result)
 	a.Ret()
 }
@@ -359,7 +356,7 @@ func (f *Fast) ExceptionCheck(place *mem.Addr) {
 // ExceptionOccurred answers only that there is none.
 func (f *Fast) ExceptionOccurred(place *mem.Addr) {
 	a, general := &f.a, f.begin(place)
-	a.Cmp(x.W32, x.At(env, threadPending), x.Imm(0))
+	a.Cmp(x.W32, x.At(env, macro.ThreadPending), x.Imm(0))
 	a.Jcc(x.NotEqual, general)
 	a.Clear(result)
 	a.Ret()

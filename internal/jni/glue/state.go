@@ -17,7 +17,6 @@ const (
 	threadState     = int32(unsafe.Offsetof(abi.Thread{}.State))
 	threadHandleTop = int32(unsafe.Offsetof(abi.Thread{}.HandleTop))
 	threadHandleEnd = int32(unsafe.Offsetof(abi.Thread{}.HandleEnd))
-	threadPending   = int32(unsafe.Offsetof(abi.Thread{}.Pending))
 	threadCritical  = int32(unsafe.Offsetof(abi.Thread{}.Critical))
 	threadNativeSP  = int32(unsafe.Offsetof(abi.Thread{}.NativeSP))
 	threadNativePC  = int32(unsafe.Offsetof(abi.Thread{}.NativePC))
@@ -72,5 +71,3 @@ func widthOf(kind byte) x.Width {
 }
 
 func shiftOf(kind byte) uint8 { return uint8(bits.TrailingZeros8(uint8(widthOf(kind)))) }
-
-func isFloat(kind byte) bool { return kind == 'F' || kind == 'D' }

@@ -4,6 +4,7 @@ import (
 	"dewar/internal/abi"
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
+	"dewar/internal/classfile"
 	"dewar/internal/code"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
@@ -56,7 +57,7 @@ func Wrap(n Native) *code.Compiled {
 
 	a.Mov(x.W64, x.RCX, x.At(x.RSP, savedHandleTop))
 	a.Mov(x.W64, macro.ThreadField(threadHandleTop), x.RCX)
-	a.Cmp(x.W32, macro.ThreadField(threadPending), x.Imm(0))
+	a.Cmp(x.W32, macro.ThreadField(macro.ThreadPending), x.Imm(0))
 	a.Jcc(x.NotEqual, a.OutOfLine(func() {
 		a.Add(x.W64, x.RSP, x.Imm(frameBytes))
 		a.JmpAddr(macro.RequestStub(abi.NativeThrow))
@@ -115,7 +116,7 @@ func (a *assembler) callFunction(n Native, kinds []byte) {
 		a.passArguments(kinds)
 		a.MovConst(callee, int64(n.Function))
 	}, func() {
-		if isFloat(n.Method.Get().Result) {
+		if classfile.Kind(n.Method.Get().Result).IsFloating() {
 			a.Fmov(x.W64, x.RAX, x.X0)
 		}
 		a.Mov(x.W64, x.At(frameBase, savedResult), x.RAX)
@@ -172,10 +173,10 @@ func (a *assembler) passArguments(kinds []byte) {
 	for i, kind := range kinds {
 		saved := x.At(frameBase, savedArgs+int32(i)*abi.SlotBytes)
 		switch {
-		case isFloat(kind) && floats < floatArgs:
+		case classfile.Kind(kind).IsFloating() && floats < floatArgs:
 			a.Fmov(x.W64, x.X0+x.Reg(floats), saved)
 			floats++
-		case !isFloat(kind) && integers < abi.RegisterArgs:
+		case !classfile.Kind(kind).IsFloating() && integers < abi.RegisterArgs:
 			a.Mov(x.W64, macro.Arg(integers), saved)
 			integers++
 		default:

@@ -29,6 +29,7 @@ const (
 	ThreadCarrier          = int32(unsafe.Offsetof(abi.Thread{}.Carrier))
 	ThreadScoped           = int32(unsafe.Offsetof(abi.Thread{}.Scoped))
 	ThreadPins             = int32(unsafe.Offsetof(abi.Thread{}.Pins))
+	ThreadCallbacks        = int32(unsafe.Offsetof(abi.Thread{}.Callbacks))
 	ThreadPending          = int32(unsafe.Offsetof(abi.Thread{}.Pending))
 	ThreadOperands         = int32(unsafe.Offsetof(abi.Thread{}.Operands))
 	ThreadResult           = int32(unsafe.Offsetof(abi.Thread{}.Result))
@@ -48,10 +49,24 @@ const (
 	ClassElement       = int32(unsafe.Offsetof(meta.Class{}.Element))
 	ClassState         = int32(unsafe.Offsetof(meta.Class{}.State))
 	ClassInitThread    = int32(unsafe.Offsetof(meta.Class{}.InitThread))
+	ClassShape         = int32(unsafe.Offsetof(meta.Class{}.Shape))
+	ClassFlags         = int32(unsafe.Offsetof(meta.Class{}.Flags))
+	ClassDisplay       = int32(unsafe.Offsetof(meta.Class{}.Display))
+	ClassArrayClass    = int32(unsafe.Offsetof(meta.Class{}.ArrayClass))
+	ClassModifiers     = int32(unsafe.Offsetof(meta.Class{}.Modifiers))
+	ClassAccessFlags   = int32(unsafe.Offsetof(meta.Class{}.AccessFlags))
+	ClassMirror        = int32(unsafe.Offsetof(meta.Class{}.Mirror))
+	ClassElementKind   = int32(unsafe.Offsetof(meta.Class{}.ElementKind))
+)
+
+// Offsets in other records.
+const (
+	MethodClass  = int32(unsafe.Offsetof(meta.Method{}.Class))
+	MethodResult = int32(unsafe.Offsetof(meta.Method{}.Result))
 
 	threadSpinsLost  = int32(unsafe.Offsetof(abi.Thread{}.SpinsLost))
 	secondaryBytes   = int32(unsafe.Sizeof(meta.Secondary{}))
-	secondaryMethods = int32(unsafe.Offsetof(meta.Secondary{}.Methods))
+	SecondaryMethods = int32(unsafe.Offsetof(meta.Secondary{}.Methods))
 	lockEntryBytes   = int32(unsafe.Sizeof(abi.LockEntry{}))
 	lockEntryNested  = int32(unsafe.Offsetof(abi.LockEntry{}.Nested))
 )

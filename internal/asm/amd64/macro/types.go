@@ -73,6 +73,6 @@ func (a *Assembler) LoadVirtual(dst, class x.Reg, offset x.Operand) {
 // LoadInterfaceMethod loads the MethodID that class selects for the method at a byte offset of an interface.
 func (a *Assembler) LoadInterfaceMethod(dst, class x.Reg, iface, offset x.Operand, missing x.Label) {
 	a.FindSecondary(dst, class, iface, missing)
-	a.Mov(x.W32, dst, x.At(dst, secondaryMethods))
+	a.Mov(x.W32, dst, x.At(dst, SecondaryMethods))
 	a.LoadVirtual(dst, dst, offset)
 }

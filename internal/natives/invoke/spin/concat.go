@@ -104,7 +104,7 @@ func stringify(b *body, parameters []*vm.Class) (operands []operand, erased stri
 			b.pushString("null")
 			b.store(classfile.Reference, slot)
 			b.land(isString)
-		case c.Kind == classfile.Reference || c.Kind == classfile.Float || c.Kind == classfile.Double:
+		case c.Kind == classfile.Reference || c.Kind.IsFloating():
 			b.load(c.Kind, slot)
 			if c.IsPrimitive() {
 				b.call(bytecode.Invokestatic, stringName, "valueOf", "("+descriptor+")"+stringType)

@@ -1,8 +1,7 @@
-package stubs
+// Package inline emits the short intrinsics in any registers, so that their stubs and C1's code are the same instructions.
+package inline
 
 import (
-	"unsafe"
-
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/classfile"
@@ -10,6 +9,9 @@ import (
 	"dewar/internal/meta"
 	"dewar/internal/object"
 )
+
+// FieldOffsets returns the offset of an instance field of a boot class.
+type FieldOffsets func(class, field string) uint32
 
 // Registers are the places of an inlined operation. Floats and doubles are in vector registers.
 // Arguments may share a register; the others are distinct from them and from each other.
@@ -23,8 +25,8 @@ type Registers struct {
 	FloatTmp x.Reg
 }
 
-// CanInline reports whether Inline knows an operation.
-func CanInline(op intrinsic.Op) bool {
+// Knows reports whether Emit knows an operation.
+func Knows(op intrinsic.Op) bool {
 	switch op {
 	case intrinsic.Fence, intrinsic.ReferenceGet, intrinsic.RefersTo, intrinsic.ReferenceClear,
 		intrinsic.GetUTF16, intrinsic.PutUTF16, intrinsic.IsInstance, intrinsic.ClassModifiers,
@@ -50,7 +52,7 @@ func ClassFlag(op intrinsic.Op) meta.ClassFlags {
 	return 0
 }
 
-// HasRareCase reports whether Inline may jump to its slow label, where the caller must call the method instead.
+// HasRareCase reports whether Emit may jump to its slow label, where the caller must call the method instead.
 func HasRareCase(op intrinsic.Op) bool {
 	switch op {
 	case intrinsic.CheckIndex, intrinsic.ObjectInit, intrinsic.GetClass, intrinsic.HashCode, intrinsic.IdentityHash,
@@ -69,26 +71,15 @@ func NeedsRAX(op intrinsic.Op) bool {
 	return false
 }
 
-// Offsets in meta.Class, beside those of package macro.
-const (
-	classShape       = int32(unsafe.Offsetof(meta.Class{}.Shape))
-	classFlags       = int32(unsafe.Offsetof(meta.Class{}.Flags))
-	classDisplay     = int32(unsafe.Offsetof(meta.Class{}.Display))
-	classArrayClass  = int32(unsafe.Offsetof(meta.Class{}.ArrayClass))
-	classModifiers   = int32(unsafe.Offsetof(meta.Class{}.Modifiers))
-	classAccessFlags = int32(unsafe.Offsetof(meta.Class{}.AccessFlags))
-	classMirror      = int32(unsafe.Offsetof(meta.Class{}.Mirror))
-)
-
-// Inline emits an operation for which CanInline holds. It may leave code for the assembler's next Flush.
-func Inline(a *macro.Assembler, in intrinsic.Intrinsic, r Registers, fields FieldOffsets, slow x.Label) {
+// Emit emits an operation for which Knows holds. It may leave code for the assembler's next Flush.
+func Emit(a *macro.Assembler, in intrinsic.Intrinsic, r Registers, fields FieldOffsets, slow x.Label) {
 	switch {
 	case in.Op.IsUnsafeAccess():
-		inlineUnsafe(a, in, r)
-	case in.Op.IsPure() && isFloat(in.Kind):
-		inlineFloat(a, in, r)
+		emitUnsafe(a, in, r)
+	case in.Op.IsPure() && in.Kind.IsFloating():
+		emitFloat(a, in, r)
 	case in.Op.IsPure():
-		inlineInteger(a, in, r)
+		emitInteger(a, in, r)
 	case in.Op == intrinsic.CheckIndex:
 		w, index, length := macro.WidthOf(in.Kind), r.Args[0], r.Args[1]
 		a.Test(w, length, length)
@@ -101,15 +92,15 @@ func Inline(a *macro.Assembler, in intrinsic.Intrinsic, r Registers, fields Fiel
 			a.StoreLoadFence()
 		}
 	case in.Op >= intrinsic.CurrentThread:
-		inlineThread(a, in.Op, r)
+		emitThread(a, in.Op, r)
 	case in.Op >= intrinsic.ReferenceGet:
-		inlineAccess(a, in.Op, r, fields)
+		emitAccess(a, in.Op, r, fields)
 	default:
-		inlineClassQuery(a, in.Op, r, slow)
+		emitClassQuery(a, in.Op, r, slow)
 	}
 }
 
-func inlineThread(a *macro.Assembler, op intrinsic.Op, r Registers) {
+func emitThread(a *macro.Assembler, op intrinsic.Op, r Registers) {
 	switch op {
 	case intrinsic.CurrentThread:
 		a.Mov(x.W32, r.Dst, macro.ThreadField(macro.ThreadCurrent))
@@ -128,7 +119,7 @@ func inlineThread(a *macro.Assembler, op intrinsic.Op, r Registers) {
 	}
 }
 
-func inlineAccess(a *macro.Assembler, op intrinsic.Op, r Registers, fields FieldOffsets) {
+func emitAccess(a *macro.Assembler, op intrinsic.Op, r Registers, fields FieldOffsets) {
 	referent := func() x.Operand {
 		return macro.Field(r.Args[0], int32(fields("java/lang/ref/Reference", "referent")))
 	}
@@ -151,16 +142,16 @@ func inlineAccess(a *macro.Assembler, op intrinsic.Op, r Registers, fields Field
 	}
 }
 
-func inlineClassQuery(a *macro.Assembler, op intrinsic.Op, r Registers, slow x.Label) {
+func emitClassQuery(a *macro.Assembler, op intrinsic.Op, r Registers, slow x.Label) {
 	subject, class := r.Args[0], r.Tmp[0]
 	switch op {
 	case intrinsic.ObjectInit:
 		a.LoadClass(class, subject)
-		a.Test(x.W8, x.At(class, classFlags), x.Imm(int32(meta.Finalizable)))
+		a.Test(x.W8, x.At(class, macro.ClassFlags), x.Imm(int32(meta.Finalizable)))
 		a.Jcc(x.NotZero, slow)
 	case intrinsic.GetClass:
 		a.LoadClass(class, subject)
-		loadMirror(a, r.Dst, class, slow)
+		LoadMirror(a, r.Dst, class, slow)
 	case intrinsic.HashCode, intrinsic.IdentityHash:
 		if op == intrinsic.IdentityHash {
 			a.Test(x.W32, subject, subject)
@@ -183,31 +174,32 @@ func inlineClassQuery(a *macro.Assembler, op intrinsic.Op, r Registers, slow x.L
 		a.Bind(done)
 		a.Mov(x.W32, r.Dst, r.Args[1])
 	case intrinsic.IsHidden, intrinsic.IsInterface, intrinsic.IsPrimitive, intrinsic.IsArray:
-		a.Mov(x.W32, class, mirroredClass(subject))
-		a.Test(x.W8, x.At(class, classFlags), x.Imm(int32(ClassFlag(op))))
+		a.Mov(x.W32, class, MirroredClass(subject))
+		a.Test(x.W8, x.At(class, macro.ClassFlags), x.Imm(int32(ClassFlag(op))))
 		a.SetBool(x.NotZero, r.Dst)
 	case intrinsic.ClassModifiers:
-		a.Mov(x.W32, class, mirroredClass(subject))
-		a.Movzx(x.W16, r.Dst, x.At(class, classModifiers))
+		a.Mov(x.W32, class, MirroredClass(subject))
+		a.Movzx(x.W16, r.Dst, x.At(class, macro.ClassModifiers))
 	case intrinsic.ClassAccessFlags:
 		a.Test(x.W32, subject, subject)
 		a.Jcc(x.Zero, slow)
-		a.Mov(x.W32, class, mirroredClass(subject))
-		a.Movzx(x.W16, r.Dst, x.At(class, classAccessFlags))
+		a.Mov(x.W32, class, MirroredClass(subject))
+		a.Movzx(x.W16, r.Dst, x.At(class, macro.ClassAccessFlags))
 	case intrinsic.GetLength:
 		a.Test(x.W32, subject, subject)
 		a.Jcc(x.Zero, slow)
 		a.LoadClass(class, subject)
-		checkArray(a, class, r.Dst, slow)
+		CheckArray(a, class, r.Dst, slow)
 		a.Mov(x.W32, r.Dst, macro.LengthOf(subject))
 	}
 }
 
-func mirroredClass(mirror x.Reg) x.Operand { return macro.Field(mirror, object.MirrorClassOffset) }
+// MirroredClass is where a java.lang.Class holds the id of its class.
+func MirroredClass(mirror x.Reg) x.Operand { return macro.Field(mirror, object.MirrorClassOffset) }
 
-// loadMirror jumps to slow if the class has no mirror yet.
-func loadMirror(a *macro.Assembler, dst, class x.Reg, slow x.Label) {
-	a.Mov(x.W32, dst, x.At(class, classMirror))
+// LoadMirror jumps to slow if the class has no mirror yet.
+func LoadMirror(a *macro.Assembler, dst, class x.Reg, slow x.Label) {
+	a.Mov(x.W32, dst, x.At(class, macro.ClassMirror))
 	a.Mov(x.W32, dst, x.At(dst, 0))
 	a.Test(x.W32, dst, dst)
 	a.Jcc(x.Zero, slow)
@@ -218,19 +210,20 @@ func checkInstance(a *macro.Assembler, r Registers, null, other x.Label) {
 	a.Test(x.W32, r.Args[1], r.Args[1])
 	a.Jcc(x.Zero, null)
 	a.LoadClass(r.Tmp[0], r.Args[1])
-	a.Mov(x.W32, r.Tmp[1], mirroredClass(r.Args[0]))
+	a.Mov(x.W32, r.Tmp[1], MirroredClass(r.Args[0]))
 	a.CheckSubtype(r.Tmp[0], r.Tmp[1], r.Dst, other)
 }
 
-func checkArray(a *macro.Assembler, class, tmp x.Reg, fail x.Label) {
-	a.Movzx(x.W8, tmp, x.At(class, classShape))
+// CheckArray falls through if the class is an array class.
+func CheckArray(a *macro.Assembler, class, tmp x.Reg, fail x.Label) {
+	a.Movzx(x.W8, tmp, x.At(class, macro.ClassShape))
 	a.Sub(x.W32, tmp, x.Imm(int32(meta.PrimitiveArray)))
 	a.Cmp(x.W32, tmp, x.Imm(int32(meta.ObjectArray-meta.PrimitiveArray)))
 	a.Jcc(x.Above, fail)
 }
 
-// widen loads a value of a kind as the int, long, reference or float that Java code computes with.
-func widen(a *macro.Assembler, kind classfile.Kind, dst x.Reg, src x.Operand) {
+// Widen loads a value of a kind as the int, long, reference or float that Java code computes with.
+func Widen(a *macro.Assembler, kind classfile.Kind, dst x.Reg, src x.Operand) {
 	switch kind {
 	case classfile.Boolean:
 		a.Cmp(x.W8, src, x.Imm(0))

@@ -1,4 +1,4 @@
-package stubs
+package inline
 
 import (
 	x "dewar/internal/asm/amd64"
@@ -6,7 +6,7 @@ import (
 	"dewar/internal/intrinsic"
 )
 
-func inlineFloat(a *macro.Assembler, in intrinsic.Intrinsic, r Registers) {
+func emitFloat(a *macro.Assembler, in intrinsic.Intrinsic, r Registers) {
 	w, value := macro.WidthOf(in.Kind), r.Args[0]
 	switch in.Op {
 	case intrinsic.Sqrt:
@@ -35,7 +35,7 @@ func inlineFloat(a *macro.Assembler, in intrinsic.Intrinsic, r Registers) {
 	}
 }
 
-func inlineInteger(a *macro.Assembler, in intrinsic.Intrinsic, r Registers) {
+func emitInteger(a *macro.Assembler, in intrinsic.Intrinsic, r Registers) {
 	w, value := macro.WidthOf(in.Kind), r.Args[0]
 	switch in.Op {
 	case intrinsic.Abs:
@@ -71,7 +71,7 @@ func inlineInteger(a *macro.Assembler, in intrinsic.Intrinsic, r Registers) {
 		a.Bswap(max(w, x.W32), r.Dst)
 		if w == x.W16 {
 			a.Shr(x.W32, r.Dst, 16)
-			widen(a, in.Kind, r.Dst, r.Dst)
+			Widen(a, in.Kind, r.Dst, r.Dst)
 		}
 	case intrinsic.CompressBits:
 		a.Pext(w, r.Dst, value, r.Args[1])

@@ -1,0 +1,56 @@
+// Package cpu says which extensions beyond x86-64-v3 the processor has.
+package cpu
+
+import (
+	"sync"
+)
+
+// The libraries that ask the processor do so at start-up, and a hypervisor makes that slow.
+func cpuid(leaf uint32) (ebx, ecx uint32)
+
+// Features is ebx and, above it, ecx of CPUID leaf 7, which list most recent extensions.
+// It leaves out AVX-512 if the operating system does not save those registers.
+func Features() uint64 {
+	const avx512State = 0xe0
+	low, high := cpuid(7)
+	features := uint64(high)<<32 | uint64(low)
+	if savedState()&avx512State != avx512State {
+		features &^= avx512
+	}
+	return features
+}
+
+// savedState is the low half of XCR0.
+func savedState() uint32
+
+// avx512 is the subsets F, DQ, BW and VL.
+const avx512 = 1<<16 | 1<<17 | 1<<30 | 1<<31
+
+// HasAVX512 reports whether generated code may use the common subsets of AVX-512.
+func HasAVX512() bool { return laterFeatures()&avx512 == avx512 }
+
+// HasVectorBitCount reports whether the processor has AVX-512's VPOPCNTDQ.
+func HasVectorBitCount() bool { return laterFeatures()&(1<<(32+14)) != 0 }
+
+// The extensions of leaf 1 and leaf 7, asked for once.
+var (
+	basicFeatures = sync.OnceValue(func() uint32 { _, features := cpuid(1); return features })
+	laterFeatures = sync.OnceValue(Features)
+	wideCiphers   = sync.OnceValue(func() bool {
+		const vectorAES, vectorCarrylessMultiply = 1 << 9, 1 << 10
+		_, features := cpuid(7)
+		return features&vectorAES != 0 && features&vectorCarrylessMultiply != 0
+	})
+)
+
+// HasSHA reports whether the processor has the instructions for SHA-1 and SHA-256.
+func HasSHA() bool { return laterFeatures()&(1<<29) != 0 }
+
+// HasAES reports whether the processor has the instructions for AES.
+func HasAES() bool { return basicFeatures()&(1<<25) != 0 }
+
+// HasCarrylessMultiply reports whether the processor has PCLMULQDQ.
+func HasCarrylessMultiply() bool { return basicFeatures()&(1<<1) != 0 }
+
+// HasWideCiphers reports whether AES and carry-less products work on whole vectors.
+func HasWideCiphers() bool { return wideCiphers() }
