@@ -56,9 +56,7 @@ func NewSearch(paths []string, release int) *Search {
 	return s
 }
 
-// Sources yields the entries in the order of search.
-func (s *Search) Sources(yield func(*Source) bool) { s.sourcesFrom(0, yield) }
-
+// sourcesFrom yields the entries in the order of search, but for the first few.
 func (s *Search) sourcesFrom(done int, yield func(*Source) bool) {
 	for {
 		opened := s.openBeyond(done)

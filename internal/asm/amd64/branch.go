@@ -159,6 +159,3 @@ func (a *Assembler) JmpIndirect(rm Operand) { a.encode(0xff, 4, rm) }
 
 // Ret returns.
 func (a *Assembler) Ret() { a.byte(0xc3) }
-
-// RetPop returns and pops n more bytes.
-func (a *Assembler) RetPop(n uint16) { a.Bytes(0xc2, byte(n), byte(n>>8)) }

@@ -53,21 +53,21 @@ func TestEveryAddressingMode(t *testing.T) {
 	var l listing
 	for base := RAX; base <= R15; base++ {
 		l.Mov(W64, R9, At(base, -200))
-		l.is("mov r9,QWORD [%s-0xc8]", RegName(base))
+		l.is("mov r9,QWORD [%s-0xc8]", regName(base))
 		l.Mov(W64, At(base, 0), RAX)
 		if base&7 == RBP {
-			l.is("mov QWORD [%s+0x0],rax", RegName(base))
+			l.is("mov QWORD [%s+0x0],rax", regName(base))
 		} else {
-			l.is("mov QWORD [%s],rax", RegName(base))
+			l.is("mov QWORD [%s],rax", regName(base))
 		}
 		for index := RAX; index <= R15; index++ {
 			if index == RSP {
 				continue
 			}
 			l.Lea(W64, base, Scaled(index, 8, 12))
-			l.is("lea %s,[%s*8+0xc]", RegName(base), RegName(index))
+			l.is("lea %s,[%s*8+0xc]", regName(base), regName(index))
 			l.Fmov(W64, X0+base, Indexed(base, index, 4, 16))
-			l.is("vmovsd xmm%d,QWORD [%s+%s*4+0x10]", base, RegName(base), RegName(index))
+			l.is("vmovsd xmm%d,QWORD [%s+%s*4+0x10]", base, regName(base), regName(index))
 		}
 	}
 	l.check(t)
@@ -137,7 +137,6 @@ func TestIntegerInstructions(t *testing.T) {
 		{"pop QWORD [r12+0x8]", func() { l.Pop(m) }},
 		{"call r11", func() { l.CallIndirect(R11) }},
 		{"jmp QWORD [r12+0x8]", func() { l.JmpIndirect(m) }},
-		{"prefetchw BYTE [r12+0x8]", func() { l.Prefetchw(m) }},
 		{"nop DWORD [rax+0x0]", func() { l.Nop(7) }},
 	} {
 		c.emit()
@@ -218,4 +217,13 @@ func TestRelocation(t *testing.T) {
 	if !bytes.Equal(got, want) {
 		t.Errorf("got % x, want % x", got, want)
 	}
+}
+
+// regName is the assembly name of a register.
+func regName(r Reg) string {
+	return [...]string{
+		"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15",
+		"xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7",
+		"xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15", "none",
+	}[min(r, NoReg)]
 }

@@ -1,7 +1,7 @@
 package amd64
 
 // W512 has the first 16 registers, and only packed.go has masks. So in vector.go the operations that AVX-512 turns into
-// masks have no W512 form: comparisons, VPMOVMSKB and VPTEST. Nor has VPHADDD.
+// masks have no W512 form: comparisons, VPMOVMSKB and VPTEST.
 
 func (a *Assembler) evex(op opcode, p Packed, reg, src Reg, rm Operand) {
 	const lowRegisters, lowSource = 0x10, 0x08

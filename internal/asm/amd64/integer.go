@@ -339,19 +339,7 @@ func (a *Assembler) Pop(dst Operand) {
 	a.encode(0x8f, 0, dst)
 }
 
-// Prefetch asks for a cache line; Prefetchw asks for it in order to write.
-func (a *Assembler) Prefetch(mem Operand)  { a.encode(map0F|0x18, 1, mem) }
-func (a *Assembler) Prefetchw(mem Operand) { a.encode(map0F|0x0d, 1, mem) }
-
-// Leave and the rest take no operands.
-func (a *Assembler) Leave()    { a.byte(0xc9) }
-func (a *Assembler) Int3()     { a.byte(0xcc) }
-func (a *Assembler) Ud2()      { a.Bytes(0x0f, 0x0b) }
-func (a *Assembler) Pause()    { a.Bytes(0xf3, 0x90) }
-func (a *Assembler) Mfence()   { a.Bytes(0x0f, 0xae, 0xf0) }
-func (a *Assembler) Syscall()  { a.Bytes(0x0f, 0x05) }
-func (a *Assembler) Rdtsc()    { a.Bytes(0x0f, 0x31) }
-func (a *Assembler) RepMovsb() { a.Bytes(0xf3, 0xa4) }
-func (a *Assembler) RepMovsq() { a.Bytes(0xf3, 0x48, 0xa5) }
-func (a *Assembler) RepStosb() { a.Bytes(0xf3, 0xaa) }
-func (a *Assembler) RepStosq() { a.Bytes(0xf3, 0x48, 0xab) }
+// Ud2 and the rest take no operands.
+func (a *Assembler) Ud2()     { a.Bytes(0x0f, 0x0b) }
+func (a *Assembler) Pause()   { a.Bytes(0xf3, 0x90) }
+func (a *Assembler) Syscall() { a.Bytes(0x0f, 0x05) }

@@ -142,15 +142,6 @@ func (o Operand) isImm8() bool { return o.symbol() == 0 && fits8(o.Value()) }
 
 func fits8(v int32) bool { return v == int32(int8(v)) }
 
-// RegName is the assembly name of a register.
-func RegName(r Reg) string {
-	return [...]string{
-		"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15",
-		"xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7",
-		"xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15", "none",
-	}[min(r, NoReg)]
-}
-
 // Cond is a condition on the flags.
 type Cond uint8
 

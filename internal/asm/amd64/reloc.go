@@ -51,9 +51,6 @@ func (a *Assembler) Mark(o Operand, s Symbol) Operand {
 // SymImm is the value of a symbol as an immediate.
 func (a *Assembler) SymImm(s Symbol) Operand { return a.Mark(Imm(0), s) }
 
-// SymMem is the memory at a symbol's value plus disp.
-func (a *Assembler) SymMem(s Symbol, disp int32) Operand { return a.Mark(Abs(disp), s) }
-
 // Relocs lists the relocations in order of offset. It is valid until Reset.
 func (a *Assembler) Relocs() []Reloc { return a.relocs }
 

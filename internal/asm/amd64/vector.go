@@ -14,13 +14,10 @@ const (
 	VPOR        = VectorOp(pre66 | map0F | 0xeb)
 	VPXOR       = VectorOp(pre66 | map0F | 0xef)
 	VPADDB      = VectorOp(pre66 | map0F | 0xfc)
-	VPADDW      = VectorOp(pre66 | map0F | 0xfd)
 	VPADDD      = VectorOp(pre66 | map0F | 0xfe)
 	VPADDQ      = VectorOp(pre66 | map0F | 0xd4 | evexW)
 	VPSUBB      = VectorOp(pre66 | map0F | 0xf8)
-	VPSUBW      = VectorOp(pre66 | map0F | 0xf9)
 	VPSUBD      = VectorOp(pre66 | map0F | 0xfa)
-	VPSUBQ      = VectorOp(pre66 | map0F | 0xfb | evexW)
 	VPMULLW     = VectorOp(pre66 | map0F | 0xd5)
 	VPMULLD     = VectorOp(pre66 | map0F38 | 0x40)
 	VPMADDWD    = VectorOp(pre66 | map0F | 0xf5)
@@ -29,19 +26,11 @@ const (
 	VPSUBUSB    = VectorOp(pre66 | map0F | 0xd8)
 	VPERMD      = VectorOp(pre66 | map0F38 | 0x36) // y's lanes, in the order that x gives
 	VPSADBW     = VectorOp(pre66 | map0F | 0xf6)
-	VPHADDD     = VectorOp(pre66 | map0F38 | 0x02)
-	VPMINUB     = VectorOp(pre66 | map0F | 0xda)
-	VPMAXUB     = VectorOp(pre66 | map0F | 0xde)
 	VPCMPEQB    = VectorOp(pre66 | map0F | 0x74)
 	VPCMPEQW    = VectorOp(pre66 | map0F | 0x75)
 	VPCMPEQD    = VectorOp(pre66 | map0F | 0x76)
-	VPCMPEQQ    = VectorOp(pre66 | map0F38 | 0x29)
 	VPCMPGTB    = VectorOp(pre66 | map0F | 0x64)
-	VPCMPGTW    = VectorOp(pre66 | map0F | 0x65)
-	VPCMPGTD    = VectorOp(pre66 | map0F | 0x66)
 	VPACKUSWB   = VectorOp(pre66 | map0F | 0x67)
-	VPUNPCKLBW  = VectorOp(pre66 | map0F | 0x60)
-	VPUNPCKHBW  = VectorOp(pre66 | map0F | 0x68)
 	VPUNPCKLQDQ = VectorOp(pre66 | map0F | 0x6c | evexW)
 	VPUNPCKHQDQ = VectorOp(pre66 | map0F | 0x6d | evexW)
 	VPSHUFB     = VectorOp(pre66 | map0F38)
@@ -60,7 +49,6 @@ const (
 	VPMOVZXBW      = UnaryVectorOp(pre66 | map0F38 | 0x30)
 	VPMOVZXBD      = UnaryVectorOp(pre66 | map0F38 | 0x31)
 	VPMOVZXWD      = UnaryVectorOp(pre66 | map0F38 | 0x33)
-	VPMOVSXBW      = UnaryVectorOp(pre66 | map0F38 | 0x20)
 	VPMOVSXBD      = UnaryVectorOp(pre66 | map0F38 | 0x21)
 	VPMOVSXWD      = UnaryVectorOp(pre66 | map0F38 | 0x23)
 	VPMOVMSKB      = UnaryVectorOp(pre66 | map0F | 0xd7)
@@ -75,7 +63,6 @@ type VectorShift uint16
 // The operations of VShift.
 const (
 	VPSRLW  VectorShift = 2<<8 | 0x71
-	VPSLLW  VectorShift = 6<<8 | 0x71
 	VPSRLD  VectorShift = 2<<8 | 0x72
 	VPSRAD  VectorShift = 4<<8 | 0x72
 	VPSLLD  VectorShift = 6<<8 | 0x72

@@ -75,9 +75,6 @@ func (f *Func) ValueCount() int { return int(f.values.count) }
 // StateCount bounds State.ID.
 func (f *Func) StateCount() int { return int(f.states.count) }
 
-// BlockCount bounds Block.ID, also while blocks are being added.
-func (f *Func) BlockCount() int { return int(f.blocks.count) }
-
 // ValueByID returns a value, which may be in no block any more.
 func (f *Func) ValueByID(id int) *Value { return f.values.at(int32(id)) }
 

@@ -52,9 +52,6 @@ const (
 // IsReg reports whether l is a register.
 func (l Loc) IsReg() bool { return uint32(l) < MaxRegs }
 
-// IsSlot reports whether l is a frame slot.
-func (l Loc) IsSlot() bool { return l >= firstSlot }
-
 // Slot is the number of a frame slot.
 func (l Loc) Slot() int { return int(l - firstSlot) }
 
