@@ -10,6 +10,7 @@ import (
 	"dewar/internal/meta"
 	"dewar/internal/object"
 	"dewar/internal/vm/ids"
+	"dewar/internal/vm/layout"
 	"dewar/internal/warm/contentkey"
 )
 
@@ -38,19 +39,18 @@ type Class struct {
 	virtuals    []*Method // as in Meta
 	// The signatureKey of each of those, and the like for fields. A search reads little else.
 	methodKeys, virtualKeys, fieldKeys []uint32
-	depth                              int    // the number of superclasses, or the like for arrays
-	fieldsEnd                          uint32 // first free offset in an instance
-	fieldGap                           uint32 // a free aligned 4 bytes below fieldsEnd, or zero
+	depth                              int // the number of superclasses, or the like for arrays
+	instance                           layout.Instance
 	twins                              uint32 // later classes that would have had the same Key
 	selectors                          []meta.MethodID
 	constrained                        atomic.Pointer[[]*Method] // see constrainedMethods
 
-	cohort  *cohort
-	counted atomic.Bool // in LoadedClassCount
-	origin  *origin
-	site    CallSite      // that it was made for, if any
-	layout  atomic.Uint64 // see Layout
-	trusted bool          // needs no verification
+	cohort      *cohort
+	counted     atomic.Bool // in LoadedClassCount
+	origin      *origin
+	site        CallSite      // that it was made for, if any
+	layoutPrint atomic.Uint64 // see Layout
+	trusted     bool          // needs no verification
 
 	named    constant // the resolved entry that names the class
 	pool     poolEntries

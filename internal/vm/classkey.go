@@ -63,7 +63,7 @@ func (c *Class) Layout() uint64 {
 	if !c.MayBeEdited() {
 		return binary.LittleEndian.Uint64(c.Key[:])
 	}
-	if c.layout.Load() == 0 {
+	if c.layoutPrint.Load() == 0 {
 		text := binary.LittleEndian.AppendUint16([]byte{byte(c.Loader.BuiltIn), byte(c.Meta.Flags)}, uint16(c.Flags))
 		for _, super := range append([]*Class{c.Super}, c.Interfaces...) {
 			text = binary.LittleEndian.AppendUint64(text, super.Layout())
@@ -74,9 +74,9 @@ func (c *Class) Layout() uint64 {
 				text = AppendDeclaration(text, &f.Member)
 			}
 		}
-		c.layout.Store(contentkey.Print(text))
+		c.layoutPrint.Store(contentkey.Print(text))
 	}
-	return c.layout.Load()
+	return c.layoutPrint.Load()
 }
 
 // AppendDeclaration spells a member for a contentkey.Print. Modified UTF-8 has no zero byte.

@@ -18,24 +18,23 @@ func allocateMeta[T any](c *Class, count int) []T {
 
 func lowAddress[T any](s []T) mem.Low { return mem.Low(mem.Of(unsafe.SliceData(s))) }
 
-// layOutFields gives each field its place. Instance fields follow the superclass's, widest first,
-// with the references in one run.
+// layOutFields gives each field its place. Instance fields follow the superclass's.
 func (c *Class) layOutFields() {
-	c.fieldsEnd = object.HeaderBytes
+	c.instance.End = object.HeaderBytes
 	var runs []meta.RefRun
 	if c.Super != nil {
-		c.fieldsEnd, c.fieldGap = c.Super.fieldsEnd, c.Super.fieldGap
+		c.instance = c.Super.instance
 		runs = c.Super.Meta.Runs()
 		c.Meta.RefRuns, c.Meta.RefRunCount = c.Super.Meta.RefRuns, c.Super.Meta.RefRunCount
 	}
 	if c.Loader == BootLoader {
 		if jdk.InjectsReferences(c.Name) {
-			runs = []meta.RefRun{{Offset: c.fieldsEnd, Count: jdk.InjectedBytes(c.Name) / object.RefBytes}}
+			runs = []meta.RefRun{{Offset: c.instance.End, Count: jdk.InjectedBytes(c.Name) / object.RefBytes}}
 		}
-		c.fieldsEnd += jdk.InjectedBytes(c.Name)
+		c.instance.End += jdk.InjectedBytes(c.Name)
 		if count := uint32(len(c.hiddenReferences())); count != 0 {
-			runs = []meta.RefRun{{Offset: c.fieldsEnd, Count: count}}
-			c.fieldsEnd += count * object.RefBytes
+			runs = []meta.RefRun{{Offset: c.instance.End, Count: count}}
+			c.instance.End += count * object.RefBytes
 		}
 	}
 	c.Fields, c.fieldKeys = make([]Field, len(c.File.Fields)), make([]uint32, len(c.File.Fields))
@@ -45,9 +44,12 @@ func (c *Class) layOutFields() {
 	}
 	c.placeStatics()
 
-	c.placePrimitives(3)
-	c.placePrimitives(2)
-	if own := c.placeReferences(); own.Count != 0 {
+	var untraced []string
+	if c.Name == "java/lang/ref/Reference" && c.Loader == BootLoader {
+		untraced = []string{"referent", "discovered"}
+	}
+	own := c.instance.Add(c.File.Fields, untraced, func(i int, offset uint32) { c.Fields[i].Offset = offset })
+	if own.Count != 0 {
 		if last := len(runs) - 1; last >= 0 && runs[last].Offset+runs[last].Count*object.RefBytes == own.Offset {
 			own = meta.RefRun{Offset: runs[last].Offset, Count: runs[last].Count + own.Count}
 			runs = runs[:last]
@@ -56,9 +58,7 @@ func (c *Class) layOutFields() {
 		all[copy(all, runs)] = own
 		c.Meta.RefRuns, c.Meta.RefRunCount = lowAddress(all), uint32(len(all))
 	}
-	c.placePrimitives(1)
-	c.placePrimitives(0)
-	c.Meta.InstanceBytes = mem.AlignUp(c.fieldsEnd, object.Alignment)
+	c.Meta.InstanceBytes = mem.AlignUp(c.instance.End, object.Alignment)
 }
 
 // hiddenReferences names the fields that a boot class does not declare. They follow its jdk.InjectedBytes.
@@ -81,50 +81,6 @@ func (c *Class) hiddenField(name string) *Field {
 		Field: &classfile.Field{Member: classfile.Member{Name: name, Descriptor: "L" + classfile.ObjectName + ";"}}, Class: c,
 		Offset: object.HeaderBytes + jdk.InjectedBytes(c.Name) + uint32(index)*object.RefBytes,
 	}
-}
-
-func (c *Class) placePrimitives(shift uint8) {
-	for i := range c.Fields {
-		f := &c.Fields[i]
-		if kind := f.Kind(); !f.Flags.IsStatic() && kind != classfile.Reference && classfile.SizeShift(kind) == shift {
-			if shift == 2 && c.fieldGap != 0 {
-				f.Offset, c.fieldGap = c.fieldGap, 0
-			} else {
-				c.place(f, 1<<shift)
-			}
-		}
-	}
-}
-
-func (c *Class) place(f *Field, bytes uint32) {
-	f.Offset = mem.AlignUp(c.fieldsEnd, bytes)
-	if f.Offset-c.fieldsEnd >= 4 {
-		c.fieldGap = f.Offset - 4
-	}
-	c.fieldsEnd = f.Offset + bytes
-}
-
-// placeReferences returns the run that the collector traces as strong.
-func (c *Class) placeReferences() meta.RefRun {
-	isReference := c.Name == "java/lang/ref/Reference" && c.Loader == BootLoader
-	var run meta.RefRun
-	var special []*Field
-	for i := range c.Fields {
-		switch f := &c.Fields[i]; {
-		case f.Flags.IsStatic() || f.Kind() != classfile.Reference:
-		case isReference && (f.Name == "referent" || f.Name == "discovered"):
-			special = append(special, f)
-		default:
-			c.place(f, object.RefBytes)
-			if run.Count++; run.Count == 1 {
-				run.Offset = f.Offset
-			}
-		}
-	}
-	for _, f := range special {
-		c.place(f, object.RefBytes)
-	}
-	return run
 }
 
 func (c *Class) placeStatics() {
