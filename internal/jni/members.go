@@ -7,6 +7,7 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
+	"dewar/internal/natives/members"
 	"dewar/internal/natives/reflection"
 	"dewar/internal/object"
 	"dewar/internal/vm"
@@ -106,14 +107,14 @@ func (c call) setField(kind classfile.Kind, holder object.Handle) {
 	vm.Store(kind, fieldID(c.addr(2)).addr(holder), value)
 }
 
-func (c call) unreflectMethod(member object.Handle) *vm.Method {
-	m := c.t.MethodFromReflection(member)
+func (c call) unreflectMethod(reflected object.Handle) *vm.Method {
+	m := members.ReflectedMethod(c.t, reflected)
 	c.t.Initialise(m.Class)
 	return m
 }
 
-func (c call) unreflectField(member object.Handle) *vm.Field {
-	f := c.t.FieldFromReflection(member)
+func (c call) unreflectField(reflected object.Handle) *vm.Field {
+	f := members.ReflectedField(c.t, reflected)
 	c.t.Initialise(f.Class)
 	return f
 }

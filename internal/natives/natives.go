@@ -10,8 +10,8 @@ import (
 	"dewar/internal/natives/instrument"
 	"dewar/internal/natives/invoke"
 	"dewar/internal/natives/lang"
+	"dewar/internal/natives/lowlevel"
 	"dewar/internal/natives/management"
-	"dewar/internal/natives/misc"
 	"dewar/internal/natives/reflection"
 	"dewar/internal/vm"
 )
@@ -25,7 +25,7 @@ func Lookup(m *vm.Method) vm.Native {
 		}
 	}
 	for _, lookup := range [...]func(*vm.Method) vm.Native{
-		misc.Lookup,
+		lowlevel.Lookup,
 		invoke.Lookup,
 		management.Lookup,
 		instrument.Lookup,

@@ -3,7 +3,6 @@ package vm
 import (
 	"math"
 	"strconv"
-	"sync/atomic"
 	"time"
 
 	"dewar/internal/classfile"
@@ -65,50 +64,6 @@ var neverWoken uint32
 
 func (t *Thread) doze(d time.Duration) { t.Blocking(func() { host.FutexWait(&neverWoken, 0, d) }) }
 
-// Collect runs a collection.
-func (t *Thread) Collect(kind gc.Kind, cause string) {
-	t.StopTheWorld("Collect", func() { collect(kind, cause, 0) })
-}
-
-// CollectOnRequest is System.gc.
-func (t *Thread) CollectOnRequest() {
-	const cause = "System.gc()"
-	switch flags := &Options.Collector; {
-	case Options.DisableExplicitGC:
-	case flags.ExplicitIsConcurrent || flags.UseZ || flags.UseShenandoah:
-		t.awaitFreshCycle(cause, func() bool { return true })
-	default:
-		t.Collect(gc.Full, cause)
-	}
-}
-
-// awaitFreshCycle waits, while there is need, until what is dead now has been collected.
-func (t *Thread) awaitFreshCycle(cause string, isNeeded func() bool) {
-	awaitCycle := func() {
-		for ended := Heap.Stats().Cycles.Count; isNeeded() && Heap.InCycle() && Heap.Stats().Cycles.Count == ended; {
-			t.doze(time.Millisecond)
-		}
-	}
-	if awaitCycle(); isNeeded() { // a cycle keeps what dies after it has begun
-		t.Collect(gc.Soon, cause)
-		awaitCycle()
-	}
-}
-
-var stressChances atomic.Int64
-
-func (t *Thread) stressCollector() {
-	if Options.StressGC == 0 || t.outOfMemory {
-		return
-	}
-	const fullEvery = 16
-	if n, every := stressChances.Add(1), int64(Options.StressGC); n%(every*fullEvery) == 0 {
-		t.Collect(gc.Full, "Stress")
-	} else if n%every == 0 {
-		t.Collect(gc.Young, "Stress")
-	}
-}
-
 func (t *Thread) allocateInstance(class *meta.Class) object.Ref {
 	return t.allocate(class, int(class.InstanceBytes))
 }
@@ -161,6 +116,11 @@ func (t *Thread) CheckLength(length int) {
 // NewObject initialises a concrete class and allocates an instance, without running a constructor.
 func (t *Thread) NewObject(c *Class) object.Handle {
 	t.Initialise(c)
+	return t.NewHandle(t.allocateInstance(c.Meta))
+}
+
+// NewObjectEarly is NewObject for a linked class that the caller will initialise before anything uses the instance.
+func (t *Thread) NewObjectEarly(c *Class) object.Handle {
 	return t.NewHandle(t.allocateInstance(c.Meta))
 }
 

@@ -47,11 +47,6 @@ func (t *Thread) Construct(constructor *Method, args ...Value) object.Handle {
 	return instance
 }
 
-// NewObjectEarly is NewObject for a linked class that the caller will initialise before anything uses the instance.
-func (t *Thread) NewObjectEarly(c *Class) object.Handle {
-	return t.NewHandle(t.allocateInstance(c.Meta))
-}
-
 // CallC runs a C function of up to six integer arguments on the Java stack. It may use JNI;
 // an exception that it leaves stays in abi.Thread.Pending.
 func (t *Thread) CallC(function mem.Addr, args ...uint64) uint64 {

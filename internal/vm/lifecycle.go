@@ -3,7 +3,6 @@ package vm
 import (
 	"sync/atomic"
 
-	"dewar/internal/abi"
 	"dewar/internal/classfile"
 	"dewar/internal/host"
 	"dewar/internal/object"
@@ -63,6 +62,13 @@ func holderOf(thread object.Ref) object.Ref {
 		return threadHolder.Slot(thread).Load()
 	}
 	return thread
+}
+
+func (t *Thread) status() threadstate.Bits {
+	if holder := holderOf(t.ABI.Carrier); holder != 0 {
+		return *object.Field[threadstate.Bits](holder, holderStatus.Field().Offset)
+	}
+	return threadstate.Runnable
 }
 
 func (t *Thread) setStatus(status threadstate.Bits) {
@@ -218,9 +224,4 @@ func (t *Thread) Threads() (threads []object.Handle) {
 		}
 	})
 	return threads
-}
-
-// locks views the lock stack of a thread that is this one or is stopped.
-func (t *Thread) locks() []abi.LockEntry {
-	return memSlice[abi.LockEntry](t.lockBase(), t.ABI.LockTop)
 }

@@ -164,3 +164,9 @@ func (m *Method) describe(to *meta.Method, index uint32) {
 
 // String spells the field as error messages do: "a.B.size".
 func (f *Field) String() string { return f.Class.String() + "." + f.Name }
+
+// IsTrustedFinal reports whether not even reflection may change the field.
+func (f *Field) IsTrustedFinal() bool {
+	c := f.Class
+	return f.Flags.IsFinal() && (f.Flags.IsStatic() || c.IsHidden() || c.Flags.IsFinal() && c.Super.Name == "java/lang/Record")
+}

@@ -21,6 +21,19 @@ const lockEntryBytes = mem.Addr(unsafe.Sizeof(abi.LockEntry{}))
 // monitors knows a platform thread by its index in threadTable, and a virtual one by that in virtualContenders.
 var monitors contention.Table
 
+// locks views the lock stack of a thread that is this one or is stopped.
+func (t *Thread) locks() []abi.LockEntry {
+	return memSlice[abi.LockEntry](t.lockBase(), t.ABI.LockTop)
+}
+
+// ownLocks leaves out the carrier's if a virtual thread is running.
+func (t *Thread) ownLocks() []abi.LockEntry {
+	if m := t.virtualMount(); m != nil {
+		return memSlice[abi.LockEntry](m.Locks, t.ABI.LockTop)
+	}
+	return t.locks()
+}
+
 // HoldsLock reports whether the thread, which is this one or is stopped, owns an object's monitor.
 func (t *Thread) HoldsLock(h object.Handle) bool {
 	r := h.Ref()

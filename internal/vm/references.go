@@ -9,21 +9,6 @@ import (
 // referencesPending wakes the Reference Handler thread.
 var referencesPending host.Event
 
-// collect runs with the world stopped.
-func collect(kind gc.Kind, cause string, wantedBytes int) bool {
-	madeRoom := Heap.Collect(kind, cause, wantedBytes)
-	monitors.Rekey()
-	if kind != gc.Young && Heap.IsCompact() {
-		recountFrozenCode()
-	}
-	unloading.unload()
-	collected.Signal()
-	if Heap.HasPending() {
-		referencesPending.Signal()
-	}
-	return madeRoom
-}
-
 // AwaitPendingReferences blocks until Heap.HasPending. Only one thread may call it.
 func (t *Thread) AwaitPendingReferences() {
 	for !Heap.HasPending() {

@@ -62,21 +62,6 @@ func (t *Thread) PlatformView() View {
 	return View{Stack: t.Stack, Awaited: t.roots.monitor, Status: t.status(), Runner: t, locks: t.locks()}
 }
 
-func (t *Thread) status() threadstate.Bits {
-	if holder := holderOf(t.ABI.Carrier); holder != 0 {
-		return *object.Field[threadstate.Bits](holder, holderStatus.Field().Offset)
-	}
-	return threadstate.Runnable
-}
-
-// ownLocks leaves out the carrier's if a virtual thread is running.
-func (t *Thread) ownLocks() []abi.LockEntry {
-	if m := t.virtualMount(); m != nil {
-		return memSlice[abi.LockEntry](m.Locks, t.ABI.LockTop)
-	}
-	return t.locks()
-}
-
 // stackIn leaves out the frames of calls that the present request goes on to make.
 func (t *Thread) stackIn(s stretch) iter.Seq[Position] {
 	exits := len(t.exits)

@@ -3,6 +3,7 @@ package invoke
 import (
 	"dewar/internal/classfile"
 	"dewar/internal/natives/invoke/spin"
+	"dewar/internal/natives/members"
 	"dewar/internal/vm"
 )
 
@@ -38,7 +39,7 @@ func accessorPrelude(name string) vm.Prelude {
 	switch name {
 	case needsNativeAccessor.Name:
 		return func(t *vm.Thread, args []vm.Value) (vm.Value, bool) {
-			return vm.Bool(true), isReflectedByLibrary(t.MethodFromReflection(args[0].Handle()))
+			return vm.Bool(true), isReflectedByLibrary(members.ReflectedMethod(t, args[0].Handle()))
 		}
 	case "getDirectMethod":
 		return func(t *vm.Thread, args []vm.Value) (vm.Value, bool) {
@@ -64,7 +65,7 @@ func accessorPrelude(name string) vm.Prelude {
 }
 
 func spinTarget(t *vm.Thread, reflected vm.Value, applies func(*vm.Method) bool) (target vm.Value, made bool) {
-	if m := t.MethodFromReflection(reflected.Handle()); applies(m) && vm.Options.SpinCallSites {
+	if m := members.ReflectedMethod(t, reflected.Handle()); applies(m) && vm.Options.SpinCallSites {
 		target = vm.Object(spin.Accessor(t, m))
 	}
 	return target, target != 0

@@ -30,7 +30,7 @@ func Lookup(m *vm.Method) vm.Native {
 
 func methodHandleNative(name string) vm.Native {
 	switch name {
-	case "registerNatives", "getNamedCon": // the latter lists constants to compare with the JDK's, and we list none
+	case "registerNatives", "getNamedCon": // the latter lists constants to compare with the JDK's, and dewar lists none
 		return func(*vm.Thread, []vm.Value) vm.Value { return 0 }
 	case "clearCallSiteContext": // compiled code's dependencies are not kept there
 		return func(*vm.Thread, []vm.Value) vm.Value { return 0 }

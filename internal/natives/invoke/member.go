@@ -3,6 +3,7 @@ package invoke
 import (
 	"dewar/internal/classfile"
 	"dewar/internal/meta"
+	"dewar/internal/natives/members"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -121,8 +122,8 @@ func initMember(t *vm.Thread, args []vm.Value) vm.Value {
 	n, reflected := member(args[0]), args[1].Handle()
 	t.CheckNotNull(reflected)
 	if vm.ClassOf(reflected).Name == "java/lang/reflect/Field" {
-		n.bindField(t.FieldFromReflection(reflected), false)
-	} else if m := t.MethodFromReflection(reflected); !m.IsPolymorphic() {
+		n.bindField(members.ReflectedField(t, reflected), false)
+	} else if m := members.ReflectedMethod(t, reflected); !m.IsPolymorphic() {
 		t.Link(m.Class)
 		n.bindMethod(m.Class, m, true)
 	}

@@ -75,7 +75,7 @@ func threadNative(name string) vm.Native {
 	case "resume0":
 		return action(func(t *vm.Thread, args []vm.Value) { t.Resume(args[0].Handle()) })
 	case "findScopedValueBindings":
-		return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Object(t.FindScopedValues()) }
+		return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Object(findScopedValues(t)) }
 	case "holdsLock":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
 			t.CheckNotNull(args[0].Handle())

@@ -2,6 +2,7 @@ package reflection
 
 import (
 	"dewar/internal/classfile"
+	"dewar/internal/natives/members"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -12,7 +13,7 @@ var newInvocationTarget = vm.KnownMethod{
 
 // invoke and newInstance serve core reflection where it cannot use method handles, as early in boot.
 func invoke(t *vm.Thread, args []vm.Value) vm.Value {
-	m := t.MethodFromReflection(args[0].Handle())
+	m := members.ReflectedMethod(t, args[0].Handle())
 	t.Initialise(m.Class)
 	call, values := t.Call, []vm.Value(nil)
 	if !m.Flags.IsStatic() {
@@ -29,7 +30,7 @@ func invoke(t *vm.Thread, args []vm.Value) vm.Value {
 }
 
 func newInstance(t *vm.Thread, args []vm.Value) vm.Value {
-	m := t.MethodFromReflection(args[0].Handle())
+	m := members.ReflectedMethod(t, args[0].Handle())
 	t.Initialise(m.Class)
 	if m.Class.Flags.IsAbstract() {
 		t.Throw("java/lang/InstantiationException", m.Class.String())

@@ -2,6 +2,7 @@ package reflection
 
 import (
 	"dewar/internal/classfile"
+	"dewar/internal/natives/members"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -178,7 +179,7 @@ func recordComponents(t *vm.Thread, c *vm.Class) object.Handle {
 }
 
 func parameters(t *vm.Thread, args []vm.Value) vm.Value {
-	m := t.MethodFromReflection(args[0].Handle())
+	m := members.ReflectedMethod(t, args[0].Handle())
 	declared, pool := m.Parameters(), &m.Class.File.Pool
 	if declared == nil {
 		return 0
@@ -196,9 +197,9 @@ func parameters(t *vm.Thread, args []vm.Value) vm.Value {
 }
 
 func executableTypeAnnotations(t *vm.Thread, args []vm.Value) vm.Value {
-	return vm.Object(t.NewBytes(t.MethodFromReflection(args[0].Handle()).TypeAnnotations()))
+	return vm.Object(t.NewBytes(members.ReflectedMethod(t, args[0].Handle()).TypeAnnotations()))
 }
 
 func fieldTypeAnnotations(t *vm.Thread, args []vm.Value) vm.Value {
-	return vm.Object(t.NewBytes(t.FieldFromReflection(args[0].Handle()).TypeAnnotations()))
+	return vm.Object(t.NewBytes(members.ReflectedField(t, args[0].Handle()).TypeAnnotations()))
 }

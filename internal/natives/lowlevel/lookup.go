@@ -1,6 +1,6 @@
-// Package misc holds the native methods of jdk.internal.misc and its neighbours, jdk.internal.perf and jdk.internal.vm,
+// Package lowlevel holds the native methods of jdk.internal.misc and its neighbours, jdk.internal.perf and jdk.internal.vm,
 // and the rare cases of the copying stubs.
-package misc
+package lowlevel
 
 import "dewar/internal/vm"
 

@@ -1,4 +1,4 @@
-package misc
+package lowlevel
 
 import (
 	"dewar/internal/classfile"

@@ -1,4 +1,4 @@
-package misc
+package lowlevel
 
 import (
 	"slices"
@@ -10,6 +10,7 @@ import (
 	"dewar/internal/host"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
+	"dewar/internal/natives/members"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -27,7 +28,7 @@ func unsafeNative(name string) vm.Native {
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
 			offsetOf(t, args[1], true)
 			if !isCalledByAccessor(t) {
-				t.FieldFromReflection(args[1].Handle()).Class.Pin() // a null base cannot keep it
+				members.ReflectedField(t, args[1].Handle()).Class.Pin() // a null base cannot keep it
 			}
 			return 0 // the offset is an address
 		}
@@ -85,7 +86,7 @@ func isCalledByAccessor(t *vm.Thread) bool {
 }
 
 func offsetOf(t *vm.Thread, reflected vm.Value, static bool) vm.Value {
-	f := t.FieldFromReflection(reflected.Handle())
+	f := members.ReflectedField(t, reflected.Handle())
 	if f.Flags.IsStatic() != static {
 		t.Throw(vm.IllegalArgumentException, "")
 	}
