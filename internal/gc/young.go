@@ -2,8 +2,8 @@ package gc
 
 import (
 	"sync/atomic"
-	"syscall"
 
+	"dewar/internal/host"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
@@ -158,7 +158,7 @@ func awaitCopy(from mem.Addr) uint64 {
 		if header := atomic.LoadUint64(mem.At[uint64](from)); header != beingCopied {
 			return header
 		}
-		_, _, _ = syscall.Syscall(syscall.SYS_SCHED_YIELD, 0, 0, 0)
+		host.Yield()
 	}
 }
 

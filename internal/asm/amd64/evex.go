@@ -19,10 +19,5 @@ func (a *Assembler) Vextracti256(dst Operand, src Reg, half byte) {
 	a.vexImm(pre66|map0F3A|0x3b|evex512|evexW, src, 0, dst, half)
 }
 
-// Vpternlog computes any function of the bits of three W512 vectors: bit dst*4 + x*2 + y of its table.
-func (a *Assembler) Vpternlog(dst, x Reg, y Operand, table byte) {
-	a.vexImm(pre66|map0F3A|0x25|evex512, dst, x, y, table)
-}
-
 // Vprold rotates each 32-bit lane of a W512 vector left.
 func (a *Assembler) Vprold(dst, src Reg, n byte) { a.vexImm(pre66|map0F|0x72|evex512, 1, dst, src, n) }

@@ -18,8 +18,6 @@ func TestWidestVectors(t *testing.T) {
 	l.is("vbroadcasti32x4 zmm3,XMMWORD [rdi]")
 	l.Vextracti256(X11, X2, 1)
 	l.is("vextracti64x4 ymm11,zmm2,0x1")
-	l.Vpternlog(X0, X1, X2, 0x96)
-	l.is("vpternlogd zmm0,zmm1,zmm2,0x96")
 	l.Vpclmulqdq(W512, X0, X1, X2, 0x11)
 	l.is("vpclmulhqhqdq zmm0,zmm1,zmm2")
 	l.Vprold(X9, X2, 7)

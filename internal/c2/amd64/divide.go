@@ -40,7 +40,7 @@ func (c *compilation) divideByConstant(v *ir.Value, d int64) {
 	w, negative := width(v), v.Args[0].Type.Min < 0
 	n := c.regAt(v.Args[0], late)
 	var q, tmp x.Reg
-	if w == x.W64 && !isPowerOfTwo(d) {
+	if w == x.W64 && !ir.IsPowerOfTwo(d) {
 		c.clobber(1 << x.RAX)
 		q, tmp = c.defIn(v, x.RDX), x.RAX
 	} else {
@@ -51,7 +51,7 @@ func (c *compilation) divideByConstant(v *ir.Value, d int64) {
 	}
 	size, ceiling := int(w)*8, bits.Len64(uint64(d-1))
 	switch {
-	case isPowerOfTwo(d):
+	case ir.IsPowerOfTwo(d):
 		c.Mov(w, q, n)
 		if negative { // add d-1 to a negative dividend, so as to round towards zero
 			if d > 2 {
@@ -79,7 +79,7 @@ func (c *compilation) divideByConstant(v *ir.Value, d int64) {
 		c.Add(w, q, n)
 		c.Sar(w, q, ceiling-1)
 	}
-	if negative && !isPowerOfTwo(d) {
+	if negative && !ir.IsPowerOfTwo(d) {
 		c.Mov(w, tmp, n)
 		c.Sar(w, tmp, size-1)
 		c.Sub(w, q, tmp)

@@ -73,8 +73,6 @@ func (c *compilation) twoAddress(v *ir.Value) {
 	}
 }
 
-func isPowerOfTwo(n int64) bool { return n > 0 && n&(n-1) == 0 }
-
 func log2(n int64) int { return bits.TrailingZeros64(uint64(n)) }
 
 func (c *compilation) multiply(v *ir.Value) {
@@ -84,7 +82,7 @@ func (c *compilation) multiply(v *ir.Value) {
 		return
 	}
 	n, w := right.Aux, width(v)
-	if n > 3 && isPowerOfTwo(n+1) { // two cycles where a multiplication takes three, as in a hash's 31*h
+	if n > 3 && ir.IsPowerOfTwo(n+1) { // two cycles where a multiplication takes three, as in a hash's 31*h
 		if src, dst := c.regAt(left, late), c.def(v); c.emitting {
 			c.Mov(w, dst, src)
 			c.Shl(w, dst, log2(n+1))
@@ -97,7 +95,7 @@ func (c *compilation) multiply(v *ir.Value) {
 	case !c.emitting:
 	case n == 2 || n == 3 || n == 5 || n == 9:
 		c.Lea(w, dst, x.Indexed(src, src, int(n-1), 0))
-	case isPowerOfTwo(n):
+	case ir.IsPowerOfTwo(n):
 		c.copy(w, dst, src)
 		c.Shl(w, dst, log2(n))
 	default:

@@ -104,7 +104,7 @@ func (c *compilation) foldScale(user, v *ir.Value) bool {
 func (c *compilation) planComparison(v *ir.Value, before []*ir.Value) {
 	left, right := v.Args[0], v.Args[1]
 	if v.Cond <= ir.Ne && left.Op == ir.And && onlyFor(v, left) && c.isPlain(left) &&
-		(right.IsConst(0) || right == left.Args[1] && isSmall(right) && isPowerOfTwo(right.Aux)) {
+		(right.IsConst(0) || right == left.Args[1] && isSmall(right) && ir.IsPowerOfTwo(right.Aux)) {
 		c.values[left.ID].folded = true
 		if isSmall(left.Args[1]) && onlyFor(left, left.Args[0]) {
 			c.foldLoad(v, left.Args[0], before)

@@ -142,8 +142,6 @@ func (b *Builder) multiplyByReciprocal(x, divisor *ir.Value) *ir.Value {
 	return b.WithConst(ir.Mul, x, (2*bias-exponent)<<fractionBits)
 }
 
-func isPowerOfTwo(n int64) bool { return n > 0 && n&(n-1) == 0 }
-
 // missesMask reports whether a value is a multiple of a power of two that is above the mask.
 func missesMask(v *ir.Value, mask int64) bool {
 	return hasConst(v, ir.Shl) && mask >= 0 && mask>>(v.Args[1].Aux&(width(v.Kind)-1)) == 0
@@ -156,7 +154,7 @@ func (b *Builder) simplifyWithConst(op ir.Op, x *ir.Value, c int64) *ir.Value {
 	if isShift && c != c&(width(x.Kind)-1) {
 		return b.WithConst(op, x, c&(width(x.Kind)-1))
 	}
-	isPowerOfTwo, log := isPowerOfTwo(c), int64(bits.TrailingZeros64(uint64(c)))
+	isPowerOfTwo, log := ir.IsPowerOfTwo(c), int64(bits.TrailingZeros64(uint64(c)))
 	switch {
 	case c == 0 && (op == ir.Add || op == ir.Or || op == ir.Xor || isShift), c == -1 && op == ir.And:
 		return x

@@ -149,3 +149,6 @@ func (v *Value) ResolveArgs() {
 		}
 	}
 }
+
+// IsPowerOfTwo reports whether a constant is a positive power of two.
+func IsPowerOfTwo(n int64) bool { return n > 0 && n&(n-1) == 0 }

@@ -3,13 +3,12 @@
 package glue
 
 import (
-	"math/bits"
 	"unsafe"
 
 	"dewar/internal/abi"
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
-	"dewar/internal/object"
+	"dewar/internal/classfile"
 )
 
 // Offsets in abi.Thread.
@@ -56,18 +55,6 @@ func (a *assembler) widen(kind byte, dst x.Reg, src x.Operand) {
 	}
 }
 
-func widthOf(kind byte) x.Width {
-	switch kind {
-	case 'Z', 'B':
-		return x.W8
-	case 'C', 'S':
-		return x.W16
-	case 'J', 'D':
-		return x.W64
-	case 'L':
-		return object.RefBytes
-	}
-	return x.W32
-}
+func widthOf(kind byte) x.Width { return macro.WidthOf(classfile.Kind(kind)) }
 
-func shiftOf(kind byte) uint8 { return uint8(bits.TrailingZeros8(uint8(widthOf(kind)))) }
+func shiftOf(kind byte) uint8 { return classfile.SizeShift(classfile.Kind(kind)) }
