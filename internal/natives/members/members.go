@@ -1,4 +1,4 @@
-// Package members finds the member that an object of java.lang.reflect stands for.
+// Package members finds the member that an object of java.lang.reflect stands for, and the class that a class is a member of.
 package members
 
 import (

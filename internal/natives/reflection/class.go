@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"dewar/internal/classfile"
+	"dewar/internal/natives/members"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -74,7 +75,7 @@ func classQuery(name string) query {
 	case "getDeclaredClasses0":
 		return declaredClasses
 	case "getDeclaringClass0":
-		return ofFile(declaringClass)
+		return ofFile(members.DeclaringClass)
 	case "getEnclosingMethod0":
 		return ofFile(enclosingMethod)
 	case "getSimpleBinaryName0":

@@ -1,62 +1,31 @@
 package reflection
 
 import (
-	"slices"
-
-	"dewar/internal/classfile"
+	"dewar/internal/natives/members"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
 
 var virtualMachineError = vm.KnownClass{Name: "java/lang/VirtualMachineError"}
 
-// names reports whether a Class entry of from's pool stands for c. It loads nothing that has another name.
-func names(t *vm.Thread, from *vm.Class, index int, c *vm.Class) bool {
-	return index != 0 && from.File.Pool.ClassName(index) == c.File.Name && t.ResolveClass(from, index) == c
-}
-
-// ownEntry returns what c's InnerClasses attribute says of c, which is zero for a top-level class.
-func ownEntry(c *vm.Class) classfile.InnerClass {
-	for _, entry := range c.File.InnerClasses() {
-		if c.File.Pool.ClassName(entry.Inner) == c.File.Name {
-			return entry
-		}
-	}
-	return classfile.InnerClass{}
-}
-
 func simpleBinaryName(t *vm.Thread, c *vm.Class) object.Handle {
-	index := ownEntry(c).NameIndex
+	index := members.OwnEntry(c).NameIndex
 	if index == 0 {
 		return 0
 	}
 	return t.InternWeakly(c.File.Pool.UTF8(index))
 }
 
-func declaringClass(t *vm.Thread, c *vm.Class) object.Handle {
-	index := ownEntry(c).Outer
-	if index == 0 {
-		return 0
-	}
-	outer := t.ResolveClass(c, index)
-	if outer.File == nil || !slices.ContainsFunc(outer.File.InnerClasses(), func(entry classfile.InnerClass) bool {
-		return names(t, outer, entry.Outer, outer) && names(t, outer, entry.Inner, c)
-	}) {
-		t.Throwf(vm.IncompatibleClassChangeError, "%s and %s disagree on InnerClasses attribute", outer, c)
-	}
-	return outer.Mirror()
-}
-
 func declaredClasses(t *vm.Thread, c *vm.Class) object.Handle {
-	var members []*vm.Class
+	var found []*vm.Class
 	if c.File != nil {
 		for _, entry := range c.File.InnerClasses() {
-			if names(t, c, entry.Outer, c) {
-				members = append(members, t.ResolveClass(c, entry.Inner))
+			if members.Names(t, c, entry.Outer, c) {
+				found = append(found, t.ResolveClass(c, entry.Inner))
 			}
 		}
 	}
-	return mirrors(t, members)
+	return mirrors(t, found)
 }
 
 func enclosingMethod(t *vm.Thread, c *vm.Class) object.Handle {

@@ -7,6 +7,7 @@ import (
 	"dewar/internal/bytecode"
 	"dewar/internal/classfile"
 	"dewar/internal/classfile/classwriter"
+	"dewar/internal/natives/members"
 	"dewar/internal/vm"
 )
 
@@ -43,10 +44,9 @@ func (s *site) recordMethod(g signature) *classwriter.Builder {
 
 // simpleName is Class.getSimpleName of the caller.
 func (s *site) simpleName() string {
-	for _, inner := range s.caller.File.InnerClasses() {
-		if s.pool.ClassName(inner.Inner) == s.caller.Name && s.require(inner.NameIndex != 0) {
-			return s.pool.UTF8(inner.NameIndex)
-		}
+	members.DeclaringClass(s.t, s.caller) // for its errors
+	if own := members.OwnEntry(s.caller); own.Inner != 0 && s.require(own.NameIndex != 0) {
+		return s.pool.UTF8(own.NameIndex)
 	}
 	return s.caller.Name[strings.LastIndexByte(s.caller.Name, '/')+1:]
 }
