@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -32,14 +33,18 @@ func programs(sources []string) []benchmark {
 // kernels makes two benchmarks of each source that declares its sizes.
 func kernels(sources []string) (all []benchmark) {
 	for _, source := range sources {
-		if text, _ := javaFiles.ReadFile(source); !bytes.Contains(text, []byte("@Kernel.Sizes")) {
+		text, _ := javaFiles.ReadFile(source)
+		if !bytes.Contains(text, []byte("@Kernel.Sizes")) {
 			continue
+		}
+		heap := "-Xmx128m" // or the second would pass in page faults, while the heap grows
+		if own := regexp.MustCompile(`-Xmx\w+`).Find(text); own != nil {
+			heap = string(own)
 		}
 		class := strings.TrimSuffix(filepath.Base(source), ".java")
 		for _, size := range [...]string{"small", "large"} {
 			all = append(all, benchmark{strings.ToLower(class) + "/" + size, []string{
-				"-Xmx128m", // or the second would pass in page faults, while the heap grows
-				"--enable-native-access=ALL-UNNAMED", "-Djava.library.path=.", "-Dclock=" + *clock, "-cp", "classes", "Kernel", class, size,
+				heap, "--enable-native-access=ALL-UNNAMED", "-Djava.library.path=.", "-Dclock=" + *clock, "-cp", "classes", "Kernel", class, size,
 			}, true})
 		}
 	}

@@ -1,6 +1,6 @@
 import java.util.concurrent.CountDownLatch;
 
-/** A number of virtual threads that are all alive at once: each parks until the last has started. */
+/** A number of virtual threads that are all alive at once: each parks until the last has started. It needs -Xmx2g. */
 @Kernel.Sizes(small = 1000, large = 1_000_000)
 record VirtualStarts(int size) implements Kernel {
     public boolean startsThreads() { return true; }

@@ -100,7 +100,9 @@ func (s *Store) saveToDirectory(changes [scopes][]entry) error {
 		return err
 	}
 	defer unlock()
-	err = errors.Join(s.update(Shared, changes[Shared]), s.update(Program, changes[Program]))
+	shared := make(chan error, 1) // the exit waits for both files
+	go func() { shared <- s.update(Shared, changes[Shared]) }()
+	err = errors.Join(s.update(Program, changes[Program]), <-shared)
 	evict(s.config.Directory, s.config.limit(), s.paths[:])
 	return err
 }
