@@ -2,6 +2,7 @@ package jit
 
 import (
 	"cmp"
+	"runtime/debug"
 	"slices"
 
 	"dewar/internal/classfile"
@@ -19,6 +20,9 @@ import (
 // mostVariants bounds the stored compilations of one entry of a method.
 const mostVariants = 3
 
+// manyMethods make enough garbage as they are saved to be worth the brief stop that turning Go's collector off takes.
+const manyMethods = 2000
+
 // remember puts what this run has learned into the store.
 func (j *JIT) remember(final bool) {
 	if !j.memory.store.Writable() {
@@ -29,11 +33,19 @@ func (j *JIT) remember(final bool) {
 	j.locked(func() { methods = slices.DeleteFunc(slices.Clone(j.sweeper.records), (*method).IsSuccessor) })
 	if final && j.memory.store.WritesAOT() {
 		j.compileForDeployment(methods)
+	} else if final && len(methods) > manyMethods {
+		debug.SetGCPercent(-1) // a collection of Go's heap would only hold up the exit
 	}
-	for _, m := range methods {
+	batch := 1
+	if final {
+		batch += len(methods) // which also holds the compilers back, whose work is of no more use
+	}
+	for some := range slices.Chunk(methods, batch) {
 		j.locked(func() {
-			j.storeCode(m)
-			j.storeHistory(m)
+			for _, m := range some {
+				j.storeCode(m)
+				j.storeHistory(m)
+			}
 		})
 	}
 	if final {

@@ -52,7 +52,7 @@ func ProfileKey(m *vm.Method) contentkey.Key {
 	if m.Class.IsHidden() {
 		text = append(text, m.Class.Content[:]...)
 	}
-	return contentkey.Of(append(append(append(text, '.'), m.Name...), m.Descriptor...), true)
+	return contentkey.OfName(append(append(append(text, '.'), m.Name...), m.Descriptor...))
 }
 
 // liveCell is a cell of a profile in memory.
@@ -62,12 +62,15 @@ type liveCell struct {
 	rows   []profile.Row
 }
 
-func liveCells(m *vm.Method) (cells []liveCell) {
+// usualCells fit on the stack.
+const usualCells = 128
+
+// liveCells appends the cells of a method's profile.
+func liveCells(cells []liveCell, m *vm.Method) []liveCell {
 	body, p := m.Code().Bytes, profile.Of(m.Meta)
 	if p == 0 {
-		return nil
+		return cells
 	}
-	cells = make([]liveCell, 0, len(body)/8)
 	for bci := range body {
 		switch at, op := p.Cell(bci), bytecode.Op(body[bci]); {
 		case at == 0:
@@ -105,9 +108,9 @@ func EncodeHistory(m *vm.Method, calls, loops uint32, traps []Trap) []byte {
 		put(t.BCI)
 		putText(t.Reason.String())
 	}
-	var cells []liveCell
+	cells := make([]liveCell, 0, usualCells)
 	if calls+loops >= leastProfiled {
-		cells = liveCells(m)
+		cells = liveCells(cells, m)
 	}
 	data = slices.Grow(data, 24*len(cells))
 	put(len(cells))
@@ -201,7 +204,7 @@ func (h *History) Traps(m *vm.Method) []Trap {
 // Restore adds to a method's profile. If the method has changed, that is the cells before and after the change.
 // Classes that are not loaded are left out, as they have no instances.
 func (h *History) Restore(m *vm.Method) {
-	live, old := liveCells(m), h.cells
+	live, old := liveCells(make([]liveCell, 0, usualCells), m), h.cells
 	fits := func(l liveCell, c cell) bool { return l.op == c.op && len(l.counts) == len(c.counts) }
 	for len(live) != 0 && len(old) != 0 && fits(live[0], old[0]) {
 		live[0].add(old[0], m.Class.Loader)

@@ -4,6 +4,7 @@ package contentkey
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"sync"
 
 	"github.com/bytedance/gopkg/util/xxhash3"
 )
@@ -20,12 +21,26 @@ func Of(data []byte, fromImage bool) (key Key) {
 		binary.BigEndian.PutUint64(key[8:], halves[1])
 		return key
 	}
+	return secure(data)
+}
+
+func secure(data []byte) Key {
 	sum := sha256.Sum256(data)
 	return Key(sum[:len(Key{})])
 }
 
+var copies = sync.Pool{New: func() any { return new([]byte) }}
+
+// OfName is the fast Of for a short text. It hashes a copy, because Go moves whatever that hash is given to its heap.
+func OfName(text []byte) Key {
+	buffer := copies.Get().(*[]byte)
+	defer copies.Put(buffer)
+	*buffer = append((*buffer)[:0], text...)
+	return Of(*buffer, true)
+}
+
 // Print is a short hash that is compared with one other only.
 func Print(text []byte) uint64 {
-	key := Of(text, false)
+	key := secure(text)
 	return binary.LittleEndian.Uint64(key[:]) | 1
 }
