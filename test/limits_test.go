@@ -28,7 +28,7 @@ type extreme struct {
 func repeat(n int, format string) string {
 	var text strings.Builder
 	for i := range n {
-		text.WriteString(strings.NewReplacer("#", fmt.Sprint(i), "+", fmt.Sprint(i+1)).Replace(format))
+		text.WriteString(strings.ReplaceAll(format, "#", fmt.Sprint(i)))
 	}
 	return text.String()
 }
@@ -146,11 +146,7 @@ func TestLimits(t *testing.T) {
 			t.Parallel()
 			jar := filepath.Join(t.TempDir(), "extreme.jar")
 			writeJar(t, jar, e.classes())
-			o := run(t, dewar(t), "-Xbatch", "-cp", jar+":"+driver, "Extreme")
-			o.expect(t, e.want+"\n", 0)
-			if o.peakMiB > limitMiB {
-				t.Errorf("it took %d MiB", o.peakMiB)
-			}
+			run(t, dewar(t), "-Xbatch", "-cp", jar+":"+driver, "Extreme").expectWithinLimit(t, e.want)
 		})
 	}
 }
@@ -158,8 +154,12 @@ func TestLimits(t *testing.T) {
 func TestIdleThreadsKeepNoUnloadedClasses(t *testing.T) {
 	classes := t.TempDir()
 	compileJava(t, classes, []string{"testdata/limits/IdleLoaders.java"})
-	o := run(t, dewar(t), "", "-cp", classes, "IdleLoaders")
-	o.expect(t, "ran\n", 0)
+	run(t, dewar(t), "", "-cp", classes, "IdleLoaders").expectWithinLimit(t, "ran")
+}
+
+func (o outcome) expectWithinLimit(t *testing.T, line string) {
+	t.Helper()
+	o.expect(t, line+"\n", 0)
 	if o.peakMiB > limitMiB {
 		t.Errorf("it took %d MiB", o.peakMiB)
 	}
