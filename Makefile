@@ -2,7 +2,9 @@
 OLDER_RELEASES = 21 17
 WITH_JDK = JAVA_HOME=$$(go run ./scripts/jdk) && export JAVA_HOME &&
 
-.PHONY: dewar demo test test-releases stress bench lint packages clean
+STRESS_PARTS = stress-soak stress-compilers stress-parsers stress-races stress-kills
+
+.PHONY: dewar demo test test-releases stress $(STRESS_PARTS) bench lint packages clean
 
 dewar:
 	go build ./cmd/dewar
@@ -20,15 +22,28 @@ test-releases:
 		home=$$(go run ./scripts/jdk $$release) && JAVA_HOME=$$home go test ./test -release $$release -run 'TestPrograms|TestLauncher/releases' $(RELEASE_TESTS) || exit 1; \
 	done
 
-# The long versions of the random tests, which take about two hours. docs/reliability.md has their results.
-STRESS = go test ./test -v -count 1 -timeout 0
-stress:
-	$(WITH_JDK) $(STRESS) -run 'TestRandom$$' -seeds 20000
-	$(WITH_JDK) $(STRESS) -run TestLongRaces -race-rounds 100 -hang 20m
-	$(WITH_JDK) $(STRESS) -run TestMutants -mutants 50000
+# The long versions of the random tests. docs/reliability.md has their results.
+# The soak and the kills mostly wait, so `make -j4 -O stress` takes about an hour on two cores.
+stress: $(STRESS_PARTS)
+STRESS = $(WITH_JDK) go test ./test -v -count 1 -timeout 0
+
+stress-soak:
+	$(STRESS) -run TestSoak -redeployments 179 -serve 20s
+
+stress-compilers:
+	$(STRESS) -run 'TestRandom$$' -seeds 20000
+	$(STRESS) -run TestPlantedFaults -plant '*' -seeds 2000
+
+stress-parsers:
+	$(STRESS) -run TestMutants -mutants 50000
 	$(WITH_JDK) scripts/fuzz 60s
-	$(WITH_JDK) $(STRESS) -run 'TestSoak|TestKilledServer' -redeployments 179 -serve 20s -kills 200
-	$(WITH_JDK) $(STRESS) -run TestPlantedFaults -plant '*' -seeds 2000
+
+stress-races:
+	$(STRESS) -run TestLongRaces -race-rounds 100 -hang 20m
+	$(STRESS) -run 'TestPrograms/./warm' -warm-runs 50
+
+stress-kills:
+	$(STRESS) -run TestKilledServer -kills 200
 
 # For example: make bench ARGS='-flags=-Xint -only=javac'
 bench: dewar

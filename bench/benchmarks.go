@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -49,29 +48,4 @@ func kernels(sources []string) (all []benchmark) {
 		}
 	}
 	return all
-}
-
-// recovery times how soon full speed returns after class loading has invalidated a hot loop's code.
-func (c *comparison) recovery() error {
-	fmt.Printf("%-20s %12s %24s\n", "Second implementor", "recovery ms", "us a batch before, after")
-	for vm, command := range c.vms {
-		var samples []sample
-		for range *runs {
-			s, err := c.measure(command, benchmark{args: []string{"-cp", "classes", "Recovery"}})
-			if err != nil {
-				return err
-			}
-			var before, after float64
-			_, report, _ := strings.Cut(s.stderr, "recovered in ")
-			if _, err := fmt.Sscanf(report, "%g ns; a batch took %g then %g", &s.nanos, &before, &after); err != nil {
-				return fmt.Errorf("%s reported no recovery time:\n%.2000s", vmNames[vm], s.stderr)
-			}
-			s.note = fmt.Sprintf("%.1f, %.1f", before/1e3, after/1e3)
-			samples = append(samples, s)
-		}
-		middle := median(samples)
-		fmt.Printf("%-20s %12.1f %24s\n", vmNames[vm], middle.nanos/1e6, middle.note)
-	}
-	fmt.Println()
-	return nil
 }

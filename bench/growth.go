@@ -1,8 +1,6 @@
 package main
 
 import (
-	"archive/zip"
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -16,10 +14,10 @@ import (
 
 // A dimension is a way in which a job can be larger. prepare returns the arguments of a job of size n.
 type dimension struct {
-	name    string
-	usual   int
-	warm    bool // time a third run on one cache, not a first
-	prepare func(c *comparison, n int) ([]string, error)
+	name        string
+	usual       int
+	earlierRuns int // that fill the cache before the timed one
+	prepare     func(c *comparison, n int) ([]string, error)
 }
 
 func inJava(job string) func(*comparison, int) ([]string, error) {
@@ -29,13 +27,13 @@ func inJava(job string) func(*comparison, int) ([]string, error) {
 }
 
 var dimensions = []dimension{
-	{"classes", 3000, false, func(c *comparison, n int) ([]string, error) { return c.generated(1, n, 3, 1) }},
-	{"jars", 200, false, func(c *comparison, n int) ([]string, error) { return c.generated(n, 15, 3, 1) }},
-	{"threads", 500, false, inJava("threads")},
-	{"branches", 50, false, func(c *comparison, n int) ([]string, error) { return c.generated(1, 50, n, 30000) }},
-	{"branches", 400, false, func(c *comparison, n int) ([]string, error) { return c.generated(1, 10, n, 30000) }},
-	{"live heap, MiB", 150, false, inJava("heap")},
-	{"cache entries", 1000, true, func(c *comparison, n int) ([]string, error) { return c.generated(1, n, 3, 20000) }},
+	{"classes", 3000, 0, func(c *comparison, n int) ([]string, error) { return c.generated(1, n, 3, 1) }},
+	{"jars", 200, 0, func(c *comparison, n int) ([]string, error) { return c.generated(n, 15, 3, 1) }},
+	{"threads", 500, 0, inJava("threads")},
+	{"branches", 50, 0, func(c *comparison, n int) ([]string, error) { return c.generated(1, 50, n, 30000) }},
+	{"branches", 400, 0, func(c *comparison, n int) ([]string, error) { return c.generated(1, 10, n, 30000) }},
+	{"live heap, MiB", 150, 0, inJava("heap")},
+	{"cache entries", 1000, 2, func(c *comparison, n int) ([]string, error) { return c.generated(1, n, 3, 20000) }},
 }
 
 // generated writes jars of classes, each with a method of so many branches, and returns a job that calls every one.
@@ -49,23 +47,16 @@ func (c *comparison) generated(jars, classes, branches, calls int) ([]string, er
 		return nil, err
 	}
 	for jar := range jars {
-		var content bytes.Buffer
-		archive := zip.NewWriter(&content)
+		var members []*classtest.Builder
 		for class := range classes {
 			b := classtest.New(classfile.Java8)
 			b.Name, b.Interfaces = fmt.Sprintf("p%d/C%d", jar, class), []string{"java/util/function/IntUnaryOperator"}
 			b.Method(classfile.AccPublic, "<init>", "()V", b.Code(1, 1, "aload_0 | invokespecial java/lang/Object <init> ()V | return"))
 			b.Method(classfile.AccPublic, "applyAsInt", "(I)I", b.Code(1, 2, "iload_1 | invokestatic "+b.Name+" mix (I)I | ireturn"))
 			b.Method(classfile.AccStatic, "mix", "(I)I", b.Code(2, 1, source.String()+"iload_0 | ireturn"))
-			entry, err := archive.Create(b.Name + ".class")
-			if err == nil {
-				_, err = entry.Write(b.Bytes())
-			}
-			if err != nil {
-				return nil, err
-			}
+			members = append(members, b)
 		}
-		if err := errors.Join(archive.Close(), os.WriteFile(fmt.Sprintf("%s/%d.jar", folder, jar), content.Bytes(), 0o666)); err != nil {
+		if err := os.WriteFile(fmt.Sprintf("%s/%d.jar", folder, jar), classtest.Jar(members), 0o666); err != nil {
 			return nil, err
 		}
 	}
@@ -89,21 +80,15 @@ func (c *comparison) growth() error {
 }
 
 func (c *comparison) measureAtSize(d dimension, n int) (sample, error) {
-	const trainingRuns = 2
 	args, err := d.prepare(c, n)
-	var samples []sample
-	for run := 0; err == nil && run < trainingRuns+*runs; run++ {
-		if run == 0 || !d.warm {
-			err = os.RemoveAll(filepath.Join(c.dir, "cache"))
-		}
-		if err == nil && (d.warm || run >= trainingRuns) {
-			var s sample
-			s, err = c.measure(c.vms[0], benchmark{args: args})
-			samples = append(samples, s)
-		}
-	}
 	if err != nil {
 		return sample{}, err
 	}
-	return median(samples[len(samples)-*runs:]), nil
+	return medianOf(*runs, func() (last sample, err error) {
+		err = c.emptyCache()
+		for run := 0; err == nil && run <= d.earlierRuns; run++ {
+			last, err = c.measure(c.vms[0], args...)
+		}
+		return last, err
+	})
 }

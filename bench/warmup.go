@@ -52,7 +52,7 @@ func (c curve) warmAfter() time.Duration {
 }
 
 // warmUp starts an embedded Tomcat under load: on dewar with an empty cache, on dewar again, and on HotSpot.
-func (c *comparison) warmUp(javac string) error {
+func (c *comparison) warmUp() error {
 	for _, jar := range tomcatJars {
 		if _, err := os.Stat(jar); err != nil {
 			fmt.Printf("Skipping Tomcat: %s is missing. Debian has it in libtomcat10-embed-java or libjakarta-annotation-api-java.\n", jar)
@@ -60,17 +60,14 @@ func (c *comparison) warmUp(javac string) error {
 		}
 	}
 	jars := strings.Join(tomcatJars, ":")
-	if _, err := c.measure([]string{javac}, benchmark{args: []string{"-cp", jars, "-d", "server", "tomcat/Server.java"}}); err != nil {
-		return err
-	}
-	if err := os.RemoveAll(filepath.Join(c.dir, "cache")); err != nil {
+	if err := errors.Join(c.javac("-cp", jars, "-d", "server", "tomcat/Server.java"), c.emptyCache()); err != nil {
 		return err
 	}
 	curves := []curve{{name: "dewar, first run"}, {name: "dewar, restarted"}, {name: "HotSpot"}}
 	for i, vm := range [...][]string{c.vms[0], c.vms[0], c.vms[1]} {
 		var err error
 		if curves[i].rates, err = c.serve(slices.Concat(vm, []string{"-cp", "server:" + jars, "Server"})); err != nil {
-			return fmt.Errorf("tomcat on %s: %w", curves[i].name, err)
+			return fmt.Errorf("%s: %w", curves[i].name, err)
 		}
 	}
 	printCurves(curves)

@@ -28,6 +28,7 @@ var (
 	release = flag.Int("release", jdk.Newest, "run on the JDK of this `release`")
 	quick   = flag.Bool("quick", false, "run the programs in two modes only")
 
+	warmRuns  = flag.Int("warm-runs", 3, "how often the warm mode runs a program on one cache")
 	hangLimit = flag.Duration("hang", 2*time.Minute, "end a run that has not finished after this `time`")
 )
 
@@ -48,14 +49,14 @@ var modes = []mode{
 	{warmMode, "-Xbatch"},
 }
 
-// warmMode runs a program three times on one cache: the second run uses stored code, and adds to it for the third.
+// warmMode runs a program several times on one cache: the second run uses stored code, and adds to it for the third.
 const warmMode = "warm"
 
 func (m mode) check(t *testing.T, args []string, stdout string, exitCode int) {
 	t.Helper()
 	home, runs := t.TempDir(), 1
 	if m.name == warmMode {
-		runs = 3
+		runs = *warmRuns
 	}
 	for range runs {
 		runAt(t, home, dewar(t), m.flags, args...).expect(t, stdout, exitCode)

@@ -1,7 +1,6 @@
 package test
 
 import (
-	"archive/zip"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -145,7 +144,7 @@ func TestLimits(t *testing.T) {
 		t.Run(e.name, func(t *testing.T) {
 			t.Parallel()
 			jar := filepath.Join(t.TempDir(), "extreme.jar")
-			writeJar(t, jar, e.classes())
+			must(t, os.WriteFile(jar, classtest.Jar(e.classes()), 0o644))
 			run(t, dewar(t), "-Xbatch", "-cp", jar+":"+driver, "Extreme").expectWithinLimit(t, e.want)
 		})
 	}
@@ -163,18 +162,4 @@ func (o outcome) expectWithinLimit(t *testing.T, line string) {
 	if o.peakMiB > limitMiB {
 		t.Errorf("it took %d MiB", o.peakMiB)
 	}
-}
-
-func writeJar(t *testing.T, path string, classes []*classtest.Builder) {
-	file, err := os.Create(path)
-	must(t, err)
-	jar := zip.NewWriter(file)
-	for _, b := range classes {
-		entry, err := jar.CreateHeader(&zip.FileHeader{Name: b.Name + ".class"})
-		must(t, err)
-		_, err = entry.Write(b.Bytes())
-		must(t, err)
-	}
-	must(t, jar.Close())
-	must(t, file.Close())
 }

@@ -9,7 +9,7 @@ public class Bank extends HttpServlet {
     private JdbcConnectionPool pool;
 
     @Override public void init() throws ServletException {
-        // H2 is known to lose rows when it compacts as it closes.
+        // H2 2.1 sometimes loses commits when it compacts as it closes, on HotSpot too.
         pool = JdbcConnectionPool.create("jdbc:h2:./bank;DB_CLOSE_ON_EXIT=FALSE;MAX_COMPACT_TIME=0", "", "");
         try (Connection db = pool.getConnection()) {
             db.createStatement().execute(
