@@ -62,25 +62,13 @@ func Width(k classfile.Kind) x.Width {
 	return x.W32
 }
 
-// Load reads a field or an array element, and extends a narrow one to an int.
-func (a *Assembler) Load(k classfile.Kind, dst x.Reg, src x.Operand) {
-	switch w := x.W8 << classfile.SizeShift(k); k {
-	case classfile.Byte, classfile.Short:
-		a.Movsx(x.W32, w, dst, src)
-	case classfile.Boolean, classfile.Char:
-		a.Movzx(w, dst, src)
-	default:
-		a.Move(w, dst, src)
-	}
-}
-
 // Store writes a field or an array element. Only a reference needs tmp, which may be any of the other registers.
 func (a *Assembler) Store(k classfile.Kind, dst, src x.Operand, tmp x.Reg) {
 	if k == classfile.Reference {
 		a.StoreRef(dst, src, tmp)
 		return
 	}
-	a.Move(x.W8<<classfile.SizeShift(k), dst, src)
+	a.Move(macro.WidthOf(k), dst, src)
 }
 
 // FitByte narrows value, in place, if the array is a boolean[].
@@ -128,8 +116,7 @@ func (a *Assembler) SelectCallee(link x.Operand, class, iface x.Reg, null, incom
 	mode := link.Plus(LinkMode)
 	a.Cmp(x.W8, mode, x.Imm(int32(meta.CallStatic)))
 	a.JccShort(x.Equal, direct)
-	a.Test(x.W32, receiver, receiver)
-	a.Jcc(x.Zero, null)
+	a.JumpIfZero(receiver, null)
 	a.Cmp(x.W8, mode, x.Imm(int32(meta.CallVirtual)))
 	a.JccShort(x.Below, direct)
 	a.LoadClass(class, receiver)
@@ -164,4 +151,20 @@ func (a *Assembler) JumpIfNoAppendix(link x.Operand, none x.Label) {
 	a.Jcc(x.AboveEqual, none)
 	a.Cmp(x.W32, link.Plus(LinkExtra), x.Imm(0))
 	a.Jcc(x.Equal, none)
+}
+
+// LockMethod takes the lock of a synchronized method, and notes its object in the frame.
+// load puts that object in its register, and requested follows the slow path's request.
+func (a *Assembler) LockMethod(object, tmp x.Reg, load, requested func()) {
+	locked := a.NewLabel()
+	a.Mov(x.W32, Header(FrameLock), x.Imm(0))
+	load()
+	a.MonitorEnter(object, tmp, a.OutOfLine(func() {
+		a.MonitorEnterSlow(object)
+		requested()
+		load() // it may have moved
+		a.Jmp(locked)
+	}))
+	a.Bind(locked)
+	a.Mov(x.W32, Header(FrameLock), object)
 }

@@ -188,8 +188,7 @@ func (c *Compiler) classUnlessNull(ref value, null x.Label) {
 			seen := x.Deref(c.cell(), baseline.CellNull)
 			skip = a.OutOfLine(func() { a.Mov(x.W8, seen, x.Imm(1)); a.Jmp(null) })
 		}
-		a.Test(x.W32, r, r)
-		a.Jcc(x.Zero, skip)
+		a.JumpIfZero(r, skip)
 	}
 	a.LoadClass(classScratch, r)
 	c.countType()

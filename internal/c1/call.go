@@ -122,8 +122,7 @@ func (c *Compiler) checkNotNull(v value, r x.Reg) {
 	if c.isNonNull(v) {
 		return
 	}
-	c.a.Test(x.W32, r, r)
-	c.a.Jcc(x.Zero, c.throwing(abi.ThrowNull))
+	c.a.JumpIfZero(r, c.throwing(abi.ThrowNull))
 	if v.place == inLocal {
 		c.nonNull |= 1 << v.bits
 	}

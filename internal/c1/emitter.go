@@ -300,8 +300,7 @@ func (c *Compiler) test(t typeTest, null, fail x.Label) {
 		return
 	}
 	linked := c.a.NewLabel()
-	c.a.Test(x.W32, t.ref.reg(), t.ref.reg())
-	c.a.Jcc(x.Zero, linked)
+	c.a.JumpIfZero(t.ref.reg(), linked)
 	c.checkLink()
 	c.a.Bind(linked)
 	c.classUnlessNull(t.ref, null)

@@ -7,7 +7,6 @@ import (
 	"dewar/internal/baseline"
 	"dewar/internal/bytecode"
 	"dewar/internal/classfile"
-	"dewar/internal/code"
 	"dewar/internal/meta"
 	"dewar/internal/semantics"
 )
@@ -59,15 +58,9 @@ func (c *Compiler) lockMethod() {
 			a.Mov(x.W32, object, baseline.Slot(0))
 			return
 		}
-		a.Mov(x.W32, object, x.Deref(a.Address(code.RelocClass, uint32(c.method.Class)), macro.ClassMirror))
-		a.Mov(x.W32, object, x.At(object, 0))
+		a.LoadMirror(object, a.Class(c.method.Class))
 	}
-	locked := a.NewLabel()
-	a.Mov(x.W32, baseline.Header(baseline.FrameLock), x.Imm(0))
-	load()
-	a.MonitorEnter(object, scratch, c.outOfLine(func() { a.MonitorEnterSlow(object) }, func() { load(); a.Jmp(locked) }))
-	a.Bind(locked)
-	a.Mov(x.W32, baseline.Header(baseline.FrameLock), object)
+	a.LockMethod(object, scratch, load, func() { c.addSite(0) })
 	c.forget()
 }
 

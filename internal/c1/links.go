@@ -75,7 +75,7 @@ func (c *Compiler) newMultiArray(in bytecode.Instruction) {
 	base := len(c.stack) - in.Value
 	for i := range in.Value {
 		c.a.Movsx(x.W64, x.W32, scratch, c.slotOf(base+i))
-		c.a.Mov(x.W64, macro.ThreadField(macro.ThreadArgs+int32(i)*abi.SlotBytes), scratch)
+		c.a.Mov(x.W64, macro.ThreadArg(i), scratch)
 	}
 	c.a.Request(abi.NewMultiArray, c.linkedClass(), x.Imm(int32(in.Value)))
 	c.addSite(c.bci)

@@ -193,8 +193,7 @@ func (g *generator) profileCount(index x.Reg, offset int32) {
 
 func (g *generator) profileType(ref x.Reg) {
 	g.ifProfiling(func(done x.Label) {
-		g.Test(x.W32, ref, ref)
-		g.Jcc(x.Zero, g.OutOfLine(func() {
+		g.JumpIfZero(ref, g.OutOfLine(func() {
 			g.Mov(x.W8, x.At(baseline.TypeCell, baseline.CellNull), x.Imm(1))
 			g.Jmp(done)
 		}))

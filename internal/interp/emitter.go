@@ -117,8 +117,7 @@ func (e emitter) Binary(op bytecode.Op, left, right x.Operand) x.Operand {
 }
 
 func (e emitter) NullCheck(ref x.Operand) {
-	e.g.Test(x.W32, ref, ref)
-	e.g.Jcc(x.Zero, e.g.throwNull)
+	e.g.JumpIfZero(ref, e.g.throwNull)
 }
 
 func (e emitter) ZeroCheck(k classfile.Kind, divisor x.Operand) {
@@ -225,8 +224,7 @@ func (e emitter) NewArray(element classfile.Kind, length x.Operand) x.Operand {
 // testType falls through if ref is an instance of the linked class, which it leaves in rdx.
 func (e emitter) testType(ref x.Reg, null, fail x.Label) {
 	g := e.g
-	g.Test(x.W32, ref, ref)
-	g.Jcc(x.Zero, g.OutOfLine(func() { g.profileType(ref); g.Jmp(null) }))
+	g.JumpIfZero(ref, g.OutOfLine(func() { g.profileType(ref); g.Jmp(null) }))
 	super := e.linkedClass()
 	g.profileType(ref)
 	g.LoadClass(x.RSI, ref)

@@ -83,20 +83,10 @@ func (g *generator) lockMethod() {
 		g.Test(x.W8, methodField(baseline.MethodFlags), x.Imm(int32(meta.Static)))
 		g.JccShort(x.Zero, done)
 		g.Mov(x.W32, object, methodField(macro.MethodClass))
-		g.Mov(x.W32, object, x.At(object, macro.ClassMirror))
-		g.Mov(x.W32, object, x.At(object, 0))
+		g.LoadMirror(object, object)
 		g.Bind(done)
 	}
-	locked := g.NewLabel()
-	g.Mov(x.W32, baseline.Header(baseline.FrameLock), x.Imm(0))
-	load()
-	g.MonitorEnter(object, x.RDX, g.OutOfLine(func() {
-		g.MonitorEnterSlow(object)
-		load()
-		g.Jmp(locked)
-	}))
-	g.Bind(locked)
-	g.Mov(x.W32, baseline.Header(baseline.FrameLock), object)
+	g.LockMethod(object, x.RDX, load, func() {})
 }
 
 // start counts the invocation and runs the first instruction.
@@ -137,7 +127,7 @@ func (g *generator) returnTemplates() {
 		done := g.NewLabel()
 		g.Mov(x.W32, object, baseline.Slot(0))
 		g.LoadClass(class, object)
-		g.Test(x.W8, x.At(class, macro.ClassFlags), x.Imm(int32(meta.Finalizable)))
+		g.TestClass(class, meta.Finalizable)
 		g.Jcc(x.NotZero, g.slowPath(func() { g.Request(abi.RegisterFinalizer, object); g.Jmp(done) }))
 		g.Bind(done)
 		g.leave()

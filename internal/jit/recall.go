@@ -10,7 +10,7 @@ import (
 	"dewar/internal/jit/policy"
 	"dewar/internal/jit/stored"
 	"dewar/internal/mem"
-	"dewar/internal/stubs"
+	"dewar/internal/stubs/routine"
 	"dewar/internal/vm"
 	"dewar/internal/warm/store"
 )
@@ -62,7 +62,7 @@ const (
 
 // Start implements vm.Compiler.
 func (j *JIT) Start() {
-	stubs.InstallRoutines()
+	routine.InstallAll()
 	j.memory.sharedEnd = mem.CodeStart + mem.Addr(mem.NonMethodCode.Used())
 }
 

@@ -3,54 +3,51 @@ package stubs
 import (
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
-	"dewar/internal/classfile"
 	"dewar/internal/intrinsic"
 	"dewar/internal/meta"
+	"dewar/internal/stubs/stub"
 )
 
 // referenceElement returns the place that reflect.Array.get or set is asked for, and leaves the array's class in a register.
 // Arrays of primitives, which need boxes, are a rare case.
-func (s *stub) referenceElement(class x.Reg) x.Operand {
+func (s generator) referenceElement(class x.Reg) x.Operand {
 	return s.element(class, meta.ObjectArray, 2)
 }
 
-func (s *stub) element(class x.Reg, shape meta.Shape, shift uint8) x.Operand {
+func (s generator) element(class x.Reg, shape meta.Shape, shift uint8) x.Operand {
 	const index, tmp = x.R12, x.R13
-	s.jumpIfZero(arg0, s.slow)
-	s.LoadClass(class, arg0)
-	s.branch(x.W8, x.At(class, macro.ClassShape), x.NotEqual, x.Imm(int32(shape)), s.slow)
-	s.Mov(x.W32, index, arg1)
-	s.branch(x.W32, index, x.AboveEqual, macro.LengthOf(arg0), s.slow)
-	return s.Element(arg0, index, shift, tmp)
+	s.JumpIfZero(stub.Arg0, s.Slow)
+	s.LoadClass(class, stub.Arg0)
+	s.Branch(x.W8, x.At(class, macro.ClassShape), x.NotEqual, x.Imm(int32(shape)), s.Slow)
+	s.Mov(x.W32, index, stub.Arg1)
+	s.Branch(x.W32, index, x.AboveEqual, macro.LengthOf(stub.Arg0), s.Slow)
+	return s.Element(stub.Arg0, index, shift, tmp)
 }
 
-func (s *stub) getElement() { s.returnInt(s.referenceElement(x.R10)) }
+func (s generator) getElement() { s.ReturnInt(s.referenceElement(x.R10)) }
 
-func (s *stub) setElement() {
+func (s generator) setElement() {
 	const wanted, class = x.R10, x.R11
 	place, fits := s.referenceElement(wanted), s.NewLabel()
-	s.jumpIfZero(arg2, fits)
+	s.JumpIfZero(stub.Arg2, fits)
 	s.Mov(x.W32, wanted, x.At(wanted, macro.ClassElement))
-	s.LoadClass(class, arg2)
-	s.CheckSubtype(class, wanted, x.RAX, s.slow)
+	s.LoadClass(class, stub.Arg2)
+	s.CheckSubtype(class, wanted, x.RAX, s.Slow)
 	s.Bind(fits)
-	s.StoreRef(place, arg2, x.RAX)
+	s.StoreRef(place, stub.Arg2, x.RAX)
 	s.Ret()
 }
 
 // primitiveElement is reflect.Array.getInt, setInt and their like, for an array of just that type.
-func (s *stub) primitiveElement() {
+func (s generator) primitiveElement() {
 	const class = x.R10
 	w := macro.WidthOf(s.Kind)
-	place := s.element(class, meta.PrimitiveArray, shiftOf(w))
-	s.branch(x.W8, x.At(class, macro.ClassElementKind), x.NotEqual, x.Imm(int32(s.Kind)), s.slow)
-	switch {
-	case s.Op == intrinsic.SetPrimitive:
-		s.Mov(w, place, arg2)
-	case s.Kind == classfile.Byte || s.Kind == classfile.Short:
-		s.Movsx(x.W32, w, x.RAX, place)
-	default:
-		s.transfer(w, x.RAX, place)
+	place := s.element(class, meta.PrimitiveArray, w.Shift())
+	s.Branch(x.W8, x.At(class, macro.ClassElementKind), x.NotEqual, x.Imm(int32(s.Kind)), s.Slow)
+	if s.Op == intrinsic.SetPrimitive {
+		s.Mov(w, place, stub.Arg2)
+	} else {
+		s.Load(s.Kind, x.RAX, place)
 	}
 	s.Ret()
 }

@@ -7,10 +7,11 @@ import (
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/host"
 	"dewar/internal/mem"
+	"dewar/internal/stubs/stub"
 )
 
 // callC calls a C function that neither blocks nor needs more stack than the slack below every frame.
-func (s *stub) callC(function mem.Addr) {
+func (s generator) callC(function mem.Addr) {
 	const cStackAlignment = 16
 	s.Mov(x.W64, x.RBP, x.RSP)
 	s.And(x.W64, x.RSP, x.Imm(-cStackAlignment))
@@ -20,7 +21,7 @@ func (s *stub) callC(function mem.Addr) {
 }
 
 // callBuiltin passes on the arguments as they are.
-func (s *stub) callBuiltin(function string) {
+func (s generator) callBuiltin(function string) {
 	s.callC(host.Builtin(function))
 	s.Ret()
 }
@@ -28,12 +29,12 @@ func (s *stub) callBuiltin(function string) {
 var libm = sync.OnceValues(func() (host.Library, error) { return host.Open("libm.so.6", host.BindLazily) })
 
 // elementary calls the C function of the same name, which is faster than the JDK's Java code and more often rounded correctly.
-func (s *stub) elementary() bool {
+func (s generator) elementary() bool {
 	library, err := libm()
 	if err != nil {
 		return false
 	}
-	s.Fmov(x.W64, x.X0, arg0)
+	s.Fmov(x.W64, x.X0, stub.Arg0)
 	if s.Name == "pow" {
 		s.specialPowers()
 	}
@@ -43,8 +44,8 @@ func (s *stub) elementary() bool {
 	return true
 }
 
-func (s *stub) specialPowers() {
-	const exponent = arg2
+func (s generator) specialPowers() {
+	const exponent = stub.Arg2
 	compare := func(r x.Reg, value float64) {
 		s.MovConst(x.RAX, int64(math.Float64bits(value)))
 		s.Cmp(x.W64, r, x.RAX)
@@ -59,6 +60,6 @@ func (s *stub) specialPowers() {
 	s.Mov(x.W64, x.R10, exponent)
 	s.Btr(x.W64, x.R10, x.Imm(63))
 	compare(x.R10, math.Inf(1))
-	s.Jcc(x.AboveEqual, s.slow)
+	s.Jcc(x.AboveEqual, s.Slow)
 	s.Fmov(x.W64, x.X1, exponent)
 }

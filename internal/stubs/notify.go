@@ -18,9 +18,9 @@ func WaiterCount(r object.Ref) *int32 {
 	return mem.At[int32](waiterCounts() + mem.Addr(r%waiterBuckets)*4)
 }
 
-func (s *stub) notify() {
-	s.checkLockHeld(s.slow)
+func (s generator) notify() {
+	s.checkLockHeld(s.Slow)
 	s.And(x.W32, x.RAX, x.Imm(waiterBuckets-1))
-	s.branch(x.W32, x.Scaled(x.RAX, 4, int32(waiterCounts())), x.NotEqual, x.Imm(0), s.slow)
+	s.Branch(x.W32, x.Scaled(x.RAX, 4, int32(waiterCounts())), x.NotEqual, x.Imm(0), s.Slow)
 	s.Ret()
 }

@@ -4,42 +4,43 @@ import (
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/mem"
-	"dewar/internal/stubs/inline"
+	"dewar/internal/stubs/routine"
+	"dewar/internal/stubs/stub"
 )
 
 // dropClassBase makes the base null if the offset is a static field's: see intrinsic.PublicUnsafe.
 // Only an array can be so large that such an offset is within it.
-func (s *stub) dropClassBase() {
+func (s generator) dropClassBase() {
 	done := s.NewLabel()
-	s.Cmp(x.W64, arg2, x.Imm(mem.RootsStart))
+	s.Cmp(x.W64, stub.Arg2, x.Imm(mem.RootsStart))
 	s.Jcc(x.AboveEqual, s.OutOfLine(func() {
 		drop := s.NewLabel()
-		s.jumpIfZero(arg1, done)
-		s.LoadClass(x.R10, arg1)
-		inline.CheckArray(&s.Assembler, x.R10, x.RAX, drop)
+		s.JumpIfZero(stub.Arg1, done)
+		s.LoadClass(x.R10, stub.Arg1)
+		s.CheckArray(x.R10, drop)
 		s.Jmp(done)
 		s.Bind(drop)
-		s.Xor(x.W32, arg1, arg1)
+		s.Xor(x.W32, stub.Arg1, stub.Arg1)
 		s.Jmp(done)
 	}))
 	s.Bind(done)
 }
 
 // copyMemory is (unsafe, source base, long offset, target base, long offset, long bytes).
-func (s *stub) copyMemory() {
-	s.longIf(x.W64, macro.Arg(7), s.SliceLength())
-	s.Lea(x.W64, arg1, macro.FieldAt(arg1, arg2, 0))
-	s.Lea(x.W64, arg0, macro.FieldAt(arg4, arg5, 0))
-	s.Mov(x.W64, arg2, macro.Arg(7))
-	s.JmpAddr(Move.Address())
+func (s generator) copyMemory() {
+	s.LongIf(x.W64, macro.Arg(7), s.SliceLength())
+	s.Lea(x.W64, stub.Arg1, macro.FieldAt(stub.Arg1, stub.Arg2, 0))
+	s.Lea(x.W64, stub.Arg0, macro.FieldAt(stub.Arg4, stub.Arg5, 0))
+	s.Mov(x.W64, stub.Arg2, macro.Arg(7))
+	s.JmpAddr(routine.Move.Address())
 }
 
 // setMemory is (unsafe, base, long offset, long bytes, byte).
-func (s *stub) setMemory() {
-	s.longIf(x.W64, arg4, s.SliceLength())
-	s.Lea(x.W64, arg0, macro.FieldAt(arg1, arg2, 0))
-	s.Mov(x.W64, arg2, arg4)
-	s.Mov(x.W32, arg1, macro.Arg(6))
-	s.repeat(x.W8, arg1)
-	s.JmpAddr(Fill.Address())
+func (s generator) setMemory() {
+	s.LongIf(x.W64, stub.Arg4, s.SliceLength())
+	s.Lea(x.W64, stub.Arg0, macro.FieldAt(stub.Arg1, stub.Arg2, 0))
+	s.Mov(x.W64, stub.Arg2, stub.Arg4)
+	s.Mov(x.W32, stub.Arg1, macro.Arg(6))
+	s.RepeatElement(x.W8, stub.Arg1)
+	s.JmpAddr(routine.Fill.Address())
 }

@@ -87,6 +87,9 @@ const (
 	W512 Width = 64 // needs AVX-512
 )
 
+// Shift is the binary logarithm of the width.
+func (w Width) Shift() uint8 { return uint8(bits.TrailingZeros8(uint8(w))) }
+
 // Imm is an immediate, sign-extended in 64-bit operations.
 func Imm(v int32) Operand { return Operand(uint32(v))<<32 | kindImm }
 

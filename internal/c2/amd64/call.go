@@ -1,7 +1,6 @@
 package amd64
 
 import (
-	"dewar/internal/abi"
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/c2/ir"
@@ -13,12 +12,10 @@ import (
 // paramPlace is where a parameter arrives.
 func (c *compilation) paramPlace(v *ir.Value) x.Operand {
 	if c.f.OSRBCI != code.NoOSR {
-		return threadArg(int(v.Aux))
+		return macro.ThreadArg(int(v.Aux))
 	}
 	return macro.Arg(int(v.Aux))
 }
-
-func threadArg(i int) x.Operand { return macro.ThreadField(macro.ThreadArgs + int32(i)*abi.SlotBytes) }
 
 // receiveArguments defines at once all the parameters that arrive in registers.
 func (c *compilation) receiveArguments() {

@@ -202,7 +202,7 @@ func (c *compilation) convert(v *ir.Value) {
 	switch src, dst := c.any(arg), c.def(v); {
 	case !c.emitting:
 	case narrows:
-		c.extend(kind, x.W32, dst, src)
+		c.Load(kind, dst, src)
 	case v.Op == ir.Reinterpret:
 		c.Move(to, dst, src)
 	case v.Kind.IsFloat():

@@ -9,7 +9,7 @@ import (
 	"dewar/internal/c2/regalloc"
 	"dewar/internal/classfile"
 	"dewar/internal/object"
-	"dewar/internal/stubs"
+	"dewar/internal/stubs/routine"
 )
 
 // rawAddress is an array's address, which a scaled index needs as the reference takes the one scale.
@@ -135,26 +135,10 @@ func (c *compilation) address(v *ir.Value, when regalloc.Role) x.Operand {
 	return x.Indexed(c.regAt(base, when), index, scale, disp)
 }
 
-// extend reads a value of a descriptor letter into a whole register.
-func (c *compilation) extend(kind classfile.Kind, w x.Width, dst x.Reg, src x.Operand) {
-	switch kind {
-	case classfile.Boolean:
-		c.Movzx(x.W8, dst, src)
-	case classfile.Byte:
-		c.Movsx(x.W32, x.W8, dst, src)
-	case classfile.Char:
-		c.Movzx(x.W16, dst, src)
-	case classfile.Short:
-		c.Movsx(x.W32, x.W16, dst, src)
-	default:
-		c.Move(w, dst, src)
-	}
-}
-
 func (c *compilation) load(v *ir.Value) {
 	src, dst := c.address(v, early), c.def(v)
 	if c.emitting {
-		c.extend(v.Access.Kind, width(v), dst, src)
+		c.Load(v.Access.Kind, dst, src)
 	}
 }
 
@@ -211,7 +195,7 @@ func (c *compilation) compareAndSwap(v *ir.Value) {
 	if tmp != x.NoReg {
 		c.RefWritten(slot, tmp)
 	}
-	c.extend(kind, width(v), dst, x.RAX)
+	c.Load(kind, dst, x.RAX)
 }
 
 func (c *compilation) exchange(v *ir.Value) {
@@ -229,7 +213,7 @@ func (c *compilation) exchange(v *ir.Value) {
 	if tmp != x.NoReg {
 		c.RefWritten(slot, tmp)
 	}
-	c.extend(v.Access.Kind, width(v), dst, old)
+	c.Load(v.Access.Kind, dst, old)
 }
 
 func (c *compilation) copyElements(v *ir.Value) {
@@ -243,11 +227,11 @@ func (c *compilation) copyElements(v *ir.Value) {
 	}
 	c.Lea(x.W64, x.RSI, x.Indexed(x.RSI, x.RAX, object.Alignment, v.Access.Offset))
 	c.Lea(x.W64, x.RDI, x.Indexed(x.RDI, x.RCX, object.Alignment, v.Access.Offset))
-	routine := stubs.Move
+	move := routine.Move
 	if v.Access.Kind == classfile.Reference && !v.Access.NoBarrier {
-		routine = stubs.MoveRefs
+		move = routine.MoveRefs
 	}
-	c.CallAddr(routine.Address())
+	c.CallAddr(move.Address())
 }
 
 func (c *compilation) ordering(v *ir.Value) {

@@ -61,8 +61,8 @@ func (c *compilation) allocateMatrix(v *ir.Value) {
 		return
 	}
 	slow, done := c.slowPath(v, dst, func() {
-		c.Mov(x.W64, threadArg(0), rows)
-		c.Mov(x.W64, threadArg(1), columns)
+		c.Mov(x.W64, macro.ThreadArg(0), rows)
+		c.Mov(x.W64, macro.ThreadArg(1), columns)
 		c.Request(abi.NewMultiArray, class, x.Imm(2))
 	})
 	c.AllocateMatrix(dst, class, rows, columns, v.Args[0].Class().Get().Element.Get().ElementShift, tmp, slow)
@@ -76,7 +76,7 @@ func (c *compilation) allocateMultiArray(v *ir.Value) {
 	}
 	for i, length := range v.Args[1:] {
 		if move := c.argument(length, x.NoReg); c.emitting {
-			c.moveTo(threadArg(i), move)
+			c.moveTo(macro.ThreadArg(i), move)
 		}
 	}
 	if class, dst := c.regOrImm(v.Args[0], early), c.def(v); c.emitting {

@@ -50,7 +50,7 @@ func (c *compilation) newFailure(v *ir.Value) {
 	}
 	request := abi.CheckPlace(v.Aux).Request()
 	slow, done := c.slowPath(v, dst, func() {
-		c.Mov(x.W64, threadArg(0), x.Imm(int32(request)))
+		c.Mov(x.W64, macro.ThreadArg(0), x.Imm(int32(request)))
 		c.Request(abi.NewFailure, first, second)
 	})
 	c.jumpUnlessHot(v, slow)

@@ -71,7 +71,7 @@ func emitInteger(a *macro.Assembler, in intrinsic.Intrinsic, r Registers) {
 		a.Bswap(max(w, x.W32), r.Dst)
 		if w == x.W16 {
 			a.Shr(x.W32, r.Dst, 16)
-			Widen(a, in.Kind, r.Dst, r.Dst)
+			a.Load(in.Kind, r.Dst, r.Dst)
 		}
 	case intrinsic.CompressBits:
 		a.Pext(w, r.Dst, value, r.Args[1])

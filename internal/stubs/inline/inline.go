@@ -4,7 +4,6 @@ package inline
 import (
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
-	"dewar/internal/classfile"
 	"dewar/internal/intrinsic"
 	"dewar/internal/meta"
 	"dewar/internal/object"
@@ -147,15 +146,15 @@ func emitClassQuery(a *macro.Assembler, op intrinsic.Op, r Registers, slow x.Lab
 	switch op {
 	case intrinsic.ObjectInit:
 		a.LoadClass(class, subject)
-		a.Test(x.W8, x.At(class, macro.ClassFlags), x.Imm(int32(meta.Finalizable)))
+		a.TestClass(class, meta.Finalizable)
 		a.Jcc(x.NotZero, slow)
 	case intrinsic.GetClass:
 		a.LoadClass(class, subject)
-		LoadMirror(a, r.Dst, class, slow)
+		a.LoadMirror(r.Dst, class)
+		a.JumpIfZero(r.Dst, slow)
 	case intrinsic.HashCode, intrinsic.IdentityHash:
 		if op == intrinsic.IdentityHash {
-			a.Test(x.W32, subject, subject)
-			a.Jcc(x.Zero, slow)
+			a.JumpIfZero(subject, slow)
 		}
 		a.Mov(x.W32, r.Dst, macro.MarkOf(subject))
 		a.Shr(x.W32, r.Dst, object.HashShift)
@@ -174,67 +173,28 @@ func emitClassQuery(a *macro.Assembler, op intrinsic.Op, r Registers, slow x.Lab
 		a.Bind(done)
 		a.Mov(x.W32, r.Dst, r.Args[1])
 	case intrinsic.IsHidden, intrinsic.IsInterface, intrinsic.IsPrimitive, intrinsic.IsArray:
-		a.Mov(x.W32, class, MirroredClass(subject))
-		a.Test(x.W8, x.At(class, macro.ClassFlags), x.Imm(int32(ClassFlag(op))))
+		a.Mov(x.W32, class, macro.MirroredClass(subject))
+		a.TestClass(class, ClassFlag(op))
 		a.SetBool(x.NotZero, r.Dst)
 	case intrinsic.ClassModifiers:
-		a.Mov(x.W32, class, MirroredClass(subject))
+		a.Mov(x.W32, class, macro.MirroredClass(subject))
 		a.Movzx(x.W16, r.Dst, x.At(class, macro.ClassModifiers))
 	case intrinsic.ClassAccessFlags:
-		a.Test(x.W32, subject, subject)
-		a.Jcc(x.Zero, slow)
-		a.Mov(x.W32, class, MirroredClass(subject))
+		a.JumpIfZero(subject, slow)
+		a.Mov(x.W32, class, macro.MirroredClass(subject))
 		a.Movzx(x.W16, r.Dst, x.At(class, macro.ClassAccessFlags))
 	case intrinsic.GetLength:
-		a.Test(x.W32, subject, subject)
-		a.Jcc(x.Zero, slow)
+		a.JumpIfZero(subject, slow)
 		a.LoadClass(class, subject)
-		CheckArray(a, class, r.Dst, slow)
+		a.CheckArray(class, slow)
 		a.Mov(x.W32, r.Dst, macro.LengthOf(subject))
 	}
 }
 
-// MirroredClass is where a java.lang.Class holds the id of its class.
-func MirroredClass(mirror x.Reg) x.Operand { return macro.Field(mirror, object.MirrorClassOffset) }
-
-// LoadMirror jumps to slow if the class has no mirror yet.
-func LoadMirror(a *macro.Assembler, dst, class x.Reg, slow x.Label) {
-	a.Mov(x.W32, dst, x.At(class, macro.ClassMirror))
-	a.Mov(x.W32, dst, x.At(dst, 0))
-	a.Test(x.W32, dst, dst)
-	a.Jcc(x.Zero, slow)
-}
-
 // checkInstance falls through if the second argument is an instance of the first, a mirror.
 func checkInstance(a *macro.Assembler, r Registers, null, other x.Label) {
-	a.Test(x.W32, r.Args[1], r.Args[1])
-	a.Jcc(x.Zero, null)
+	a.JumpIfZero(r.Args[1], null)
 	a.LoadClass(r.Tmp[0], r.Args[1])
-	a.Mov(x.W32, r.Tmp[1], MirroredClass(r.Args[0]))
+	a.Mov(x.W32, r.Tmp[1], macro.MirroredClass(r.Args[0]))
 	a.CheckSubtype(r.Tmp[0], r.Tmp[1], r.Dst, other)
-}
-
-// CheckArray falls through if the class is an array class.
-func CheckArray(a *macro.Assembler, class, tmp x.Reg, fail x.Label) {
-	a.Movzx(x.W8, tmp, x.At(class, macro.ClassShape))
-	a.Sub(x.W32, tmp, x.Imm(int32(meta.PrimitiveArray)))
-	a.Cmp(x.W32, tmp, x.Imm(int32(meta.ObjectArray-meta.PrimitiveArray)))
-	a.Jcc(x.Above, fail)
-}
-
-// Widen loads a value of a kind as the int, long, reference or float that Java code computes with.
-func Widen(a *macro.Assembler, kind classfile.Kind, dst x.Reg, src x.Operand) {
-	switch kind {
-	case classfile.Boolean:
-		a.Cmp(x.W8, src, x.Imm(0))
-		a.SetBool(x.NotEqual, dst)
-	case classfile.Byte, classfile.Short:
-		a.Movsx(x.W32, macro.WidthOf(kind), dst, src)
-	case classfile.Char:
-		a.Movzx(x.W16, dst, src)
-	default:
-		if dst != src {
-			a.Move(macro.WidthOf(kind), dst, src)
-		}
-	}
 }

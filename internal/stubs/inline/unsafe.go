@@ -13,7 +13,12 @@ func emitUnsafe(a *macro.Assembler, in intrinsic.Intrinsic, r Registers) {
 	whole := max(w, x.W32)
 	switch in.Op {
 	case intrinsic.UnsafeGet:
-		Widen(a, in.Kind, r.Dst, place)
+		if in.Kind == classfile.Boolean {
+			a.Cmp(w, place, x.Imm(0))
+			a.SetBool(x.NotEqual, r.Dst)
+		} else {
+			a.Load(in.Kind, r.Dst, place)
+		}
 		return
 	case intrinsic.UnsafePut:
 		if in.Order == intrinsic.Volatile {
@@ -28,16 +33,16 @@ func emitUnsafe(a *macro.Assembler, in intrinsic.Intrinsic, r Registers) {
 		if in.Op == intrinsic.UnsafeCompareAndSet {
 			a.SetBool(x.Equal, r.Dst)
 		} else {
-			Widen(a, in.Kind, r.Dst, x.RAX)
+			a.Load(in.Kind, r.Dst, x.RAX)
 		}
 	case intrinsic.UnsafeGetAndAdd:
 		a.Mov(whole, r.Dst, values[0])
 		a.Lock().Xadd(w, place, r.Dst)
-		Widen(a, in.Kind, r.Dst, r.Dst)
+		a.Load(in.Kind, r.Dst, r.Dst)
 	case intrinsic.UnsafeGetAndSet:
 		a.Mov(whole, r.Dst, values[0])
 		a.Xchg(w, place, r.Dst)
-		Widen(a, in.Kind, r.Dst, r.Dst)
+		a.Load(in.Kind, r.Dst, r.Dst)
 	}
 	if in.Kind == classfile.Reference {
 		a.RefWritten(place, r.Tmp[0])

@@ -36,11 +36,6 @@ func HasVectorBitCount() bool { return laterFeatures()&(1<<(32+14)) != 0 }
 var (
 	basicFeatures = sync.OnceValue(func() uint32 { _, features := cpuid(1); return features })
 	laterFeatures = sync.OnceValue(Features)
-	wideCiphers   = sync.OnceValue(func() bool {
-		const vectorAES, vectorCarrylessMultiply = 1 << 9, 1 << 10
-		_, features := cpuid(7)
-		return features&vectorAES != 0 && features&vectorCarrylessMultiply != 0
-	})
 )
 
 // HasSHA reports whether the processor has the instructions for SHA-1 and SHA-256.
@@ -53,4 +48,7 @@ func HasAES() bool { return basicFeatures()&(1<<25) != 0 }
 func HasCarrylessMultiply() bool { return basicFeatures()&(1<<1) != 0 }
 
 // HasWideCiphers reports whether AES and carry-less products work on whole vectors.
-func HasWideCiphers() bool { return wideCiphers() }
+func HasWideCiphers() bool {
+	const vectorAES, vectorCarrylessMultiply = 1 << (32 + 9), 1 << (32 + 10)
+	return laterFeatures()&vectorAES != 0 && laterFeatures()&vectorCarrylessMultiply != 0
+}

@@ -123,6 +123,12 @@ func (a *Assembler) FloatCompare(w x.Width, dst, left, right x.Reg, unordered in
 	}
 }
 
+// JumpIfZero tests an int or a reference.
+func (a *Assembler) JumpIfZero(r x.Reg, target x.Label) {
+	a.Test(x.W32, r, r)
+	a.Jcc(x.Zero, target)
+}
+
 // SetBool gives 1 if the condition holds and 0 if not.
 func (a *Assembler) SetBool(c x.Cond, dst x.Reg) {
 	a.Setcc(c, dst)
@@ -140,4 +146,14 @@ func (a *Assembler) FloatToHalf(dst, src, vectorTmp x.Reg) {
 func (a *Assembler) HalfToFloat(dst, src x.Reg) {
 	a.Fmov(x.W32, dst, src)
 	a.VUnary(x.VCVTPH2PS, x.W128, dst, dst)
+}
+
+// RepeatElement fills a register with copies of the element in its low bytes. It changes rax.
+func (a *Assembler) RepeatElement(w x.Width, r x.Reg) {
+	if w == x.W64 {
+		return
+	}
+	a.Movzx(w, r, r)
+	a.MovConst(x.RAX, int64(^uint64(0)/(1<<(8*w)-1))) // a one in each element
+	a.Imul(x.W64, r, x.RAX)
 }

@@ -2,11 +2,24 @@ package macro
 
 import (
 	x "dewar/internal/asm/amd64"
+	"dewar/internal/classfile"
 	"dewar/internal/code"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
 )
+
+// Load reads a value of a kind from memory or a register. It extends a narrow one to an int.
+func (a *Assembler) Load(k classfile.Kind, dst x.Reg, src x.Operand) {
+	switch w := WidthOf(k); k {
+	case classfile.Byte, classfile.Short:
+		a.Movsx(x.W32, w, dst, src)
+	case classfile.Boolean, classfile.Char:
+		a.Movzx(w, dst, src)
+	default:
+		a.Move(w, dst, src)
+	}
+}
 
 // StoreRef stores a reference, from a register or the immediate 0, with the collector's barrier.
 // tmp may be value or a register of slot, if the caller needs it no more. The store is the first instruction,

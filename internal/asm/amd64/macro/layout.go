@@ -62,12 +62,13 @@ const (
 // Offsets in other records.
 const (
 	MethodClass  = int32(unsafe.Offsetof(meta.Method{}.Class))
+	MethodIndex  = int32(unsafe.Offsetof(meta.Method{}.Index))
 	MethodResult = int32(unsafe.Offsetof(meta.Method{}.Result))
 
 	threadSpinsLost  = int32(unsafe.Offsetof(abi.Thread{}.SpinsLost))
 	secondaryBytes   = int32(unsafe.Sizeof(meta.Secondary{}))
 	SecondaryMethods = int32(unsafe.Offsetof(meta.Secondary{}.Methods))
-	lockEntryBytes   = int32(unsafe.Sizeof(abi.LockEntry{}))
+	LockEntryBytes   = int32(unsafe.Sizeof(abi.LockEntry{}))
 	lockEntryNested  = int32(unsafe.Offsetof(abi.LockEntry{}.Nested))
 )
 
@@ -85,8 +86,11 @@ func Arg(slot int) x.Operand {
 	if slot < abi.RegisterArgs {
 		return x.Reg(abi.ArgRegs[slot])
 	}
-	return ThreadField(ThreadArgs + int32(slot)*abi.SlotBytes)
+	return ThreadArg(slot)
 }
+
+// ThreadArg is an element of Thread.Args.
+func ThreadArg(slot int) x.Operand { return ThreadField(ThreadArgs + int32(slot)*abi.SlotBytes) }
 
 // Field is the memory at a constant offset in an object.
 func Field(ref x.Reg, offset int32) x.Operand { return x.Scaled(ref, object.Alignment, offset) }
@@ -104,6 +108,9 @@ func LengthOf(array x.Reg) x.Operand { return Field(array, object.LengthOffset) 
 
 // MarkOf is the W32 mark word of an object.
 func MarkOf(ref x.Reg) x.Operand { return Field(ref, object.MarkOffset) }
+
+// MirroredClass is where a java.lang.Class holds the id of its class.
+func MirroredClass(mirror x.Reg) x.Operand { return Field(mirror, object.MirrorClassOffset) }
 
 // AddressOf puts an object's address in dst, which may be ref, and keeps the flags.
 // The address is stale after a safepoint.

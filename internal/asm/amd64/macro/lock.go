@@ -13,7 +13,7 @@ func (a *Assembler) MonitorEnter(obj, tmp x.Reg, slow x.Label) {
 	a.Mov(x.W64, tmp, ThreadField(ThreadLockTop))
 	a.Cmp(x.W64, tmp, ThreadField(ThreadLockEnd))
 	a.Jcc(x.AboveEqual, slow)
-	a.Cmp(x.W32, obj, x.At(tmp, -lockEntryBytes)) // spares the usual nested case an atomic instruction
+	a.Cmp(x.W32, obj, x.At(tmp, -LockEntryBytes)) // spares the usual nested case an atomic instruction
 	a.Jcc(x.Equal, slow)
 	a.tryLock(obj)
 	a.Jcc(x.Carry, slow)
@@ -27,7 +27,7 @@ const lockedBit = object.Locked >> 1
 
 func (a *Assembler) pushLock(entry, top x.Reg) {
 	a.Mov(x.W64, x.At(top, 0), entry)
-	a.Add(x.W64, top, x.Imm(lockEntryBytes))
+	a.Add(x.W64, top, x.Imm(LockEntryBytes))
 	a.Mov(x.W64, ThreadField(ThreadLockTop), top)
 }
 
@@ -42,7 +42,7 @@ func (a *Assembler) MonitorEnterSlow(obj x.Reg) {
 func (a *Assembler) MonitorExit(obj, tmp x.Reg, slow x.Label) {
 	done := a.NewLabel()
 	a.Mov(x.W64, tmp, ThreadField(ThreadLockTop))
-	a.Sub(x.W64, tmp, x.Imm(lockEntryBytes))
+	a.Sub(x.W64, tmp, x.Imm(LockEntryBytes))
 	a.Cmp(x.W64, obj, x.At(tmp, 0)) // the upper half is Nested
 	a.Jcc(x.NotEqual, slow)
 	a.Mov(x.W64, ThreadField(ThreadLockTop), tmp)
@@ -86,7 +86,7 @@ func (a *Assembler) lockStub(request x.Label) {
 
 	a.Mov(x.W64, cursor, top)
 	search := a.Here()
-	a.Sub(x.W64, cursor, x.Imm(lockEntryBytes))
+	a.Sub(x.W64, cursor, x.Imm(LockEntryBytes))
 	a.Cmp(x.W32, obj, x.At(cursor, 0))
 	a.Jcc(x.Equal, nested)
 	a.Cmp(x.W32, x.At(cursor, 0), x.Imm(0))
@@ -139,10 +139,10 @@ func (a *Assembler) unlockStub(request x.Label) {
 	a.Mov(x.W32, entry, RequestOperand(0))
 	a.Bts(x.W64, entry, x.Imm(lockEntryNested*8))
 	a.Mov(x.W64, top, ThreadField(ThreadLockTop))
-	a.Cmp(x.W64, entry, x.At(top, -lockEntryBytes))
+	a.Cmp(x.W64, entry, x.At(top, -LockEntryBytes))
 	a.Pop(top)
 	a.Pop(entry)
 	a.Jcc(x.NotEqual, request)
-	a.Sub(x.W64, ThreadField(ThreadLockTop), x.Imm(lockEntryBytes))
+	a.Sub(x.W64, ThreadField(ThreadLockTop), x.Imm(LockEntryBytes))
 	a.Ret()
 }

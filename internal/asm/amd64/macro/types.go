@@ -8,6 +8,23 @@ import (
 // LoadClass loads an object's class, and faults if the reference is null. dst may be ref.
 func (a *Assembler) LoadClass(dst, ref x.Reg) { a.Mov(x.W32, dst, ClassOf(ref)) }
 
+// LoadMirror loads a class's java.lang.Class, which is null until something has asked for it. dst may be class.
+func (a *Assembler) LoadMirror(dst x.Reg, class x.Operand) {
+	a.Mov(x.W32, dst, x.Deref(class, ClassMirror))
+	a.Mov(x.W32, dst, x.At(dst, 0))
+}
+
+// TestClass sets the zero flag if a class has none of some flags.
+func (a *Assembler) TestClass(class x.Reg, flags meta.ClassFlags) {
+	a.Test(x.W8, x.At(class, ClassFlags), x.Imm(int32(flags)))
+}
+
+// CheckArray falls through if the class is an array class.
+func (a *Assembler) CheckArray(class x.Reg, fail x.Label) {
+	a.TestClass(class, meta.Array)
+	a.Jcc(x.Zero, fail)
+}
+
 // FindSecondary leaves in entry the address of class's meta.Secondary for super, or jumps to missing.
 func (a *Assembler) FindSecondary(entry x.Reg, class, super x.Operand, missing x.Label) {
 	a.Mov(x.W32, entry, x.Deref(super, ClassHash))

@@ -1,0 +1,42 @@
+package stub
+
+import (
+	x "dewar/internal/asm/amd64"
+)
+
+// Searches read whole vectors, up to 32 bytes past the end of an array, and ignore what they find there.
+// The collector keeps that much memory readable after every object.
+
+// Hits has a bit for each byte of the vector at offset rax, set where a search has found something.
+const Hits = x.R14
+
+// Find leaves in rax the offset of the first hit, or jumps to none if there is no hit below limit.
+// probe computes the hits.
+func (a *Assembler) Find(limit x.Reg, none x.Label, probe func()) {
+	hit := a.NewLabel()
+	a.Clear(x.RAX)
+	next := a.Here()
+	probe()
+	a.Test(x.W32, Hits, Hits)
+	a.JccShort(x.NotZero, hit)
+	a.Add(x.W64, x.RAX, x.Imm(VectorBytes))
+	a.Branch(x.W64, x.RAX, x.Below, limit, next)
+	a.Bind(hit)
+	a.Vzeroupper()
+	a.Tzcnt(x.W32, Hits, Hits)
+	a.Add(x.W64, x.RAX, Hits)
+	a.Branch(x.W64, x.RAX, x.AboveEqual, limit, none)
+}
+
+// Probed is the memory that a probe looks at.
+func Probed(start x.Reg) x.Operand { return x.Indexed(start, x.RAX, 1, 0) }
+
+// FindDifference is Find for the first byte in which two ranges differ.
+func (a *Assembler) FindDifference(left, right, bytes x.Reg, none x.Label) {
+	a.Find(bytes, none, func() {
+		a.Vmovdqu(x.W256, x.X0, Probed(left))
+		a.V(x.VPCMPEQB, x.W256, x.X0, x.X0, Probed(right))
+		a.VUnary(x.VPMOVMSKB, x.W256, Hits, x.X0)
+		a.Not(x.W32, Hits)
+	})
+}
