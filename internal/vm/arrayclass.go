@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"dewar/internal/classfile"
@@ -75,16 +76,17 @@ func (t *Thread) ArrayOf(element *Class) *Class {
 	m.InstanceBytes = object.ElementsOffset(m.ElementShift)
 
 	// Arrays are covariant: the supertypes of S[] are the arrays of S's supertypes, and those of every array.
-	parent, others := ObjectClass, arrayInterfaces
+	parent, secondaries := ObjectClass, slices.Clip(arrayInterfaces)
 	if super := element.displayParent(); super != nil {
-		parent, others = t.ArrayOf(super), nil
+		parent = t.ArrayOf(super)
+		secondaries = slices.Clip(parent.secondaries)
 		for _, s := range element.secondaries {
-			if s != element {
-				others = append(others, t.ArrayOf(s))
+			if s != element && !super.IsSubtypeOf(s) {
+				secondaries = append(secondaries, t.ArrayOf(s))
 			}
 		}
 	}
-	c.buildSupertypes(parent, others, element.Meta.DisplayOffset != 0)
+	c.buildSupertypes(parent, secondaries, element.Meta.DisplayOffset != 0)
 	t.createMirror(c, 0, 0)
 	atomic.CompareAndSwapUint32((*uint32)(&element.Meta.ArrayClass), 0, uint32(c.ID()))
 	return element.ExistingArray()

@@ -82,7 +82,7 @@ func (t *Thread) DefineClass(d Definition) *Class {
 
 	t.buildMethods(c)
 	c.layOutFields()
-	c.buildSupertypes(c.Super, c.Interfaces, !c.IsInterface())
+	c.buildSupertypes(c.Super, c.inheritedSecondaries(), !c.IsInterface())
 	c.Meta.Shape, c.Meta.Flags = c.shape(), c.metaFlags(d.Hidden)
 	t.createMirror(c, d.ProtectionDomain, d.ClassData)
 

@@ -13,6 +13,10 @@ import (
 // Every tier counts and nothing is stored, so cold and warm runs throw alike.
 const tracedFailures = 1 << 17
 
+// ConversionsName is the class that unboxes reflective arguments. Its exceptions always have traces, since
+// those are how reflection tells a bad argument from a failure of the method.
+const ConversionsName = "sun/invoke/util/ValueConversions"
+
 var failures struct {
 	sync.Mutex
 	counts map[abi.Check]int32
@@ -33,7 +37,7 @@ func (t *Thread) countFailure(check abi.Check) object.Ref {
 	if *cached == check {
 		return *shared
 	}
-	if !omitsTraces() || addFailure(check) <= tracedFailures {
+	if !omitsTraces() || MethodByID(check.Method).Class.Name == ConversionsName || addFailure(check) <= tracedFailures {
 		return 0
 	}
 	if *shared == 0 {

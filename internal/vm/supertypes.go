@@ -35,21 +35,29 @@ func (c *Class) allocateMetaClass() {
 	c.Meta.Hash = hash ^ hash>>15
 }
 
-// buildSupertypes fills in the tables of the subtype test. The primary supertypes of c are those of parent,
-// and its secondary ones those of parent and of others.
-func (c *Class) buildSupertypes(parent *Class, others []*Class, isPrimary bool) {
-	if parent != nil {
-		c.depth = parent.depth + 1
-		c.Meta.Display = parent.Meta.Display
-		c.secondaries = slices.Clip(parent.secondaries)
+// inheritedSecondaries lists the secondary supertypes of c's superclass and interfaces, each once.
+func (c *Class) inheritedSecondaries() (all []*Class) {
+	if c.Super != nil {
+		all = slices.Clip(c.Super.secondaries)
 	}
-	for _, other := range others {
-		for _, s := range other.secondaries {
-			if !slices.Contains(c.secondaries, s) {
-				c.secondaries = append(c.secondaries, s)
+	for _, super := range c.Interfaces {
+		for _, s := range super.secondaries {
+			if !slices.Contains(all, s) {
+				all = append(all, s)
 			}
 		}
 	}
+	return all
+}
+
+// buildSupertypes fills in the tables of the subtype test. The proper supertypes of c are the primary ones of parent,
+// and secondaries.
+func (c *Class) buildSupertypes(parent *Class, secondaries []*Class, isPrimary bool) {
+	if parent != nil {
+		c.depth = parent.depth + 1
+		c.Meta.Display = parent.Meta.Display
+	}
+	c.secondaries = secondaries
 	if isPrimary && c.depth < meta.DisplayDepth {
 		c.Meta.Display[c.depth] = c.ID()
 		c.Meta.DisplayOffset = uint32(unsafe.Offsetof(c.Meta.Display)) + 4*uint32(c.depth)

@@ -48,7 +48,23 @@ public class FastThrows {
         System.out.println(type.getName() + " " + early + " " + late);
     }
 
-    public static void main(String[] args) {
+    /** Reflection reads the trace of a failed conversion. */
+    static int badArguments(Object argument) throws Exception {
+        var method = FastThrows.class.getDeclaredMethod("report", int.class);
+        int refused = 0;
+        for (int i = 0; i < ALL; i++) {
+            try {
+                method.invoke(null, argument);
+            } catch (IllegalArgumentException e) {
+                refused++;
+            }
+        }
+        return refused;
+    }
+
+    static void report(int n) { System.out.println(n); }
+
+    public static void main(String[] args) throws Exception {
         var flags = java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments();
         boolean omits = flags.stream().noneMatch(flag -> flag.matches("-Xint|-XX:TieredStopAtLevel=[0-3]|-XX:-OmitStackTraceInFastThrow"));
         report(n -> twoChecks(NONE), omits);
@@ -58,5 +74,6 @@ public class FastThrows {
         report(n -> ((String) number).length(), omits);
         System.out.println("another instruction " + isFull(thrownBy(n -> 2 / n)));
         System.out.println("ignored ones count " + (lateOneIsFull() != omits));
+        System.out.println("bad reflective arguments " + badArguments(null));
     }
 }

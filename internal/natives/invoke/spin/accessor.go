@@ -12,8 +12,6 @@ import (
 // Core reflection calls through a method handle that takes and returns Objects. The library makes it by adapting a direct
 // handle, and generates classes for the adapters. A direct handle on one static method, which converts as they would, needs none.
 
-const conversionsName = "sun/invoke/util/ValueConversions"
-
 // accessor is the class of that method, while it is written.
 type accessor struct {
 	body
@@ -100,7 +98,7 @@ func (a *accessor) passArgument(to *vm.Class, load func()) {
 		load()
 		a.op(bytecode.Iconst0)
 		wrapper := strings.TrimPrefix(vm.WrapperName(to.Kind), "java/lang/")
-		a.call(bytecode.Invokestatic, a.nameOfBoot(conversionsName), "unbox"+wrapper, "("+objectType+"Z)"+to.Descriptor())
+		a.call(bytecode.Invokestatic, a.nameOfBoot(vm.ConversionsName), "unbox"+wrapper, "("+objectType+"Z)"+to.Descriptor())
 	default:
 		a.withClass(bytecode.LdcW, a.name(to))
 		load()
