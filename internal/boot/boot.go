@@ -1,7 +1,10 @@
 // Package boot starts the class library, and keeps its graph of modules in the warm cache.
 package boot
 
-import "dewar/internal/vm"
+import (
+	"dewar/internal/boot/loaders"
+	"dewar/internal/vm"
+)
 
 // StartLibrary is vm.Extensions.StartLibrary: the three phases of System's initialisation.
 func StartLibrary(t *vm.Thread) {
@@ -17,7 +20,7 @@ func StartLibrary(t *vm.Thread) {
 			vm.Exit(1) // it has said why
 		}
 	})
-	t.AdoptBuiltInLoaders()
+	loaders.Adopt(t)
 	callSystem(t, "initPhase3", "()V")
 }
 

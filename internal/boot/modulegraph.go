@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"dewar/internal/boot/loaders"
 	"dewar/internal/boot/snapshot"
 	"dewar/internal/object"
 	"dewar/internal/vm"
@@ -70,7 +71,7 @@ func graphKey() (store.Key, bool) {
 	return store.KeyOf(parts...), err == nil && plain
 }
 
-// Prelude returns the Go code that stores the graph or completes a restored one, or nil for any other method.
+// Prelude returns the Go code that stores the graph, completes a restored one or serves the built-in loaders, or else nil.
 func Prelude(m *vm.Method) vm.Prelude {
 	switch {
 	case m.Class.Name == bootstrapClass && m.Name == layerOptions[0].Name:
@@ -78,7 +79,7 @@ func Prelude(m *vm.Method) vm.Prelude {
 	case m.Class.Name == "jdk/internal/misc/CDS" && m.Name == "defineArchivedModules":
 		return func(t *vm.Thread, _ []vm.Value) (vm.Value, bool) { applyLayerOptions(t); return 0, true }
 	}
-	return nil
+	return loaders.Prelude(m)
 }
 
 // saveBootGraph runs once the class library has built the layer.
@@ -115,7 +116,7 @@ func restoreBootGraph(t *vm.Thread) {
 	if len(in) > 0 {
 		s = snapshot.Restore(t, &in)
 	}
-	if loaders := vm.BootLoader.Find(loadersClass); s == nil || loaders != nil && loaders.IsInitialised() {
+	if c := vm.BootLoader.Find(loadersClass); s == nil || c != nil && c.IsInitialised() {
 		topic.Miss()
 		bootGraph.key, bootGraph.wanted = key, vm.Cache.Writable()
 		return

@@ -9,6 +9,7 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/vm/cohort"
 	"dewar/internal/vm/ids"
 	"dewar/internal/vm/layout"
 	"dewar/internal/warm/contentkey"
@@ -31,6 +32,7 @@ type Class struct {
 	Package    *Package // of the innermost element, for an array
 	Super      *Class   // Object for interfaces and arrays
 	Interfaces []*Class // direct
+	Origin     Origin   // nil unless the StandIn has loaded it
 	Element    *Class   // of an array
 	Fields     []Field
 	Methods    []Method
@@ -45,15 +47,14 @@ type Class struct {
 	selectors                          []meta.MethodID
 	constrained                        atomic.Pointer[[]*Method] // see constrainedMethods
 
-	cohort      *cohort
-	counted     atomic.Bool // in LoadedClassCount
-	origin      *origin
+	cohort      *cohort.Cohort
+	counted     atomic.Bool   // in LoadedClassCount
 	site        CallSite      // that it was made for, if any
 	layoutPrint atomic.Uint64 // see Layout
 	trusted     bool          // needs no verification
 
 	named    constant // the resolved entry that names the class
-	pool     poolEntries
+	pool     ids.Slots[constant]
 	nestHost atomic.Pointer[Class]
 	subtypes []*Class // guarded by hierarchy
 	initialisation

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"dewar/internal/gc"
+	"dewar/internal/vm/freezer"
 )
 
 // Collect runs a collection.
@@ -56,9 +57,9 @@ func collect(kind gc.Kind, cause string, wantedBytes int) bool {
 	madeRoom := Heap.Collect(kind, cause, wantedBytes)
 	monitors.Rekey()
 	if kind != gc.Young && Heap.IsCompact() {
-		recountFrozenCode()
+		freezer.RecountCode(allFrames, Heap.Objects)
 	}
-	unloading.unload()
+	unload()
 	collected.Signal()
 	if Heap.HasPending() {
 		referencesPending.Signal()

@@ -1,66 +1,20 @@
 package vm
 
+// Where linking imposes loader constraints (JVMS 5.3.4 and 5.4.2).
+
 import (
 	"fmt"
-	"iter"
-	"strings"
 
 	"dewar/internal/classfile"
+	"dewar/internal/vm/constraints"
 )
 
-// constraint is a set of loaders that must agree on a name (JVMS 5.3.4).
-type constraint struct {
-	class   *Class // nil until one of them has loaded it
-	loaders []*Loader
-}
-
-// constraints is guarded by dictionary.
-var constraints map[classKey]*constraint
-
-func satisfyConstraints(l *Loader, c *Class) bool {
-	set := constraints[classKey{l, c.Name}]
-	if set != nil && set.class == nil {
-		set.class = c
-	}
-	return set == nil || set.class == c
-}
+// loaderConstraints is guarded by dictionary.
+var loaderConstraints constraints.Table[Loader, Class]
 
 func (t *Thread) throwLoadViolation(l *Loader, c *Class) {
 	t.Throwf(LinkageError, "loader constraint violation: loader %s wants to load %s %s. A different %s with the same name was previously loaded.",
 		l.NameAndID, c.kindWord(), c, c.kindWord())
-}
-
-// constrain makes two loaders agree on a name from now on, or reports that they already differ.
-func constrain(name string, a, b *Loader) bool {
-	dictionary.Lock()
-	defer dictionary.Unlock()
-	if c := a.classes[name]; c != nil && c == b.classes[name] {
-		return true
-	}
-	setOf := func(l *Loader) *constraint {
-		if set := constraints[classKey{l, name}]; set != nil {
-			return set
-		}
-		return &constraint{class: l.classes[name], loaders: []*Loader{l}}
-	}
-	large, small := setOf(a), setOf(b)
-	switch {
-	case large == small:
-		return true
-	case large.class != nil && small.class != nil && large.class != small.class:
-		return false
-	case len(large.loaders) < len(small.loaders):
-		large, small = small, large
-	}
-	if large.class == nil {
-		large.class = small.class
-	}
-	constraints[classKey{large.loaders[0], name}] = large
-	for _, l := range small.loaders {
-		constraints[classKey{l, name}] = large
-	}
-	large.loaders = append(large.loaders, small.loaders...)
-	return true
 }
 
 // constrainSignature makes two loaders agree on each class in the descriptor of a field or method.
@@ -71,27 +25,13 @@ func (t *Thread) constrainSignature(descriptor string, a, b *Loader, member fmt.
 	if t.quiet && !needsNoConstraint(descriptor, a, b) {
 		t.refuseIfQuiet()
 	}
-	for name := range constrainedNames(descriptor) {
-		if !constrain(name, a, b) {
+	for name := range constraints.Names(descriptor) {
+		dictionary.Lock()
+		agree := loaderConstraints.Add(name, a, b, a.classes[name], b.classes[name])
+		dictionary.Unlock()
+		if !agree {
 			t.Throwf(LinkageError, "loader constraint violation: when linking '%s' the class loaders %s and %s have different Class objects for the type %s used in the signature",
 				member, a.NameAndID, b.NameAndID, classfile.ExternalName(name))
-		}
-	}
-}
-
-// constrainedNames yields the classes in a descriptor, but for those in java/: only the JDK's own loaders
-// define these, so there is one of each.
-func constrainedNames(descriptor string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for {
-			_, rest, found := strings.Cut(descriptor, "L")
-			if !found {
-				return
-			}
-			var name string
-			if name, descriptor, _ = strings.Cut(rest, ";"); !strings.HasPrefix(name, "java/") && !yield(name) {
-				return
-			}
 		}
 	}
 }
@@ -101,10 +41,66 @@ func needsNoConstraint(descriptor string, a, b *Loader) bool {
 	if a == b {
 		return true
 	}
-	for name := range constrainedNames(descriptor) {
+	for name := range constraints.Names(descriptor) {
 		if c := a.Find(name); c == nil || c != b.Find(name) {
 			return false
 		}
 	}
 	return true
+}
+
+func (t *Thread) constrainOverrides(c *Class) {
+	if c.Super == nil || c.Loader == BootLoader {
+		return
+	}
+	for i, inherited := range c.Super.virtuals {
+		if m := c.virtuals[i]; m != inherited {
+			t.constrainSignature(m.Descriptor, c.Loader, inherited.Class.Loader, m)
+		}
+	}
+}
+
+// constrainImplementations makes the loader of each interface method agree with that of the method that c selects for it
+// (JVMS 5.4.2). If they differ, one of the two methods is in a supertype from another loader than c's.
+func (t *Thread) constrainImplementations(c *Class) {
+	if c.IsInterface() || c.Loader == BootLoader {
+		return
+	}
+	for super := range c.Supertypes {
+		if super.Loader != c.Loader {
+			for _, m := range super.constrainedMethods() {
+				t.constrainSelections(c, m)
+			}
+		}
+	}
+}
+
+func (t *Thread) constrainSelections(c *Class, like *Method) {
+	for _, s := range c.secondaries {
+		declared := s.DeclaredMethod(like.Name, like.Descriptor)
+		if !s.IsInterface() || declared == nil || !declared.isDispatched() {
+			continue
+		}
+		if m := c.Select(declared); m != nil {
+			t.constrainSignature(m.Descriptor, m.Class.Loader, s.Loader, m)
+		}
+	}
+}
+
+// constrainedMethods returns those whose descriptors two loaders could disagree on.
+func (c *Class) constrainedMethods() []*Method {
+	if known := c.constrained.Load(); known != nil {
+		return *known
+	}
+	var methods []*Method
+	for i := range c.Methods {
+		for range constraints.Names(c.Methods[i].Descriptor) {
+			if c.Methods[i].isDispatched() {
+				methods = append(methods, &c.Methods[i])
+			}
+			break
+		}
+	}
+	c.constrained.Store(&methods)
+	return methods
 }

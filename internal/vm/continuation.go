@@ -11,6 +11,9 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/object"
 	"dewar/internal/stubs"
+	"dewar/internal/vm/frames"
+	"dewar/internal/vm/freezer"
+	"dewar/internal/vm/lockstack"
 )
 
 const continuationClassName = "jdk/internal/vm/Continuation"
@@ -37,14 +40,15 @@ func (m *Method) IsMounting() bool {
 // bindMounting returns the entry of Continuation.enterSpecial, and gives doYield its stub.
 func (t *Thread) bindMounting(enterSpecial *Method) mem.Addr {
 	enter, yield := continuationEnter.Get(t), continuationYield.Get(t)
-	chunkClass.Get(t)
+	chunk := chunkClass.Get(t)
 	yield.Prepare()
 	mounting.Do(func() {
 		var entry mem.Addr
+		tail, bottom := continuationTail.Field().Offset, chunkBottom.Field().Offset
 		mounting.enter, entry, mounting.dismount = stubs.Continuations{
-			EnterSpecial: enterSpecial.ID(), Enter: enter.ID(), Raw: newRawChunks(), SlowYield: goMethodStub,
-			Tail: continuationTail.Field().Offset, Bottom: chunkBottom.Field().Offset,
+			EnterSpecial: enterSpecial.ID(), Enter: enter.ID(), Raw: freezer.NewRawChunks(), SlowYield: goMethodStub, Tail: tail, Bottom: bottom,
 		}.Install()
+		freezer.Start(freezer.Runtime{ChunkClass: chunk.ID(), Tail: tail, Bottom: bottom, Dismount: mounting.dismount, Describe: describeFrame})
 		code.SetEntry(yield.Meta, entry)
 	})
 	return mounting.enter
@@ -64,13 +68,6 @@ const (
 // topMount is for a thread that has a continuation mounted.
 func (t *Thread) topMount() *abi.Mount { return mem.At[abi.Mount](t.ABI.Mount) }
 
-// mounts yields the thread's mounts, innermost first.
-func (t *Thread) mounts(yield func(*abi.Mount) bool) {
-	for at := t.ABI.Mount; at != 0 && yield(mem.At[abi.Mount](at)); {
-		at = mem.At[abi.Mount](at).Outer
-	}
-}
-
 // dismountContext ends the top mount, whose frames are frozen.
 func (t *Thread) dismountContext() *abi.Context {
 	t.yielding = false
@@ -80,20 +77,20 @@ func (t *Thread) dismountContext() *abi.Context {
 // abandonMount ends the top mount, which an exception is leaving.
 func (t *Thread) abandonMount() {
 	m := t.topMount()
-	t.releaseDownTo(m.Locks)
+	t.releaseLatest(len(lockstack.Between(m.Locks, t.ABI.LockTop)))
 	t.ABI.LockTop, t.ABI.Pins, t.ABI.Mount = m.OuterLocks, m.OuterPins, m.Outer
 }
 
 // resume answers a Resume request.
 func (t *Thread) resume() *abi.Context {
 	m := t.topMount()
-	frozen := frozenOf(m.Continuation)
+	frozen := freezer.Of(m.Continuation)
 	// Carriers differ a little in depth, so frames that fitted on one may reach into another's reserve.
 	if mem.Of(m) < t.stackLimit()-stackReserve/4+mem.Addr(frozen.StackBytes) {
 		t.throwStackOverflow()
 	}
 	if frozen.Stop == abi.StoppedInYield || frozen.Stop == abi.StoppedRaw {
-		return t.thaw(m)
+		return freezer.Thaw(t.ABI)
 	}
 	return t.resumeAtMonitor(m)
 }
@@ -128,7 +125,7 @@ func (t *Thread) pinning(m, inner *abi.Mount) Pinning {
 // PinningOf is Continuation.isPinned0.
 func (t *Thread) PinningOf(scope object.Handle) Pinning {
 	var inner *abi.Mount
-	for m := range t.mounts {
+	for m := range frames.Mounts(t.ABI) {
 		if pinning := t.pinning(m, inner); pinning != notPinned || hasScope(m, scope) {
 			return pinning
 		}
@@ -146,14 +143,4 @@ func (t *Thread) RefuseUnpin() {
 	if t.ABI.Mount != 0 {
 		t.Throw(IllegalStateException, "Pin underflow")
 	}
-}
-
-// virtualMount returns the mount of the virtual thread that is running, or nil.
-func (t *Thread) virtualMount() *abi.Mount {
-	for m := range t.mounts {
-		if m.Virtual != 0 {
-			return m
-		}
-	}
-	return nil
 }

@@ -7,8 +7,10 @@ import (
 	"sync/atomic"
 
 	"dewar/internal/classfile"
+	"dewar/internal/classpath"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/vm/ids"
 	"dewar/internal/warm/classes"
 	"dewar/internal/warm/contentkey"
 )
@@ -31,17 +33,25 @@ type Definition struct {
 	// Base is set by a Transformer that has gone on from there in a way that retransformation is to undo.
 	Base []byte
 
-	trusted bool // needs no format check
-	shared  bool // losing a race to define the class is no error
-	site    CallSite
-	origin  *origin // if the runtime is doing the work of the platform or application loader
-	known   classes.Known
+	Trusted bool   // needs no format check and no verification
+	Shared  bool   // losing a race to define the class is no error
+	Origin  Origin // if the StandIn is doing the loader's work
+
+	site  CallSite
+	known classes.Known
 }
 
 // storedClasses is the warm cache's side of loading and linking.
 var storedClasses *classes.Records
 
-func (d *Definition) readFromImage(module string) (err error) {
+// Unpack sets Bytes from an entry of a class path. Any goroutine may call it.
+func (d *Definition) Unpack(packed classpath.Packed) (err error) {
+	d.Bytes, d.known, err = storedClasses.Unpack(packed)
+	return err
+}
+
+// ReadFromImage sets Bytes from a module of the JDK's image.
+func (d *Definition) ReadFromImage(module string) (err error) {
 	d.Bytes, d.known, err = storedClasses.FromImage(Image, module, d.Name)
 	return err
 }
@@ -60,21 +70,21 @@ var loaderAddClass = KnownMethod{Class: "java/lang/ClassLoader", Name: "addClass
 func (t *Thread) DefineClass(d Definition) *Class {
 	defer t.Release(t.Scope())
 	if t.transform(&d); d.known.Content == (contentkey.Key{}) {
-		d.known.Content = contentkey.Of(d.Bytes, d.trusted)
+		d.known.Content = contentkey.Of(d.Bytes, d.Trusted)
 	}
 	file := t.parse(&d)
-	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Kind: classfile.Reference, Loader: d.Loader, Content: d.known.Content, origin: d.origin, site: d.site, trusted: d.trusted}
+	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Kind: classfile.Reference, Loader: d.Loader, Content: d.known.Content, Origin: d.Origin, site: d.site, trusted: d.Trusted}
 	if d.Hidden && d.Name != "" {
 		c.Name = d.Name
 	}
 	t.checkMetadataLimit(d.Loader)
 	if c.cohort = d.Loader.cohort; d.Weak {
-		c.cohort = newCohort(nil)
+		c.cohort = newCohort()
 		defer c.anchorOwnCohort()
 	}
-	t.weigh(c.cohort, len(d.Bytes))
-	c.Package = d.Loader.packageOf(classfile.PackageName(c.Name), d.Source, d.origin)
-	c.pool = newPoolEntries(file.Pool.Len())
+	t.weigh(c)
+	c.Package = d.Loader.packageOf(classfile.PackageName(c.Name), d.Source, d.Origin)
+	c.pool = ids.NewSlots[constant](file.Pool.Len())
 	if base := d.Base; base != nil {
 		c.ownHistory().base.Store(&base)
 	}
@@ -90,7 +100,7 @@ func (t *Thread) DefineClass(d Definition) *Class {
 		c.nestHost.Store(c)
 		if d.NestHost != nil {
 			c.nestHost.Store(t.NestHost(d.NestHost))
-			c.cohort.need(c.nestHost.Load())
+			c.need(c.nestHost.Load())
 		}
 	}
 	if recorded := t.publish(c, &d); recorded != c {
@@ -103,9 +113,9 @@ func (t *Thread) DefineClass(d Definition) *Class {
 }
 
 func (t *Thread) parse(d *Definition) *classfile.Class {
-	trusted := d.trusted || d.Loader == BootLoader && d.Hidden || storedClasses.PassedFormatChecks(d.known.Content)
+	trusted := d.Trusted || d.Loader == BootLoader && d.Hidden || storedClasses.PassedFormatChecks(d.known.Content)
 	file, err := classfile.Parse(d.Bytes, classfile.Options{
-		Name: d.Name, Trusted: trusted && !Options.VerifyLocal, EnablePreview: Options.EnablePreview || d.trusted,
+		Name: d.Name, Trusted: trusted && !Options.VerifyLocal, EnablePreview: Options.EnablePreview || d.Trusted,
 		MaxMajor: uint16(Release.ClassVersion()), PoolIndex: d.known.PoolIndex,
 	})
 	t.throwIfError(err)
@@ -235,9 +245,9 @@ func (t *Thread) publish(c *Class, d *Definition) *Class {
 	switch {
 	case violated:
 		t.throwLoadViolation(c.Loader, c)
-	case recorded != c && !d.shared:
+	case recorded != c && !d.Shared:
 		t.Throwf(LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)", c.Loader.NameAndID, c.kindWord(), c, recorded.whereabouts())
-	case c.Loader != BootLoader && c.origin == nil:
+	case c.Loader != BootLoader && c.Origin == nil:
 		loaderAddClass.Call(t, Object(c.Loader.Object), Object(c.Mirror()))
 	}
 	return recorded

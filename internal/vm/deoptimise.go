@@ -37,10 +37,7 @@ func (t *Thread) deoptimise() *abi.Context {
 		f = t.makeObjects(f.Frame)
 		result = held.bits(kind)
 	}
-	var lastLocked object.Ref
-	if locks := t.locks(); len(locks) > 0 {
-		lastLocked = locks[len(locks)-1].Object
-	}
+	lastLocked := t.locks.Top()
 	t.takeNestedLocks(f.Frame)
 	header, depth := t.rebuild(f, site.State)
 	m := MethodByID(header.Method)
@@ -144,7 +141,7 @@ func (t *Thread) rebuild(f wholeFrame, innermost int32) (header *abi.Frame, dept
 
 	for _, l := range f.ElidedLocks() {
 		if l.Kind == code.Virtual {
-			t.takeElidedLock(f.objects[l.Value].Ref())
+			t.locks.TryLock(f.objects[l.Value].Ref())
 		}
 	}
 
@@ -152,7 +149,7 @@ func (t *Thread) rebuild(f wholeFrame, innermost int32) (header *abi.Frame, dept
 	values := make([]uint64, 0, 96)
 	for _, state := range states {
 		if state.Lock.Kind == code.Virtual {
-			t.takeElidedLock(f.objects[state.Lock.Value].Ref())
+			t.locks.TryLock(f.objects[state.Lock.Value].Ref())
 		}
 		values = f.appendValues(append(values, f.Read(state.Lock)), f.Code.Values[state.Start:][:state.Count])
 	}
@@ -172,7 +169,7 @@ func (t *Thread) rebuild(f wholeFrame, innermost int32) (header *abi.Frame, dept
 		}
 		slots := mem.Slice[uint64](header.Slot(0), int(state.Count))
 		values = values[1+copy(slots, values[1:]):]
-		t.widenReferences(m, int(state.BCI), slots)
+		widenReferences(m, int(state.BCI), slots)
 		depth = len(slots) - int(m.Meta.MaxLocals)
 	}
 	return header, depth
@@ -185,7 +182,7 @@ type frameShape struct {
 }
 
 // widenReferences clears the upper half of each reference, which optimised code spills in four bytes.
-func (t *Thread) widenReferences(m *Method, bci int, slots []uint64) {
+func widenReferences(m *Method, bci int, slots []uint64) {
 	known := m.lastRebuilt.Load()
 	if known == nil || known.bci != bci {
 		known = &frameShape{bci, m.Frames().At(bci, nil, nil)}

@@ -23,7 +23,7 @@ func (t *Thread) answerFault(ctx *abi.Context, signal syscall.Signal, address me
 		}
 	}
 	if c != nil && c.Kind == code.Stub && signal == syscall.SIGBUS && code.At(frames.CallerOfStub(ctx).PC) != nil {
-		t.exits[len(t.exits)-1] = frames.CallerOfStub(ctx)
+		*t.lastExit() = frames.CallerOfStub(ctx)
 		t.Throw(InternalError, UnsafeFault)
 	}
 	if c != nil && c.Kind != code.Stub && signal == syscall.SIGBUS && address >= mem.HeapEnd && t.deferFault(ctx) {
@@ -37,7 +37,7 @@ func (t *Thread) answerFault(ctx *abi.Context, signal syscall.Signal, address me
 // thread's next call, as MappedByteBuffer allows.
 func (t *Thread) deferFault(ctx *abi.Context) bool {
 	pc := ctx.PC - 1
-	in, err := x86asm.Decode(memSlice[byte](pc, pc+maxInstructionBytes), 64)
+	in, err := x86asm.Decode(mem.Slice[byte](pc, maxInstructionBytes), 64)
 	if err != nil {
 		return false
 	}

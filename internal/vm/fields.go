@@ -95,7 +95,7 @@ func (c *Class) placeStatics() {
 		switch f := &c.Fields[i]; {
 		case !f.Flags.IsStatic():
 		case f.Kind() == classfile.Reference:
-			f.Offset = uint32(c.cohort.newSlot())
+			f.Offset = uint32(c.cohort.NewSlot())
 		default:
 			f.Offset, nextWord = nextWord, nextWord+8
 		}

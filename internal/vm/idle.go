@@ -5,10 +5,9 @@ package vm
 // Its Poll stays set, so it cannot run again without rousing itself.
 
 import (
-	"sync/atomic"
-
 	"dewar/internal/abi"
 	"dewar/internal/object"
+	"dewar/internal/vm/safepoint"
 )
 
 // idleRoot is a copy of a root.
@@ -49,7 +48,7 @@ func settleIdleThreads() {
 		for _, count := range &t.crossings {
 			requests += count
 		}
-		if requests == t.requestsSeen && t.isSafe() && t.ABI.TLAB.End == 0 {
+		if requests == t.requestsSeen && safepoint.IsSafe(t.ABI) && t.ABI.TLAB.End == 0 {
 			t.putAside()
 		}
 		t.requestsSeen = requests
@@ -63,14 +62,14 @@ func (t *Thread) putAside() {
 			t.idleRoots = append(t.idleRoots, idleRoot{ref, ref, slot})
 		}
 	})
-	atomic.StoreUint32(&t.ABI.Poll, pollIdle)
+	safepoint.PutAside(t.ABI)
 }
 
 // rouse makes the thread Running, whether it was idle or not. It needs the world lock.
 func (t *Thread) rouse() {
 	if t.isIdle() {
 		t.idleRoots, t.requestsSeen = nil, 0
-		t.allowToRun()
+		safepoint.Allow(t.ABI, t.stackLimit())
 	}
-	t.setState(abi.Running)
+	safepoint.SetState(t.ABI, abi.Running)
 }

@@ -74,7 +74,7 @@ func (t *Thread) Initialise(c *Class) {
 		c.endInitialisation(meta.Initialised)
 		return
 	}
-	t.Try(func() { c.failure = c.cohort.newRoot(t.describeFailure(exception)) })
+	t.Try(func() { c.failure = c.cohort.NewRoot(t.describeFailure(exception)) })
 	c.endInitialisation(meta.Failed)
 	if ownFault && !errorClass.Get(t).IsInstance(exception) {
 		exception = initialiserError.New(t, Object(exception))

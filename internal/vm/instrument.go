@@ -36,7 +36,7 @@ func (t *Thread) transform(d *Definition) {
 	t.transforming = true
 	module := d.Loader.namedModuleOf(classfile.PackageName(d.Name))
 	if changed := (*f)(t, d, module); changed != nil {
-		d.Bytes, d.trusted, d.known = changed, false, classes.Known{}
+		d.Bytes, d.Trusted, d.known = changed, false, classes.Known{}
 		if module != 0 {
 			transformedByAgent.Call(t, Object(module)) // so that it can call the agent's classes
 		}

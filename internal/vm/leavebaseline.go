@@ -14,6 +14,7 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/vm/frames"
+	"dewar/internal/vm/freezer"
 )
 
 // leaveBaseline has the frames that are in a call in abandoned C1 code return to the interpreter. One that is in a
@@ -27,7 +28,7 @@ func leaveBaseline(abandoned []*code.Installed) bool {
 			returnToInterpreter(f)
 		}
 	}
-	return !slices.ContainsFunc(abandoned, func(c *code.Installed) bool { return frozenCode.set[c] })
+	return !slices.ContainsFunc(abandoned, func(c *code.Installed) bool { return freezer.Code()[c] })
 }
 
 // returnToInterpreter converts a frame that is in a call, and returns its new return address.
@@ -55,9 +56,9 @@ func (t *Thread) resumeAbandoned(request abi.Request, next *abi.Context) *abi.Co
 	}
 	m, bci, header := methodOf(f), f.BCI(), f.Header()
 	in, depth := bytecode.Decode(m.Code().Bytes, bci), m.Frames().Depth(bci)
-	switch locks := t.locks(); {
+	switch {
 	case request == abi.MonitorEnter && m.Meta.Flags&meta.Synchronized != 0 && header.Lock == 0:
-		header.Lock = locks[len(locks)-1].Object
+		header.Lock = t.locks.Top()
 	case request == abi.MonitorExit && in.Op != bytecode.Monitorexit: // only the return is left
 		return next
 	case request != abi.Link && request != abi.Safepoint && request != abi.InvocationLimit && request != abi.BackEdgeLimit:

@@ -64,23 +64,6 @@ func holderOf(thread object.Ref) object.Ref {
 	return thread
 }
 
-func (t *Thread) status() threadstate.Bits {
-	if holder := holderOf(t.ABI.Carrier); holder != 0 {
-		return *object.Field[threadstate.Bits](holder, holderStatus.Field().Offset)
-	}
-	return threadstate.Runnable
-}
-
-func (t *Thread) setStatus(status threadstate.Bits) {
-	if t.ABI.Carrier == 0 {
-		return
-	}
-	if holder := holderOf(t.ABI.Carrier); holder != 0 {
-		old := atomic.SwapInt32(object.Field[int32](holder, holderStatus.Field().Offset), int32(status))
-		t.stalls.change(threadstate.Bits(old), status)
-	}
-}
-
 // adopt ties a java.lang.Thread to t. It needs the world lock.
 func (t *Thread) adopt(thread object.Handle, daemon bool) {
 	t.ABI.Current, t.ABI.Carrier = thread.Ref(), thread.Ref()
@@ -206,7 +189,7 @@ func (t *Thread) finish(uncaught object.Handle) {
 		}
 	}
 	t.Try(func() { threadExit.Call(t, Object(t.Object())) })
-	t.releaseDownTo(t.lockBase())
+	t.releaseLatest(len(t.locks.All()))
 	t.Lock(t.Object())
 	t.setStatus(threadstate.Terminated)
 	threadIndex.Set(t.Object(), 0)

@@ -50,17 +50,6 @@ func (c *Class) needsVerifying() bool {
 	return Options.VerifyRemote
 }
 
-func (t *Thread) constrainOverrides(c *Class) {
-	if c.Super == nil || c.Loader == BootLoader {
-		return
-	}
-	for i, inherited := range c.Super.virtuals {
-		if m := c.virtuals[i]; m != inherited {
-			t.constrainSignature(m.Descriptor, c.Loader, inherited.Class.Loader, m)
-		}
-	}
-}
-
 // verifierView answers the verifier's questions about a class.
 type verifierView struct {
 	t *Thread

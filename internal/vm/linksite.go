@@ -161,11 +161,11 @@ func (t *Thread) linkCallSite(site CallSite, index int) {
 	case callSites.failures[place].exception != 0:
 		t.Rethrow(callSites.failures[place].exception)
 	case exception != 0:
-		callSites.failures[place] = linkFailure{c, c.cohort.newRoot(exception)}
+		callSites.failures[place] = linkFailure{c, c.cohort.NewRoot(exception)}
 		t.Rethrow(exception)
 	default:
-		c.cohort.need(adapter.Class)
-		place.Publish(adapterLink(c.File.Pool.Descriptor(index), adapter, c.cohort.newRoot(appendix)))
+		c.need(adapter.Class)
+		place.Publish(adapterLink(c.File.Pool.Descriptor(index), adapter, c.cohort.NewRoot(appendix)))
 	}
 }
 

@@ -9,19 +9,9 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/classpath"
 	"dewar/internal/object"
+	"dewar/internal/vm/cohort"
 	"dewar/internal/vm/ids"
 	"dewar/internal/warm/contentkey"
-)
-
-// BuiltInLoader names one of the JDK's own three loaders.
-type BuiltInLoader uint32
-
-// The built-in loaders.
-const (
-	NotBuiltIn BuiltInLoader = iota
-	Boot
-	Platform
-	Application
 )
 
 // Loader is a class loader.
@@ -33,7 +23,7 @@ type Loader struct {
 	BuiltIn   BuiltInLoader
 
 	reflects bool // it holds an accessor that core reflection has generated, which may break the rules of access
-	cohort   *cohort
+	cohort   *cohort.Cohort
 	classes  map[string]*Class // defined or initiated; guarded by dictionary
 	packages map[string]*Package
 }
@@ -87,10 +77,10 @@ func (t *Thread) LoaderOf(h object.Handle) *Loader {
 			}
 		}
 		if l.BuiltIn == NotBuiltIn {
-			l.cohort = newCohort(l)
+			l.cohort = newCohort()
 		}
-		l.Object = l.cohort.newRoot(h)
-		l.cohort.anchorAt(l.Object)
+		l.Object = l.cohort.NewRoot(h)
+		l.cohort.AnchorAt(l.Object)
 		l.Unnamed.bind(unnamed)
 		*injectedIndex(h) = loaderTable.Add(l)
 	}
@@ -162,8 +152,10 @@ func (t *Thread) FindClass(l *Loader, name string) *Class {
 		return t.findBootClass(name)
 	}
 	defer t.Release(t.Scope())
-	if c, _ := t.loadBuiltIn(l, name); c != nil {
-		return t.recordInitiated(l, c)
+	if l.HasStandIn() {
+		if c, _ := builtIn.standIn.Load(t, l, name); c != nil {
+			return t.recordInitiated(l, c)
+		}
 	}
 	if loaderLockMap.Object(t, l.Object).IsNull() {
 		t.Lock(l.Object)
@@ -227,21 +219,21 @@ func (l *Loader) record(c *Class) (recorded *Class, violatesConstraint bool) {
 	if earlier := l.classes[c.Name]; earlier != nil {
 		return earlier, false
 	}
-	if !satisfyConstraints(l, c) {
+	if !loaderConstraints.Admit(l, c.Name, c) {
 		return nil, true
 	}
 	if c.Key == (contentkey.Key{}) {
 		c.assignKey(nil)
 	}
 	l.classes[c.Name] = c
-	l.cohort.need(c)
+	l.cohort.Need(c.cohort)
 	return c, false
 }
 
 var bootPatches map[string]*classpath.Path // by module
 
 func (t *Thread) findBootClass(name string) *Class {
-	d := Definition{Loader: BootLoader, Name: name, shared: true}
+	d := Definition{Loader: BootLoader, Name: name, Shared: true}
 	err := d.readBootClass()
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -263,6 +255,6 @@ func (d *Definition) readBootClass() (err error) {
 			return err
 		}
 	}
-	d.Source, d.trusted = module.source, true
-	return d.readFromImage(module.Name)
+	d.Source, d.Trusted = module.Source, true
+	return d.ReadFromImage(module.Name)
 }

@@ -49,7 +49,7 @@ func (c *Class) ProtectionDomain() object.Ref {
 }
 
 func (t *Thread) createMirror(c *Class, protectionDomain, classData object.Handle) {
-	c.Meta.Mirror = mem.Low(c.cohort.newSlot())
+	c.Meta.Mirror = mem.Low(c.cohort.NewSlot())
 	early := javaBase.Object == 0
 	if ClassClass != nil {
 		t.fillMirror(c, protectionDomain, classData)

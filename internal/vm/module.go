@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync/atomic"
 
 	"dewar/internal/classfile"
 	"dewar/internal/object"
@@ -16,13 +15,11 @@ type Module struct {
 	Name, Version, Location string // empty for an unnamed module
 	Loader                  *Loader
 	Object                  object.Handle // a root slot; zero early in the boot
+	Source                  string        // of its classes, if they are read from the image
 
-	source       string // of its classes, if the boot loader reads them from the image
-	origin       origin
 	open         bool
 	packageNames []string
-	reads        map[*Module]bool
-	readsUnnamed bool
+	reads        moduleSet
 }
 
 // Package is a run-time package.
@@ -31,14 +28,43 @@ type Package struct {
 	// source is where the boot loader found a class of the package; empty until it has.
 	source     string
 	hasClasses bool
-	origin     *origin     // of its first class, unless Java code defined that
-	settled    atomic.Bool // see settlePackage
+	origin     Origin // of its first class
 
-	module          *Module
-	exported        bool
-	exportedUnnamed bool
-	exportedTo      map[*Module]bool
+	module  *Module
+	exports moduleSet
 }
+
+// Audience says to whom a package is exported.
+type Audience struct {
+	Module          *Module
+	All, AllUnnamed bool
+}
+
+// moduleSet is the modules that one reads, or to which a package is exported.
+type moduleSet struct {
+	all, allUnnamed bool
+	members         map[*Module]bool
+}
+
+func (s *moduleSet) add(a Audience) {
+	if s.all, s.allUnnamed = s.all || a.All, s.allUnnamed || a.AllUnnamed; a.Module == nil {
+		return
+	}
+	if s.members == nil {
+		s.members = map[*Module]bool{}
+	}
+	s.members[a.Module] = true
+}
+
+func (s *moduleSet) has(m *Module) bool { return s.all || s.allUnnamed && !m.IsNamed() || s.members[m] }
+
+func (s *moduleSet) list() []*Module { return slices.Collect(maps.Keys(s.members)) }
+
+func (s *moduleSet) forgetUnloaded() {
+	maps.DeleteFunc(s.members, func(m *Module, _ bool) bool { return m.isUnloaded() })
+}
+
+func (m *Module) isUnloaded() bool { return m.Loader.isUnloaded() }
 
 var (
 	javaBase    *Module
@@ -63,7 +89,7 @@ func (m *Module) String() string {
 
 func (m *Module) bind(h object.Handle) {
 	if !h.IsNull() {
-		m.Object = m.Loader.cohort.newRoot(h)
+		m.Object = m.Loader.cohort.NewRoot(h)
 		*injectedIndex(h) = moduleTable.Add(m)
 	}
 }
@@ -96,7 +122,7 @@ func bootModuleOf(name string) *Module {
 	return nil
 }
 
-func (l *Loader) packageOf(name, source string, from *origin) *Package {
+func (l *Loader) packageOf(name, source string, from Origin) *Package {
 	dictionary.Lock()
 	defer dictionary.Unlock()
 	p := l.packages[name]
@@ -110,7 +136,7 @@ func (l *Loader) packageOf(name, source string, from *origin) *Package {
 	if !p.hasClasses {
 		p.origin, p.hasClasses = from, true
 	}
-	if p.source == "" {
+	if l == BootLoader && p.source == "" {
 		p.source = source
 	}
 	return p
@@ -135,8 +161,8 @@ func (t *Thread) DefineModule(h object.Handle, open bool, version, location stri
 	if m.Name == javaBase.Name && m.Loader == BootLoader {
 		m = javaBase
 	}
-	m.open, m.Version, m.Location, m.source = open, version, location, "jrt:/"+m.Name
-	m.origin.module, m.packageNames = m, packages
+	m.open, m.Version, m.Location, m.Source = open, version, location, "jrt:/"+m.Name
+	m.packageNames = packages
 	if taken := m.claim(h, packages); taken != nil {
 		t.Throwf(IllegalStateException, "Package %s for module %s is already in %s defined to the class loader",
 			classfile.ExternalName(taken.Name), m.Name, taken.module)
@@ -167,17 +193,7 @@ func (m *Module) claim(h object.Handle, packages []string) (taken *Package) {
 func (m *Module) AddReads(other *Module) {
 	dictionary.Lock()
 	defer dictionary.Unlock()
-	if other == nil {
-		m.readsUnnamed = true
-	} else {
-		addTo(&m.reads, other)
-	}
-}
-
-// Audience says to whom a package is exported.
-type Audience struct {
-	Module          *Module
-	All, AllUnnamed bool
+	m.reads.add(Audience{Module: other, AllUnnamed: other == nil})
 }
 
 // Export exports a package of m, given in internal form.
@@ -189,23 +205,12 @@ func (t *Thread) Export(m *Module, name string, to Audience) {
 	p := m.Loader.packages[name]
 	found := p != nil && p.module == m
 	if found {
-		p.exported = p.exported || to.All
-		p.exportedUnnamed = p.exportedUnnamed || to.AllUnnamed
-		if to.Module != nil {
-			addTo(&p.exportedTo, to.Module)
-		}
+		p.exports.add(to)
 	}
 	dictionary.Unlock()
 	if !found {
 		t.Throwf(IllegalArgumentException, "Package %s not found in from_module %s", name, m.Name)
 	}
-}
-
-func addTo[T comparable](set *map[T]bool, member T) {
-	if *set == nil {
-		*set = map[T]bool{}
-	}
-	(*set)[member] = true
 }
 
 // moduleObstacle says why the module system keeps a class from using a public one, or returns "".
@@ -215,8 +220,8 @@ func moduleObstacle(from, to *Class) string {
 		return ""
 	}
 	dictionary.RLock()
-	reads := !user.IsNamed() || owner == javaBase || user.reads[owner] || user.readsUnnamed && !owner.IsNamed()
-	exports := !owner.IsNamed() || owner.open || p.exported || p.exportedTo[user] || p.exportedUnnamed && !user.IsNamed()
+	reads := !user.IsNamed() || owner == javaBase || user.reads.has(owner)
+	exports := !owner.IsNamed() || owner.open || p.exports.has(user)
 	dictionary.RUnlock()
 	if reads && exports {
 		return ""
@@ -254,9 +259,9 @@ func NamedModules() (states []ModuleState) {
 		packages := make([]PackageState, len(m.packageNames))
 		for i, name := range m.packageNames {
 			p := m.Loader.packages[name]
-			packages[i] = PackageState{name, p.exported, p.exportedUnnamed, slices.Collect(maps.Keys(p.exportedTo))}
+			packages[i] = PackageState{name, p.exports.all, p.exports.allUnnamed, p.exports.list()}
 		}
-		states = append(states, ModuleState{m, m.open, m.readsUnnamed, slices.Collect(maps.Keys(m.reads)), packages})
+		states = append(states, ModuleState{m, m.open, m.reads.allUnnamed, m.reads.list(), packages})
 	}
 	return states
 }
@@ -265,5 +270,5 @@ func NamedModules() (states []ModuleState) {
 func (c *Class) IsInternal() bool {
 	dictionary.RLock()
 	defer dictionary.RUnlock()
-	return c.trusted && !c.Package.exported
+	return c.trusted && !c.Package.exports.all
 }

@@ -3,66 +3,37 @@ package vm
 // The slow half of locking, for threads that stay on their stacks.
 
 import (
-	"slices"
-	"sync/atomic"
 	"time"
-	"unsafe"
 
-	"dewar/internal/abi"
 	"dewar/internal/host"
-	"dewar/internal/mem"
 	"dewar/internal/object"
 	"dewar/internal/vm/contention"
+	"dewar/internal/vm/lockstack"
 	"dewar/internal/vm/threadstate"
 )
-
-const lockEntryBytes = mem.Addr(unsafe.Sizeof(abi.LockEntry{}))
 
 // monitors knows a platform thread by its index in threadTable, and a virtual one by that in virtualContenders.
 var monitors contention.Table
 
-// locks views the lock stack of a thread that is this one or is stopped.
-func (t *Thread) locks() []abi.LockEntry {
-	return memSlice[abi.LockEntry](t.lockBase(), t.ABI.LockTop)
-}
-
-// ownLocks leaves out the carrier's if a virtual thread is running.
-func (t *Thread) ownLocks() []abi.LockEntry {
-	if m := t.virtualMount(); m != nil {
-		return memSlice[abi.LockEntry](m.Locks, t.ABI.LockTop)
-	}
-	return t.locks()
-}
-
 // HoldsLock reports whether the thread, which is this one or is stopped, owns an object's monitor.
 func (t *Thread) HoldsLock(h object.Handle) bool {
-	r := h.Ref()
-	return r != t.roots.monitor && slices.ContainsFunc(t.ownLocks(), func(e abi.LockEntry) bool { return e.Object == r })
+	return h.Ref() != t.roots.monitor && t.locks.Holds(h.Ref())
 }
 
 // Lock is monitorenter.
 func (t *Thread) Lock(h object.Handle) {
-	if t.ABI.LockTop >= t.ABI.LockEnd {
+	if !t.locks.HasRoom(1) {
 		t.throwTooManyLocks()
 	}
-	var entry abi.LockEntry
-	if t.HoldsLock(h) {
-		entry.Nested = 1
-	} else if atomic.OrUint32(h.Ref().Mark(), object.Locked)&object.Locked != 0 {
+	if !t.locks.TryLock(h.Ref()) {
 		t.roots.monitor = h.Ref()
 		t.acquire()
+		t.locks.Push(h.Ref())
 	}
-	entry.Object = h.Ref()
-	t.pushLock(entry)
 }
 
 func (t *Thread) throwTooManyLocks() {
 	t.Rethrow(t.newBareThrowable(StackOverflowError, "too many locks held"))
-}
-
-func (t *Thread) pushLock(entry abi.LockEntry) {
-	*mem.At[abi.LockEntry](t.ABI.LockTop) = entry
-	t.ABI.LockTop += lockEntryBytes
 }
 
 // acquire takes the lock of t.roots.monitor.
@@ -84,30 +55,17 @@ func (t *Thread) Unlock(h object.Handle) {
 
 // release undoes the latest acquisition of an object, if there is one. It reaches no safepoint.
 func (t *Thread) release(r object.Ref) bool {
-	locks := t.ownLocks()
-	for i, entry := range slices.Backward(locks) {
-		if entry.Object == r {
-			copy(locks[i:], locks[i+1:])
-			t.ABI.LockTop -= lockEntryBytes
-			if entry.Nested == 0 {
-				unlockMark(r)
-			}
-			return true
-		}
-	}
-	return false
-}
-
-// releaseDownTo empties the lock stack from an entry on.
-func (t *Thread) releaseDownTo(first mem.Addr) {
-	for t.ABI.LockTop > first {
-		t.release(mem.At[abi.LockEntry](t.ABI.LockTop - lockEntryBytes).Object)
-	}
-}
-
-func unlockMark(r object.Ref) {
-	if atomic.AndUint32(r.Mark(), ^uint32(object.Locked))&object.Contended != 0 {
+	held, contended := t.locks.Unlock(r)
+	if contended {
 		wakeEntrant(r)
+	}
+	return held
+}
+
+// releaseLatest undoes so many acquisitions.
+func (t *Thread) releaseLatest(count int) {
+	for range count {
+		t.release(t.locks.Top())
 	}
 }
 
@@ -125,7 +83,9 @@ func wakeEntrant(r object.Ref) {
 func startWaiting(c *contention.Contender) {
 	r := c.Monitor.Ref()
 	monitors.AddWaiter(c)
-	unlockMark(r)
+	if lockstack.ClearLocked(r) {
+		wakeEntrant(r)
+	}
 }
 
 func (t *Thread) checkOwner(h object.Handle) {

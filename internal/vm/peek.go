@@ -62,13 +62,13 @@ func (m *Method) linkQuietly(in bytecode.Instruction) (link meta.Link, guard *Cl
 		}
 	case bytecode.Invokevirtual, bytecode.Invokeinterface, bytecode.Invokespecial, bytecode.Invokestatic:
 		callee := c.PeekMethod(in.Index)
-		if entry := c.pool.at(in.Index); entry != nil && entry.adapter != nil && in.Op == bytecode.Invokevirtual {
+		if entry := c.pool.At(in.Index); entry != nil && entry.adapter != nil && in.Op == bytecode.Invokevirtual {
 			return polymorphicLink(c, in.Index, entry), nil, true
 		}
 		ok = callee != nil && !callee.IsPolymorphic() && callee.Flags.IsStatic() == (in.Op == bytecode.Invokestatic) &&
 			(in.Op != bytecode.Invokespecial || !callee.isDispatched() || c.selectsAsResolved(in.Index, callee))
 		if ok {
-			link, guard = callLink(in.Op, c.pool.at(in.Index).class, callee)
+			link, guard = callLink(in.Op, c.pool.At(in.Index).class, callee)
 		}
 	case bytecode.Ldc, bytecode.Ldc2W:
 		return c.peekConstant(in.Index)
@@ -107,13 +107,13 @@ func (c *Class) peekConstant(index int) (link meta.Link, guard *Class, ok bool) 
 
 // PeekField is ResolveField if that needs no Java code and is sure to succeed, and otherwise nil.
 func (c *Class) PeekField(index int) *Field {
-	if entry := c.pool.at(index); entry != nil {
+	if entry := c.pool.At(index); entry != nil {
 		return entry.field
 	}
 	ref := c.File.Pool.MemberRef(index)
 	named := c.ResolvedClass(ref.ClassIndex)
 	if f := named.FindField(ref.Name, ref.Descriptor); f != nil && c.surelyMayUse(named, f.Class, &f.Member) {
-		c.pool.settle(index, &constant{class: named, field: f})
+		c.pool.Settle(index, &constant{class: named, field: f})
 		return f
 	}
 	return nil
@@ -121,7 +121,7 @@ func (c *Class) PeekField(index int) *Field {
 
 // PeekMethod is ResolveMethod if that needs no Java code and is sure to succeed, and otherwise nil.
 func (c *Class) PeekMethod(index int) *Method {
-	if entry := c.pool.at(index); entry != nil {
+	if entry := c.pool.At(index); entry != nil {
 		return entry.method
 	}
 	ref := c.File.Pool.MemberRef(index)
@@ -131,7 +131,7 @@ func (c *Class) PeekMethod(index int) *Method {
 	}
 	if m := named.FindMethod(ref.Name, ref.Descriptor); m != nil && c.surelyMayUse(named, m.Class, &m.Member) {
 		if !m.IsPolymorphic() {
-			c.pool.settle(index, &constant{class: named, method: m})
+			c.pool.Settle(index, &constant{class: named, method: m})
 		}
 		return m
 	}

@@ -3,7 +3,6 @@ package vm
 import (
 	"cmp"
 	"fmt"
-	"unsafe"
 
 	"dewar/internal/abi"
 	"dewar/internal/code"
@@ -24,8 +23,11 @@ func (t *Thread) eachExit(yield func(*frames.Exit) bool) {
 	}
 }
 
+// lastExit is where the present request was made.
+func (t *Thread) lastExit() *frames.Exit { return &t.exits[len(t.exits)-1] }
+
 // topFrame returns the frame that made the present request.
-func (t *Thread) topFrame() frames.Frame { return t.exits[len(t.exits)-1].Innermost() }
+func (t *Thread) topFrame() frames.Frame { return t.lastExit().Innermost() }
 
 // methodOf returns the outermost method of the frame.
 func methodOf(f frames.Frame) *Method { return MethodByID(f.MethodID()) }
@@ -51,7 +53,7 @@ func (p Position) String() string {
 // Stack yields the Java frames of a thread that is this one or is stopped, innermost first and hidden ones included.
 // In a Go method, the first is that method. The frames below a virtual thread's are left out.
 func (t *Thread) Stack(yield func(Position) bool) {
-	t.positions(below(t.virtualMount()), yield)
+	t.positions(below(frames.VirtualMount(t.ABI)), yield)
 }
 
 func (t *Thread) positions(s stretch, yield func(Position) bool) {
@@ -91,9 +93,4 @@ func positionsOf(f frames.Frame, yield func(Position) bool) bool {
 		}
 	}
 	return true
-}
-
-func memSlice[T any](start, end mem.Addr) []T {
-	var one T
-	return mem.Slice[T](start, int(end-start)/int(unsafe.Sizeof(one)))
 }

@@ -18,8 +18,6 @@ import (
 var (
 	firstCallStub, goMethodStub, invalidatedStub mem.Addr
 
-	interpreterStart, interpreterBytes mem.Addr
-
 	preparing sync.Mutex
 )
 
@@ -35,8 +33,6 @@ func generateInterpreter() {
 		Count:      extensions.Compiler != nil,
 		ArrayClass: func(kind classfile.Kind) meta.ClassID { return PrimitiveArrayClass(kind).ID() },
 	})
-	installed := code.At(interp.Entry(&meta.Method{}))
-	interpreterStart, interpreterBytes = installed.Start, mem.Addr(installed.Size())
 }
 
 // prepareSimply is prepare for the usual method, which needs nothing that could move the call's arguments.
@@ -77,9 +73,9 @@ func (t *Thread) prepare(m *Method, args []Value) {
 	if m.IsMounting() {
 		code.SetEntry(m.Meta, t.bindMounting(m))
 	} else if m.Meta.Entry == firstCallStub {
-		t.exits[len(t.exits)-1].Native = m.ID() // for the trace of an UnsatisfiedLinkError
-		entry, k := extensions.Foreign.Bind(t, m), m.Class.cohort
-		k.update(func() { k.wrappers = append(k.wrappers, code.At(entry)) })
+		t.lastExit().Native = m.ID() // for the trace of an UnsatisfiedLinkError
+		entry := extensions.Foreign.Bind(t, m)
+		m.Class.cohort.Own(code.At(entry))
 		code.SetEntry(m.Meta, entry)
 	}
 }
@@ -137,7 +133,7 @@ const NoLimit = 1<<32 - 1
 
 // bindBuiltIn prefers an intrinsic's stub, and then a Go method, to the plain entry.
 func (m *Method) bindBuiltIn(plain mem.Addr) mem.Addr {
-	if m.prelude = preludeOf(m); m.prelude != nil {
+	if m.prelude = extensions.Prelude(m); m.prelude != nil {
 		return goMethodStub
 	}
 	if m.IsSuccessor() {

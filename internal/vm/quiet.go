@@ -77,5 +77,5 @@ func (c *Class) hasNothingToRun() bool {
 
 // hasString reports whether resolving a String entry is quiet work.
 func (c *Class) hasString(index int) bool {
-	return c.IsSpun() || hasInterned(c.File.Pool.String(index))
+	return c.IsSpun() || internedStrings.Find(c.File.Pool.String(index)) != 0
 }

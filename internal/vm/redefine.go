@@ -91,8 +91,7 @@ func (t *Thread) Redefine(requests []Redefinition) {
 	for i, request := range requests {
 		c := request.Class
 		t.Link(c)
-		t.settleDomain(c)
-		d := Definition{Loader: c.Loader, Name: c.Name, Bytes: request.Bytes, ProtectionDomain: mirrorProtectionDomain.Object(t, c.Mirror()), Redefined: c}
+		d := Definition{Loader: c.Loader, Name: c.Name, Bytes: request.Bytes, ProtectionDomain: t.DomainOf(c), Redefined: c}
 		if d.Retransformed = d.Bytes == nil; d.Retransformed {
 			d.Bytes = c.baseFile()
 		}
@@ -130,7 +129,7 @@ func (t *Thread) newEdition(d *Definition) *Class {
 	}
 	t.throwIfError(verify.Class(file, verifierView{t, c}))
 	return &Class{
-		editionOf: c, File: file, pool: newPoolEntries(file.Pool.Len()),
+		editionOf: c, File: file, pool: ids.NewSlots[constant](file.Pool.Len()),
 		Meta: c.Meta, Name: c.Name, Flags: c.Flags, Kind: c.Kind, Loader: c.Loader, Package: c.Package, Super: c.Super, cohort: c.cohort,
 	}
 }
@@ -185,8 +184,8 @@ func (m *Method) installDetour() *code.Installed {
 	var a macro.Assembler
 	a.Mov(x.W32, macro.Callee, x.Imm(int32(m.ID())))
 	a.JmpIndirect(x.At(macro.Callee, 0))
-	detour, k := a.Install(code.Stub, "redefined "+classfile.ToUTF8(m.Method.String())), m.Class.cohort
-	k.update(func() { k.wrappers = append(k.wrappers, detour) })
+	detour := a.Install(code.Stub, "redefined "+classfile.ToUTF8(m.Method.String()))
+	m.Class.cohort.Own(detour)
 	return detour
 }
 

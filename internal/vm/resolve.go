@@ -21,7 +21,7 @@ var linkageError = KnownClass{Name: LinkageError}
 
 // resolveEntry resolves a pool entry once: all threads get the same result, or the same error (JVMS 5.4.3).
 func (t *Thread) resolveEntry(c *Class, index int, resolve func() constant) *constant {
-	entry := c.pool.at(index)
+	entry := c.pool.At(index)
 	if entry == nil {
 		var fresh constant
 		exception := t.Try(func() { fresh = resolve() })
@@ -29,12 +29,12 @@ func (t *Thread) resolveEntry(c *Class, index int, resolve func() constant) *con
 			if !linkageError.Get(t).IsInstance(exception) {
 				t.Rethrow(exception)
 			}
-			fresh.failure = c.cohort.newRoot(exception)
+			fresh.failure = c.cohort.NewRoot(exception)
 		}
-		if c.pool.settle(index, &fresh) && exception != 0 {
+		if c.pool.Settle(index, &fresh) && exception != 0 {
 			t.Rethrow(exception)
 		}
-		entry = c.pool.at(index)
+		entry = c.pool.At(index)
 	}
 	if entry.failure != 0 {
 		t.repeatFailure(entry.failure)
@@ -69,7 +69,7 @@ func (t *Thread) ResolveClass(c *Class, index int) *Class {
 
 // ResolvedClass is ResolveClass if that needs no class loader and succeeds, and otherwise nil. Any goroutine may call it.
 func (c *Class) ResolvedClass(index int) *Class {
-	if entry := c.pool.at(index); entry != nil {
+	if entry := c.pool.At(index); entry != nil {
 		return entry.class
 	}
 	named := c.self()
@@ -78,8 +78,8 @@ func (c *Class) ResolvedClass(index int) *Class {
 			return nil
 		}
 	}
-	c.pool.settle(index, &named.named)
-	return c.pool.at(index).class
+	c.pool.Settle(index, &named.named)
+	return c.pool.At(index).class
 }
 
 // ResolveField resolves a Fieldref of c's pool (JVMS 5.4.3.2).
@@ -136,8 +136,8 @@ func (t *Thread) resolveMethodEntry(c *Class, index int) *constant {
 		entry := constant{class: named, method: t.LookUpMethod(c, named, ref.Name, ref.Descriptor)}
 		if entry.method.IsPolymorphic() {
 			adapter, appendix := extensions.Dynamic.PolymorphicCall(t, c, entry.method, ref.Descriptor)
-			entry.adapter, entry.value = adapter, c.cohort.newRoot(appendix)
-			c.cohort.need(adapter.Class)
+			entry.adapter, entry.value = adapter, c.cohort.NewRoot(appendix)
+			c.need(adapter.Class)
 		}
 		return entry
 	})
@@ -240,17 +240,17 @@ func (t *Thread) ResolveConstant(c *Class, index int) object.Handle {
 		return t.ResolveClass(c, index).Mirror()
 	case classfile.TagString:
 		if c.IsSpun() { // its texts are no literals of the program's
-			return t.resolveEntry(c, index, func() constant { return constant{value: c.cohort.newRoot(t.NewString(pool.String(index)))} }).value
+			return t.resolveEntry(c, index, func() constant { return constant{value: c.cohort.NewRoot(t.NewString(pool.String(index)))} }).value
 		}
 		if c.cohort == nil {
 			return t.Intern(pool.String(index))
 		}
 		return t.resolveEntry(c, index, func() constant {
-			return constant{value: c.cohort.newRoot(t.InternWeakly(pool.String(index)))}
+			return constant{value: c.cohort.NewRoot(t.InternWeakly(pool.String(index)))}
 		}).value
 	}
 	return t.resolveEntry(c, index, func() constant {
-		return constant{value: c.cohort.newRoot(extensions.Dynamic.Constant(t, c, index))}
+		return constant{value: c.cohort.NewRoot(extensions.Dynamic.Constant(t, c, index))}
 	}).value
 }
 

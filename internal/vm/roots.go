@@ -49,20 +49,21 @@ func (t *Thread) VisitRoots(visit func(object.Slot)) {
 	for at := t.HandleBase(); at < t.ABI.HandleTop; at += object.RefBytes {
 		visit(object.Slot(at))
 	}
-	for locks, i := t.locks(), 0; i < len(locks); i++ {
+	for locks, i := t.locks.All(), 0; i < len(locks); i++ {
 		visit(slotOf(&locks[i].Object))
 	}
 	for e := range t.eachExit {
 		for f := range e.Frames {
-			t.visitFrame(f, visit)
+			visitFrame(f, &t.slotBuffer, visit)
 		}
 	}
 }
 
-func (t *Thread) visitFrame(f frames.Frame, visit func(object.Slot)) {
+// visitFrame reports the references of a frame. It leaves its working memory in buffer, for the next call.
+func visitFrame(f frames.Frame, buffer *[]flow.Slot, visit func(object.Slot)) {
 	switch f.Code.Kind {
 	case code.Interpreter, code.Baseline:
-		t.visitSlots(f, visit)
+		visitSlots(f, buffer, visit)
 	case code.Optimised:
 		f.VisitOptimised(visit)
 	case code.Mount:
@@ -70,13 +71,13 @@ func (t *Thread) visitFrame(f frames.Frame, visit func(object.Slot)) {
 	}
 }
 
-func (t *Thread) visitSlots(f frames.Frame, visit func(object.Slot)) {
+func visitSlots(f frames.Frame, buffer *[]flow.Slot, visit func(object.Slot)) {
 	m, header, bci := methodOf(f), f.Header(), f.BCI()
 	if m.Meta.Flags&meta.Synchronized != 0 {
 		visit(slotOf(&header.Lock))
 	}
-	t.slotBuffer = slotKinds(f, m, bci, t.slotBuffer)
-	live := t.slotBuffer
+	*buffer = m.Frames().At(bci, func(slot int) uint64 { return *mem.At[uint64](header.Slot(slot)) }, *buffer)
+	live := *buffer
 	if f.Ctx == nil {
 		pops, _ := bytecode.Decode(m.Frames().Code.Bytes, bci).Effect(&m.Edition().File.Pool)
 		live = live[:len(live)-pops]
@@ -88,9 +89,4 @@ func (t *Thread) visitSlots(f frames.Frame, visit func(object.Slot)) {
 			visit(object.Slot(header.Slot(i)))
 		}
 	}
-}
-
-// slotKinds describes the locals and operands of an interpreter or baseline frame.
-func slotKinds(f frames.Frame, m *Method, bci int, buffer []flow.Slot) []flow.Slot {
-	return m.Frames().At(bci, func(slot int) uint64 { return *mem.At[uint64](f.Header().Slot(slot)) }, buffer)
 }

@@ -13,6 +13,7 @@ import (
 	"dewar/internal/meta"
 	"dewar/internal/object"
 	"dewar/internal/options"
+	"dewar/internal/vm/interned"
 	"dewar/internal/warm/classes"
 	"dewar/internal/warm/contentkey"
 )
@@ -55,16 +56,17 @@ func setUp() (err error) {
 	}
 	mem.Meta.SetLimit(Options.MaxMetaspaceBytes)
 	mem.Poison = Options.StressGC != 0 || Options.Collector.Stress || Options.VerifyHeap || Options.StressDeopt
-	if Heap, err = settings.NewHeap(Options, Processors(), collectorView{}, &unloading); err != nil {
+	if Heap, err = settings.NewHeap(Options, Processors(), collectorView{}, &cohorts); err != nil {
 		return err
 	}
-	monitors.Heap = Heap
+	monitors.Heap, internedStrings = Heap, interned.New(Heap)
+	cohorts.Handles, cohorts.InUse = Heap, reachClassesInUse
 	installStubs()
 	storedClasses = classes.In(Cache)
 
 	BootLoader = newLoader("'bootstrap'", 1024)
 	BootLoader.BuiltIn = Boot
-	javaBase = &Module{Name: "java.base", Loader: BootLoader, source: "jrt:/java.base"}
+	javaBase = &Module{Name: "java.base", Loader: BootLoader, Source: "jrt:/java.base"}
 	bootAppendPath.Store(classpath.New(Options.BootClassPathAppend))
 	bootPatches = map[string]*classpath.Path{}
 	for _, patch := range Options.PatchModules {
@@ -72,8 +74,6 @@ func setUp() (err error) {
 	}
 	keyedClasses.byKey = make(map[contentkey.Key]*Class, 1024)
 	spunClasses = map[CallSite]*Class{}
-	constraints = map[classKey]*constraint{}
-	interned.byText, interned.purgeAt = make(map[string]internedString, 2048), 1<<14
 	callSites.failures = map[*meta.Link]linkFailure{}
 	nullRoot = object.NewRoots(1)
 	return nil

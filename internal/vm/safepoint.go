@@ -1,13 +1,12 @@
 package vm
 
 import (
-	"math"
 	"sync"
-	"sync/atomic"
-	"time"
 
 	"dewar/internal/abi"
 	"dewar/internal/host"
+	"dewar/internal/vm/freezer"
+	"dewar/internal/vm/safepoint"
 )
 
 // world is the set of threads. Whoever holds its lock knows that nobody else has stopped them, or will.
@@ -17,53 +16,26 @@ var world struct {
 
 	users     int // threads that are not daemons
 	userEnded host.Event
-
-	restarts uint32 // a futex that changes when stopped threads may go on
-	sleepers atomic.Int32
-}
-
-// What abi.Thread.Poll holds, other than zero.
-const (
-	pollStop = 1
-	pollIdle = 2 // see idle.go
-)
-
-func (t *Thread) setState(s abi.State) { atomic.StoreUint32((*uint32)(&t.ABI.State), uint32(s)) }
-
-func (t *Thread) isSafe() bool {
-	return abi.State(atomic.LoadUint32((*uint32)(&t.ABI.State))) == abi.Safe
 }
 
 // becomeRunning waits for any safepoint to end.
 func (t *Thread) becomeRunning() {
-	for {
-		restarts := atomic.LoadUint32(&world.restarts)
-		t.setState(abi.Running)
-		poll := atomic.LoadUint32(&t.ABI.Poll)
-		if poll == 0 {
-			return
-		}
-		if t.setState(abi.Safe); poll == pollIdle {
-			t.lockWorld()
-			world.Unlock()
-			return
-		}
-		world.sleepers.Add(1)
-		host.FutexWait(&world.restarts, restarts, host.Forever)
-		world.sleepers.Add(-1)
+	if !safepoint.BecomeRunning(t.ABI) {
+		t.lockWorld()
+		world.Unlock()
 	}
 }
 
 // Poll stops at a safepoint if one is wanted. Long loops in Go call it.
 func (t *Thread) Poll() {
-	if atomic.LoadUint32(&t.ABI.Poll) != 0 {
+	if safepoint.IsWanted(t.ABI) {
 		t.becomeRunning()
 	}
 }
 
 // Blocking runs a function that may wait, and that touches neither the heap nor t.
 func (t *Thread) Blocking(wait func()) {
-	t.setState(abi.Safe)
+	safepoint.SetState(t.ABI, abi.Safe)
 	wait()
 	t.becomeRunning()
 }
@@ -77,7 +49,7 @@ func (t *Thread) Exclusive(f func()) {
 
 func (t *Thread) lockWorld() {
 	if !world.TryLock() {
-		t.setState(abi.Safe)
+		safepoint.SetState(t.ABI, abi.Safe)
 		world.Lock()
 	}
 	t.rouse()
@@ -105,19 +77,18 @@ func (t *Thread) stopOthers(reason string, f func()) {
 	stop.note(&stop.Began)
 	for _, other := range world.threads {
 		if other != t && !other.isIdle() {
-			other.ABI.StackLimit = abi.StopAtEntry
-			atomic.StoreUint32(&other.ABI.Poll, pollStop)
+			safepoint.Ask(other.ABI)
 		}
 	}
 	for _, other := range world.threads {
-		for tries := 0; other != t && !other.isIdle() && !other.isSafe(); tries++ {
-			backOff(tries)
+		if other != t && !other.isIdle() {
+			safepoint.Await(other.ABI)
 		}
 	}
 	stop.note(&stop.Reached)
 	defer stop.announce()
 	defer restartWorld()
-	settleRawChunks()
+	freezer.SettleRawChunks()
 	f()
 }
 
@@ -128,27 +99,8 @@ func restartWorld() {
 	}
 	for _, t := range world.threads {
 		if !t.isIdle() {
-			t.allowToRun()
+			safepoint.Allow(t.ABI, t.stackLimit())
 		}
 	}
-	atomic.AddUint32(&world.restarts, 1)
-	if world.sleepers.Load() != 0 {
-		host.FutexWake(&world.restarts, math.MaxInt32)
-	}
-}
-
-func (t *Thread) allowToRun() {
-	t.ABI.StackLimit = t.stackLimit()
-	atomic.StoreUint32(&t.ABI.Poll, 0)
-}
-
-// backOff waits for a thread that will not say when it has stopped, since it may just go into C.
-func backOff(tries int) {
-	switch {
-	case tries < 2000:
-	case tries < 2100:
-		host.Yield()
-	default:
-		host.FutexWait(&world.restarts, atomic.LoadUint32(&world.restarts), 50*time.Microsecond)
-	}
+	safepoint.Restart()
 }

@@ -11,24 +11,16 @@ import (
 // secured is set once a Security Manager is about to be installed. The built-in loaders then do their own work.
 var secured atomic.Bool
 
-var checkPackageAccess = KnownMethod{Class: loaderClass, Name: "checkPackageAccess", Descriptor: "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V"}
+var checkPackageAccess = KnownMethod{Class: "java/lang/ClassLoader", Name: "checkPackageAccess", Descriptor: "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V"}
 
-// expectSecurityManager does the work that the runtime has put off for the built-in loaders, while that needs no permission.
-func (t *Thread) expectSecurityManager() {
-	if secured.Swap(true) {
-		return
-	}
-	for _, c := range DefinedClasses() {
-		scope := t.Scope()
-		t.settleDomain(c)
-		t.settlePackage(c.Loader, c.Package)
-		t.Release(scope)
-	}
-}
+// BecomeSecured comes before a Security Manager is installed, and reports whether that is the first.
+func BecomeSecured() bool { return !secured.Swap(true) }
 
 // DomainOf returns the ProtectionDomain of a class, which is null for the core of the class library.
 func (t *Thread) DomainOf(c *Class) object.Handle {
-	t.settleDomain(c)
+	if c.Origin != nil {
+		builtIn.standIn.SettleDomain(t, c)
+	}
 	return t.NewHandle(c.ProtectionDomain())
 }
 

@@ -10,6 +10,7 @@ import (
 	"dewar/internal/meta"
 	"dewar/internal/object"
 	"dewar/internal/vm/frames"
+	"dewar/internal/vm/safepoint"
 )
 
 // run resumes a context and serves its requests until it returns. If an exception escapes, run throws it.
@@ -17,7 +18,7 @@ func (t *Thread) run(ctx *abi.Context, inC bool) uint64 {
 	freeSP, nativeSP, nativePC := t.freeSP, t.ABI.NativeSP, t.ABI.NativePC
 	t.ABI.NativeSP, t.inCode = 0, true
 	if inC {
-		t.setState(abi.Safe)
+		safepoint.SetState(t.ABI, abi.Safe)
 	}
 	t.ABI.Callbacks++
 	ctx = host.Run(t.ABI, ctx, t.serve)
@@ -96,7 +97,7 @@ func (t *Thread) serveForeign(ctx *abi.Context) {
 	}
 	t.leave()
 	if t.ABI.Critical == 0 {
-		t.setState(abi.Safe)
+		safepoint.SetState(t.ABI, abi.Safe)
 	}
 }
 
@@ -104,7 +105,7 @@ func (t *Thread) serveForeign(ctx *abi.Context) {
 // ForeignCall for which detaches is true. It then detaches the thread and returns the context of that call.
 func (t *Thread) ServeAttached(ctx *abi.Context, detaches func(*abi.Context) bool) *abi.Context {
 	t.inCode = true
-	t.setState(abi.Safe)
+	safepoint.SetState(t.ABI, abi.Safe)
 	host.Run(t.ABI, ctx, func(request *abi.Context) *abi.Context {
 		if ctx = request; ctx.Request == abi.ForeignCall && detaches(ctx) {
 			return nil
@@ -233,7 +234,7 @@ func (t *Thread) callGo(m *Method, args []Value) Value {
 		countGoMethod(m)
 	}
 	if m.Flags.IsNative() {
-		t.exits[len(t.exits)-1].Native = m.ID()
+		t.lastExit().Native = m.ID()
 	}
 	if m.Flags.IsSynchronized() {
 		locked := m.lockFor(args)

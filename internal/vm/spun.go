@@ -43,10 +43,10 @@ func (t *Thread) DefineForCallSite(site CallSite, data []byte, nestmate bool) *C
 	if c := site.spunClass(); c != nil {
 		return c
 	}
-	d := Definition{Loader: BootLoader, Bytes: data, Hidden: true, trusted: true, site: site}
+	d := Definition{Loader: BootLoader, Bytes: data, Hidden: true, Trusted: true, site: site}
 	host := site.Method.Class
 	if nestmate {
-		d.Loader, d.origin = host.Loader, host.origin
+		d.Loader, d.Origin = host.Loader, host.Origin
 		if site.BCI != Reflected {
 			d.NestHost = host
 		}
@@ -57,8 +57,8 @@ func (t *Thread) DefineForCallSite(site CallSite, data []byte, nestmate bool) *C
 	}
 	d.Weak = host.cohort != d.Loader.cohort // so that it goes when its host does
 	spun := t.DefineClass(d)
-	host.cohort.need(spun)
-	spun.cohort.need(host)
+	host.need(spun)
+	spun.need(host)
 	return spun
 }
 
@@ -118,7 +118,7 @@ func (t *Thread) linkCallSiteQuietly(site CallSite, index int) {
 }
 
 // Resolve says which class an entry in the pool of a spun class stands for.
-func (c *Class) Resolve(index int, named *Class) { c.pool.settle(index, &named.named) }
+func (c *Class) Resolve(index int, named *Class) { c.pool.Settle(index, &named.named) }
 
 // breaksAccessRules reports whether c carries out calls for core reflection, which has made its own checks.
 func (c *Class) breaksAccessRules() bool { return c.Loader.reflects || c.site.BCI == Reflected }

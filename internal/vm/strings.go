@@ -5,6 +5,7 @@ import (
 
 	"dewar/internal/classfile"
 	"dewar/internal/object"
+	"dewar/internal/vm/interned"
 )
 
 var (
@@ -69,3 +70,39 @@ func GoString(s object.Handle) string {
 	var buffer [128]byte
 	return string(AppendString(buffer[:0], s.Ref()))
 }
+
+var internedStrings *interned.Table
+
+// Intern returns the canonical String of a text, as a handle in mem.Roots that is valid for good.
+func (t *Thread) Intern(text string) object.Handle {
+	if root := internedStrings.FindLasting(text); root != 0 {
+		return root
+	}
+	t.refuseIfQuiet()
+	defer t.Release(t.Scope())
+	return internedStrings.AddLasting(text, t.NewString(text).Ref())
+}
+
+// InternWeakly is Intern for a string that need not last. It returns a handle like any new one.
+func (t *Thread) InternWeakly(text string) object.Handle {
+	if known := internedStrings.Find(text); known != 0 {
+		return t.NewHandle(known)
+	}
+	t.refuseIfQuiet()
+	return t.InternString(t.NewString(text))
+}
+
+// InternString is String.intern.
+func (t *Thread) InternString(s object.Handle) object.Handle {
+	var buffer [128]byte
+	return t.NewHandle(internedStrings.Add(AppendString(buffer[:0], s.Ref()), s.Ref()))
+}
+
+// IsInterned reports whether a String is the canonical one. No object may move meanwhile.
+func IsInterned(s object.Ref) bool {
+	var buffer [128]byte
+	return internedStrings.Is(AppendString(buffer[:0], s), s)
+}
+
+// Literals lists the strings that the runtime has interned for good, by address. No object may move meanwhile.
+func Literals() []object.Ref { return internedStrings.Lasting() }

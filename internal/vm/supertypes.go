@@ -16,7 +16,7 @@ func (c *Class) allocateMetaClass() {
 	at := c.Metadata().Allocate(int(meta.VirtualTableOffset) + 4*len(c.virtuals))
 	c.Meta = mem.At[meta.Class](at.Addr())
 	c.Meta.Index = classTable.Add(c)
-	c.cohort.admit(c)
+	c.cohort.Admit(c.Meta)
 	c.Meta.VirtualCount = uint32(len(c.virtuals))
 	ids, inherited := c.Meta.Virtuals(), 0
 	if c.Super != nil {

@@ -13,7 +13,11 @@ import (
 	"dewar/internal/object"
 	"dewar/internal/vm/contention"
 	"dewar/internal/vm/frames"
+	"dewar/internal/vm/freezer"
 	"dewar/internal/vm/ids"
+	"dewar/internal/vm/lockstack"
+	"dewar/internal/vm/safepoint"
+	"dewar/internal/vm/threadstate"
 )
 
 // Thread is a platform thread. Its methods are for the thread itself unless they say otherwise.
@@ -25,13 +29,14 @@ type Thread struct {
 	// Foreign is the native interface's own record of the thread.
 	Foreign any
 
-	stalls Stalls
+	stalls threadstate.Stalls
 
 	transforming bool // an agent is looking at a class
 
 	index  uint32 // in threadTable; java.lang.Thread.eetop holds it
 	roots  *threadRoots
 	stack  host.Stack
+	locks  lockstack.Stack
 	daemon bool
 
 	exits  []frames.Exit // where each run of Java frames on the stack has called the runtime, outermost first
@@ -40,11 +45,10 @@ type Thread struct {
 	values []Value       // a stack of the arguments of Go methods
 
 	defining    []classKey // classes whose supertypes are being loaded
-	settling    []*Package
-	quiet       bool // see quietly
-	outOfMemory bool // making an OutOfMemoryError
-	faulted     bool // see deferFault
-	inReserve   bool // see callPastLimit
+	quiet       bool       // see quietly
+	outOfMemory bool       // making an OutOfMemoryError
+	faulted     bool       // see deferFault
+	inReserve   bool       // see callPastLimit
 	traceBuffer []PackedPosition
 	slotBuffer  []flow.Slot
 	crossings   [abi.RequestCount]uint64
@@ -60,7 +64,7 @@ type Thread struct {
 
 	yielding        bool                    // the present request has frozen the top mount
 	spareContenders []*contention.Contender // for virtual threads
-	freezer         *freezer
+	freezer         *freezer.Freezer
 }
 
 // threadRoots are the references that only Go code uses.
@@ -105,11 +109,11 @@ func newThread() (*Thread, error) {
 		JNIFunctions: jniFunctions,
 		State:        abi.Safe,
 		HandleTop:    t.HandleBase(), HandleEnd: mem.Of(t.ABI) + locksOffset - handleSlack,
-		LockTop: t.lockBase(), LockEnd: mem.Of(t.ABI) + blockBytes - lockReserveBytes,
 		HashSeed: seedFor(threadSeeds.Add(1)),
 	}
+	t.locks = lockstack.New(t.ABI, mem.Of(t.ABI)+locksOffset, mem.Of(t.ABI)+blockBytes)
 	t.Foreign, t.stack, t.daemon = nil, host.Stack{}, true
-	t.OSThread, t.stalls = 0, Stalls{}
+	t.OSThread, t.stalls = 0, threadstate.Stalls{}
 	t.faulted, t.idleRoots = false, nil
 	t.permit.Clear()
 	world.threads = append(world.threads, t)
@@ -142,7 +146,7 @@ func (t *Thread) retire() {
 	world.threads = slices.Delete(world.threads, i, i+1)
 	world.spare = append(world.spare, t)
 	t.forgetOrders()
-	t.setState(abi.Safe)
+	safepoint.SetState(t.ABI, abi.Safe)
 	if !t.daemon {
 		t.daemon = true
 		world.users--
@@ -152,10 +156,6 @@ func (t *Thread) retire() {
 
 // HandleBase is the bottom of the handle stack.
 func (t *Thread) HandleBase() mem.Addr { return mem.Of(t.ABI) + handlesOffset }
-
-func (t *Thread) lockBase() mem.Addr {
-	return mem.Of(t.ABI) + locksOffset + mem.Addr(unsafe.Sizeof(abi.LockEntry{}))
-}
 
 // NewHandle returns a handle that lasts until the present request ends, or until Release. Null gives zero.
 func (t *Thread) NewHandle(r object.Ref) object.Handle {

@@ -8,7 +8,6 @@ package vm
 
 import (
 	"bytes"
-	"slices"
 
 	"dewar/internal/abi"
 	"dewar/internal/bytecode"
@@ -16,10 +15,8 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/vm/lockstack"
 )
-
-// fenceNested marks a fence, and keeps generated code from popping it.
-const fenceNested = 2
 
 // fenceObject stands in a fence's entry. No program can lock it.
 var fenceObject object.Handle
@@ -49,7 +46,7 @@ func (t *Thread) callFenced(ctx *abi.Context, m *Method, args []Value) *abi.Cont
 	if mem.Of(header) < t.stackLimit() {
 		t.throwStackOverflow()
 	}
-	if t.ABI.LockTop+lockEntryBytes >= t.ABI.LockEnd {
+	if !t.locks.HasRoom(2) {
 		t.throwTooManyLocks()
 	}
 	if fenceObject == 0 {
@@ -60,7 +57,7 @@ func (t *Thread) callFenced(ctx *abi.Context, m *Method, args []Value) *abi.Cont
 			}
 		})
 	}
-	if t.pushLock(abi.LockEntry{Object: fenceObject.Ref(), Nested: fenceNested}); m.Flags.IsSynchronized() {
+	if t.locks.PushFence(fenceObject.Ref()); m.Flags.IsSynchronized() {
 		t.Lock(m.lockFor(args))
 	}
 	*header = abi.Frame{Method: m.ID(), Lock: fenceObject.Ref()}
@@ -72,28 +69,15 @@ func (t *Thread) callFenced(ctx *abi.Context, m *Method, args []Value) *abi.Cont
 	return t.interpret(header, 0)
 }
 
-// aboveFence returns the entries that the innermost fenced frame, and its callees, have made.
-func (t *Thread) aboveFence() []abi.LockEntry {
-	locks := t.ownLocks()
-	for i, entry := range slices.Backward(locks) {
-		if entry.Nested == fenceNested {
-			return locks[i+1:]
-		}
-	}
-	return locks
-}
-
 // holdsOwnLockOnly reports whether the innermost fenced frame, which is of m, may end.
 func (t *Thread) holdsOwnLockOnly(m *Method) bool {
 	if m.Flags.IsSynchronized() {
-		return len(t.aboveFence()) == 1
+		return len(t.locks.AboveFence()) == 1
 	}
-	return len(t.aboveFence()) == 0
+	return len(t.locks.AboveFence()) == 0
 }
 
-func (t *Thread) dropFence() {
-	t.releaseDownTo(t.ABI.LockTop - mem.Addr(len(t.aboveFence())+1)*lockEntryBytes)
-}
+func (t *Thread) dropFence() { t.releaseLatest(len(t.locks.AboveFence()) + 1) }
 
 // exitMonitor answers a MonitorExit request.
 func (t *Thread) exitMonitor(h object.Handle) {
@@ -103,7 +87,7 @@ func (t *Thread) exitMonitor(h object.Handle) {
 			t.Throw(IllegalMonitorStateException, "")
 		}
 		t.dropFence()
-	case methodOf(t.topFrame()).isUnbalanced() && !slices.ContainsFunc(t.aboveFence(), func(e abi.LockEntry) bool { return e.Object == r }):
+	case methodOf(t.topFrame()).isUnbalanced() && lockstack.Latest(t.locks.AboveFence(), r) < 0:
 		t.Throw(IllegalMonitorStateException, "")
 	default:
 		t.Unlock(h)

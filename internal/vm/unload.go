@@ -1,35 +1,29 @@
 package vm
 
+// Classes are unloaded in two steps. Before the world restarts, nothing that is alive refers to them any more.
+// Their memory is freed once no compiler can be looking at it.
+//
+// A class's root slots, Mirror included, keep nothing alive unless its cohort is alive for another reason.
+// Go code that holds a class across a safepoint needs such a reason: a frame, a local handle, or Thread.Keep.
+
 import (
 	"maps"
 	"slices"
 	"sync/atomic"
 
 	"dewar/internal/code"
+	"dewar/internal/gc"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/vm/cohort"
 	"dewar/internal/vm/frames"
+	"dewar/internal/vm/freezer"
 	"dewar/internal/vm/reading"
 )
 
-// unloader finds the cohorts that marking does not reach, and unloads them in two steps. Before the world
-// restarts, nothing that is alive refers to them any more. Their memory is freed once no compiler can be looking at it.
-// It all runs with the world stopped, and only Java threads change what it reads of a cohort.
-type unloader struct {
-	unreached, dead []*cohort
-	constants       []hiddenSlot // of optimised code that is not running
-	marked          bool         // since the last unload
-	lostConstant    bool
-}
-
-type hiddenSlot struct {
-	slot object.Slot
-	ref  object.Ref
-}
-
 var (
-	unloading unloader
+	cohorts cohort.Set
 
 	// UnloadedClassCount counts the classes and interfaces that have been unloaded.
 	UnloadedClassCount atomic.Int64
@@ -37,10 +31,93 @@ var (
 	Unloadings atomic.Uint32
 )
 
+func newCohort() *cohort.Cohort {
+	if !Options.ClassUnloading {
+		return nil
+	}
+	return cohorts.New()
+}
+
+// anchorOwnCohort ends the definition of a weak hidden class, which may have failed.
+func (c *Class) anchorOwnCohort() {
+	var mirror object.Handle
+	if c.Meta != nil {
+		mirror = c.Mirror()
+	}
+	c.cohort.AnchorAt(mirror)
+}
+
+// need keeps another class for as long as c, whose metadata is about to refer to it.
+func (c *Class) need(other *Class) { c.cohort.Need(other.cohort) }
+
+// Pin keeps a class for good.
+func (c *Class) Pin() { c.cohort.Pin() }
+
+// Metadata returns where to allocate what lasts as long as the class.
+func (c *Class) Metadata() *mem.Ledger { return c.cohort.Metadata() }
+
+// MayBeUnloaded is false for a class that stays for good.
+func (c *Class) MayBeUnloaded() bool { return c.cohort != nil }
+
+// IsUnloaded reports whether a collection has found the class unreachable. From then on only those who were already
+// reading metadata (see reading.Begin) may use its ids, its Meta or its methods'.
+func (c *Class) IsUnloaded() bool { return c.cohort.IsUnloaded() }
+
+func (l *Loader) isUnloaded() bool { return l.cohort.IsUnloaded() }
+
+// Keep keeps a class from being unloaded for as long as a new handle would last.
+func (t *Thread) Keep(c *Class) {
+	if c.MayBeUnloaded() {
+		t.NewHandle(c.Mirror().Ref())
+	}
+}
+
+// KeepStack returns a view's frames, with its classes kept.
+func (t *Thread) KeepStack(view View) (stack []Position) {
+	for p := range view.Stack {
+		t.Keep(p.Method.Class)
+		stack = append(stack, p)
+	}
+	return stack
+}
+
+// weigh accounts for a class that is about to be defined, and collects if that is due.
+func (t *Thread) weigh(c *Class) {
+	if !c.MayBeUnloaded() || t.quiet {
+		return
+	}
+	switch cohorts.Weigh(c.cohort, len(c.File.Bytes), Heap.Stats().Now[gc.Old].Used) {
+	case cohort.Due:
+		t.Collect(gc.Soon, "Metadata GC Threshold")
+	case cohort.ShortOfMetadata:
+		t.collectMetadata()
+	}
+}
+
+// collectMetadata returns once all that can be unloaded has been freed.
+func (t *Thread) collectMetadata() {
+	t.Collect(gc.LastResort, "Metadata GC Clear Soft References")
+	freed := make(chan struct{})
+	reading.After(func() { close(freed) })
+	t.Blocking(func() { <-freed })
+	cohorts.Reweigh()
+}
+
+// checkMetadataLimit lets the library go on loading its own classes, which it needs to handle the error.
+func (t *Thread) checkMetadataLimit(l *Loader) {
+	if l == BootLoader || Options.MaxMetaspaceBytes == 0 || mem.Meta.Used() <= mem.Meta.Capacity() {
+		return
+	}
+	t.refuseIfQuiet()
+	if t.collectMetadata(); mem.Meta.Used() > mem.Meta.Capacity() {
+		t.throwHeapFull(mem.Meta.Name())
+	}
+}
+
 // RunningCode returns the code that has a frame on any stack, or may have one in the heap. The world must be stopped.
 func RunningCode() map[*code.Installed]bool {
 	running := map[*code.Installed]bool{}
-	maps.Copy(running, frozenCode.set)
+	maps.Copy(running, freezer.Code())
 	for f := range allFrames {
 		running[f.Code] = true
 	}
@@ -59,148 +136,62 @@ func allFrames(yield func(frames.Frame) bool) {
 	}
 }
 
-// BeginMarking implements gc.Unloader.
-func (u *unloader) BeginMarking() {
-	for _, k := range cohorts.all {
-		*k.reached = false
-	}
-}
-
-// HideRoots implements gc.Unloader.
-func (u *unloader) HideRoots() {
-	if len(cohorts.all) == 0 {
-		return
-	}
-	u.unreached = slices.Clone(cohorts.all)
-	for _, k := range u.unreached {
-		*k.reached, k.hidden = *k.reached || k.pins > 0, k.hidden[:0]
-		for _, root := range k.roots {
-			k.hidden = append(k.hidden, take(object.Slot(root)))
-		}
-	}
+// reachClassesInUse is cohort.Set.InUse.
+func reachClassesInUse(weak func(object.Slot)) {
 	for f := range allFrames {
-		methodOf(f).Class.reach()
+		methodOf(f).Class.cohort.Reach()
 	}
 	if extensions.Compiler != nil {
-		extensions.Compiler.VisitCode(RunningCode(), (*Class).reach, func(slot object.Slot) {
-			u.constants = append(u.constants, hiddenSlot{slot, take(slot)})
-		})
+		extensions.Compiler.VisitCode(RunningCode(), func(c *Class) { c.cohort.Reach() }, weak)
 	}
-}
-
-func take(slot object.Slot) (ref object.Ref) {
-	ref, *slot.Ptr() = slot.Load(), 0
-	return ref
-}
-
-func (c *Class) reach() {
-	if c.cohort != nil {
-		*c.cohort.reached = true
-	}
-}
-
-// Reach implements gc.Unloader.
-func (u *unloader) Reach(isMarked func(object.Ref) bool, keep func(object.Slot)) {
-	for again := true; again; {
-		again = false
-		u.unreached = slices.DeleteFunc(u.unreached, func(k *cohort) bool {
-			if anchor := k.anchorObject(); !*k.reached && (anchor == 0 || !isMarked(anchor)) {
-				return false
-			}
-			*k.reached = true
-			k.showRoots()
-			for _, root := range k.roots {
-				keep(object.Slot(root))
-			}
-			for other := range k.needs {
-				again, *other.reached = again || !*other.reached, true
-			}
-			return true
-		})
-	}
-}
-
-func (k *cohort) showRoots() {
-	for i, root := range k.roots {
-		*object.Slot(root).Ptr() = k.hidden[i]
-	}
-}
-
-// ShowRoots implements gc.Unloader.
-func (u *unloader) ShowRoots() {
-	for _, k := range u.unreached {
-		k.showRoots()
-	}
-	for _, constant := range slices.Backward(u.constants) {
-		*constant.slot.Ptr() = constant.ref
-	}
-	u.unreached, u.constants = nil, nil
-}
-
-// anchorObject is for a cohort whose roots are hidden. Only static fields come before the anchor.
-func (k *cohort) anchorObject() object.Ref {
-	if i := slices.Index(k.roots, k.anchor); i >= 0 {
-		return k.hidden[i]
-	}
-	return 0
-}
-
-// EndMarking implements gc.Unloader.
-func (u *unloader) EndMarking(isMarked func(object.Ref) bool) {
-	for _, constant := range u.constants {
-		if constant.ref != 0 && isMarked(constant.ref) {
-			*constant.slot.Ptr() = constant.ref
-		} else {
-			u.lostConstant = true
-		}
-	}
-	for _, k := range u.unreached {
-		k.unloaded.Store(true)
-	}
-	cohorts.all = slices.DeleteFunc(cohorts.all, (*cohort).isUnloaded)
-	u.dead, u.unreached, u.constants, u.marked = append(u.dead, u.unreached...), nil, nil, true
 }
 
 // unload follows every collection.
-func (u *unloader) unload() {
-	if !u.marked {
+func unload() {
+	found := cohorts.TakeOutcome()
+	if found == nil {
 		return
 	}
-	dead, lostConstant := u.dead, u.lostConstant
-	*u = unloader{}
-	if len(dead) != 0 {
+	var dead []*Class
+	for _, k := range found.Dead {
+		for _, id := range k.Classes() {
+			dead = append(dead, ClassByID(id))
+		}
+	}
+	if len(found.Dead) != 0 {
 		Unloadings.Add(1)
-		frozenCode.epoch++
+		freezer.ForgetShapes()
 		forgetClasses(dead)
-		forgetLoaders(dead)
+		forgetLoaders()
 		forgetSpunClasses()
 		forgetFailures()
 		extensions.Foreign.ClassesUnloaded()
 	}
-	if extensions.Compiler != nil && (len(dead) != 0 || lostConstant) {
+	if extensions.Compiler != nil && (len(found.Dead) != 0 || found.LostConstant) {
 		extensions.Compiler.ClassesUnloaded()
 	}
-	reading.After(func() { free(dead) })
-	reweigh()
+	if len(found.Dead) != 0 {
+		reading.After(func() { free(dead); cohort.Free(found.Dead) })
+	}
+	cohorts.Reweigh()
 }
 
-func forgetClasses(dead []*cohort) {
+func forgetClasses(dead []*Class) {
 	supers := map[*Class]bool{}
 	keyedClasses.Lock()
-	for _, k := range dead {
-		for _, c := range k.classes {
-			if keyedClasses.byKey[c.Key] == c {
-				delete(keyedClasses.byKey, c.Key)
+	for _, c := range dead {
+		if keyedClasses.byKey[c.Key] == c {
+			delete(keyedClasses.byKey, c.Key)
+		}
+		if c.joined {
+			supers[c.Super] = true
+			for _, super := range c.Interfaces {
+				supers[super] = true
 			}
-			if c.joined {
-				supers[c.Super] = true
-				for _, super := range c.Interfaces {
-					supers[super] = true
-				}
-			}
-			if c.counted.Load() {
-				c.logUnloaded()
-			}
+		}
+		if c.counted.Load() {
+			UnloadedClassCount.Add(1)
+			ClassUnloads.Emit(c)
 		}
 	}
 	keyedClasses.Unlock()
@@ -216,69 +207,32 @@ func forgetClasses(dead []*cohort) {
 	maps.DeleteFunc(callSites.failures, func(_ *meta.Link, f linkFailure) bool { return f.caller.IsUnloaded() })
 }
 
-func (c *Class) logUnloaded() {
-	UnloadedClassCount.Add(1)
-	ClassUnloads.Emit(c)
-}
-
-func (l *Loader) isUnloaded() bool { return l.cohort.isUnloaded() }
-
-func forgetLoaders(dead []*cohort) {
-	if !slices.ContainsFunc(dead, func(k *cohort) bool { return k.loader != nil }) {
-		return
-	}
+func forgetLoaders() {
 	dictionary.Lock()
 	defer dictionary.Unlock()
-	loaderTable.RemoveFunc((*Loader).isUnloaded)
-	moduleTable.RemoveFunc(func(m *Module) bool { return m.Loader.isUnloaded() })
-
-	isGone := func(m *Module, _ bool) bool { return m.Loader.isUnloaded() }
+	if !loaderTable.RemoveFunc((*Loader).isUnloaded) {
+		return
+	}
+	moduleTable.RemoveFunc((*Module).isUnloaded)
 	for _, m := range moduleTable.Values() {
-		maps.DeleteFunc(m.reads, isGone)
+		m.reads.forgetUnloaded()
 	}
 	for _, l := range append(loaderTable.Values(), BootLoader) {
 		for _, p := range l.packages {
-			maps.DeleteFunc(p.exportedTo, isGone)
+			p.exports.forgetUnloaded()
 		}
 	}
-
-	sets := map[*constraint]bool{}
-	for key, set := range constraints {
-		if key.loader.isUnloaded() {
-			delete(constraints, key)
-			sets[set] = true
-		} else if set.class != nil && set.class.IsUnloaded() {
-			sets[set] = true
-		}
-	}
-	for set := range sets {
-		if set.loaders = slices.DeleteFunc(set.loaders, (*Loader).isUnloaded); set.class != nil && set.class.IsUnloaded() {
-			set.class = nil
-		}
-	}
+	loaderConstraints.Forget((*Loader).isUnloaded, (*Class).IsUnloaded)
 }
 
-// free gives back what unloaded cohorts had. Their root slots have been null since the collection.
-func free(dead []*cohort) {
-	if len(dead) == 0 {
-		return
-	}
-	var metadata []mem.Extent
-	var wrappers []*code.Installed
-	for _, k := range dead {
-		for _, c := range k.classes {
-			classTable.Remove(c.Meta.Index)
-			// A use that nothing has kept the class for must fail, and not read what another class has put there.
-			c.Meta = nil
-			for i := range c.Methods {
-				c.Methods[i].Meta = nil
-			}
+// free may run on any goroutine, while Java threads run.
+func free(dead []*Class) {
+	for _, c := range dead {
+		classTable.Remove(c.Meta.Index)
+		// A use that nothing has kept the class for must fail, and not read what another class has put there.
+		c.Meta = nil
+		for i := range c.Methods {
+			c.Methods[i].Meta = nil
 		}
-		for _, root := range k.roots {
-			Heap.Free(root)
-		}
-		metadata, wrappers = append(metadata, k.metadata.Close()...), append(wrappers, k.wrappers...)
 	}
-	mem.Meta.Free(metadata)
-	code.Free(wrappers)
 }

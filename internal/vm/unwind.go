@@ -13,8 +13,8 @@ import (
 // unwind returns the context that enters an exception's handler. If the present run of frames has none,
 // it returns nil with the exception in flight. The frames stay whole until then, as finding a handler may run Java code.
 func (t *Thread) unwind(exception object.Handle) *abi.Context {
-	t.exits[len(t.exits)-1].Native = 0
-	e := t.exits[len(t.exits)-1]
+	t.lastExit().Native = 0
+	e := *t.lastExit()
 	var passed mem.Addr // a place in optimised code that has nothing to do for this exception; deep recursion repeats it
 	for f := range e.FramesBelowC {
 		if f.PC == passed {

@@ -7,6 +7,7 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/vm/cohort"
 )
 
 // Value is a Java value in Go: the bits of a primitive, or a Handle. Its kind is known from elsewhere.
@@ -135,11 +136,4 @@ func SetElement(array object.Handle, index int, value object.Handle) {
 }
 
 // NewRoot returns a handle in mem.Roots, which is valid for good. Null gives zero.
-func NewRoot(h object.Handle) object.Handle {
-	if h.IsNull() {
-		return 0
-	}
-	slot := object.NewRoots(1)
-	slot.Store(h.Ref())
-	return object.Handle(slot)
-}
+func NewRoot(h object.Handle) object.Handle { return (*cohort.Cohort)(nil).NewRoot(h) }

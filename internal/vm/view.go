@@ -7,6 +7,9 @@ import (
 	"dewar/internal/abi"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/vm/frames"
+	"dewar/internal/vm/freezer"
+	"dewar/internal/vm/lockstack"
 	"dewar/internal/vm/threadstate"
 )
 
@@ -36,8 +39,8 @@ func ViewOf(thread object.Handle) (View, bool) {
 		return View{}, false
 	}
 	continuation := virtualContinuation.Slot(thread.Ref()).Load()
-	if f := frozenOf(continuation); f != nil {
-		f.RestoreReferences(continuationTail.Slot(continuation).Load())
+	if f := freezer.Of(continuation); f != nil {
+		f.RestoreReferences(freezer.ChunkOf(continuation))
 		view := View{Stack: slices.Values(frozenPositions(continuation)), Status: statusOfUnmounted(thread.Ref()), locks: f.Locks()}
 		if c := contenderOf(f); c != nil {
 			view.Awaited = c.Monitor.Ref()
@@ -45,8 +48,8 @@ func ViewOf(thread object.Handle) (View, bool) {
 		return view, true
 	}
 	if carrier := object.Handle(virtualCarrier.Slot(thread.Ref())); !carrier.IsNull() {
-		if t := ThreadOf(carrier); t != nil && t.virtualMount() != nil {
-			return View{Stack: t.Stack, Awaited: t.roots.monitor, Status: t.status(), Runner: t, locks: t.ownLocks()}, true
+		if t := ThreadOf(carrier); t != nil && frames.VirtualMount(t.ABI) != nil {
+			return View{Stack: t.Stack, Awaited: t.roots.monitor, Status: t.status(), Runner: t, locks: t.locks.Own()}, true
 		}
 	}
 	return View{}, false
@@ -54,12 +57,11 @@ func ViewOf(thread object.Handle) (View, bool) {
 
 // PlatformView is the view of a stopped thread itself, without any virtual thread that it carries.
 func (t *Thread) PlatformView() View {
-	if m := t.virtualMount(); m != nil {
-		locks := memSlice[abi.LockEntry](t.lockBase(), m.OuterLocks)
+	if m := frames.VirtualMount(t.ABI); m != nil {
 		above := func(yield func(Position) bool) { t.positions(stretch{mem.Of(m), below(nil).high}, yield) }
-		return View{Stack: above, Status: t.status(), Runner: t, locks: locks}
+		return View{Stack: above, Status: t.status(), Runner: t, locks: t.locks.Below(m)}
 	}
-	return View{Stack: t.Stack, Awaited: t.roots.monitor, Status: t.status(), Runner: t, locks: t.locks()}
+	return View{Stack: t.Stack, Awaited: t.roots.monitor, Status: t.status(), Runner: t, locks: t.locks.All()}
 }
 
 // stackIn leaves out the frames of calls that the present request goes on to make.
@@ -74,7 +76,7 @@ func (t *Thread) stackIn(s stretch) iter.Seq[Position] {
 // PresentStack returns an iterator over the frames of this thread, down to the entry of the innermost continuation of a
 // scope, which may be null. It stays valid in any Java code that the present request calls.
 func (t *Thread) PresentStack(scope object.Handle) iter.Seq[Position] {
-	for m := range t.mounts {
+	for m := range frames.Mounts(t.ABI) {
 		if m.Virtual != 0 || hasScope(m, scope) {
 			return t.stackIn(below(m))
 		}
@@ -93,7 +95,7 @@ func FrozenStack(continuation, scope object.Handle) (stack []Position) {
 }
 
 func frozenPositions(continuation object.Ref) []Position {
-	f := frozenOf(continuation)
+	f := freezer.Of(continuation)
 	if f == nil {
 		return nil
 	}
@@ -124,7 +126,7 @@ type HeldMonitor struct {
 // so they are matched by what each frame's bytecode must hold.
 func (v View) MonitorsByFrame() []HeldMonitor {
 	var depths []int
-	depth, locks := 0, slices.DeleteFunc(slices.Clone(v.locks), func(e abi.LockEntry) bool { return e.Nested == fenceNested })
+	depth, locks := 0, slices.DeleteFunc(slices.Clone(v.locks), lockstack.IsFence)
 	for p := range v.Stack {
 		count := 0
 		if p.Method.HasCode() {
@@ -154,7 +156,7 @@ func (v View) MonitorsByFrame() []HeldMonitor {
 
 // MountedView is the view of the virtual thread that a stopped thread carries, if there is one.
 func (t *Thread) MountedView() (View, bool) {
-	if t.virtualMount() == nil {
+	if frames.VirtualMount(t.ABI) == nil {
 		return View{}, false
 	}
 	return ViewOf(object.Handle(slotOf(&t.ABI.Current)))

@@ -15,6 +15,7 @@ import (
 	"dewar/internal/object"
 	"dewar/internal/vm/contention"
 	"dewar/internal/vm/frames"
+	"dewar/internal/vm/freezer"
 	"dewar/internal/vm/ids"
 	"dewar/internal/vm/threadstate"
 )
@@ -93,7 +94,7 @@ func (t *Thread) newContender(monitor object.Handle) (c *contention.Contender) {
 	}
 	object.Slot(c.Monitor).Store(monitor.Ref())
 	object.Slot(c.Virtual).Store(t.ABI.Current)
-	c.GaveUp, frames.HeaderOf(chunkOf(t.topMount())).Contender = false, c.ID
+	c.GaveUp, frames.HeaderOf(freezer.ChunkOf(t.topMount().Continuation)).Contender = false, c.ID
 	return c
 }
 
@@ -121,12 +122,12 @@ func (t *Thread) forget(c *contention.Contender) {
 
 // enterMonitor answers a MonitorEnter request.
 func (t *Thread) enterMonitor(h object.Handle) {
-	if t.ABI.Mount == 0 || t.ABI.LockTop >= t.ABI.LockEnd || t.HoldsLock(h) || !t.canUnmount() {
+	if t.ABI.Mount == 0 || !t.locks.HasRoom(1) || t.HoldsLock(h) || !t.canUnmount() {
 		t.Lock(h)
 		return
 	}
 	c := t.newContender(h)
-	t.pushLock(abi.LockEntry{Object: h.Ref()})
+	t.locks.Push(h.Ref())
 	if monitors.AcquireOrQueue(c) {
 		t.forget(c)
 		return
@@ -150,7 +151,7 @@ func (t *Thread) waitUnmounted(h object.Handle, timeout time.Duration) {
 
 // resumeAtMonitor is resume for a virtual thread that has a contender.
 func (t *Thread) resumeAtMonitor(m *abi.Mount) *abi.Context {
-	c := contenderOf(frozenOf(m.Continuation))
+	c := contenderOf(freezer.Of(m.Continuation))
 	// A thread that is scheduled while it is still among the waiters has timed out or been interrupted.
 	if notified, _ := monitors.EndWait(c, true); !notified {
 		c.GaveUp = true
@@ -161,7 +162,7 @@ func (t *Thread) resumeAtMonitor(m *abi.Mount) *abi.Context {
 	}
 	defer t.forget(c)
 	wait := objectWait.Get(t)
-	ctx := t.thaw(m)
+	ctx := freezer.Thaw(t.ABI)
 	if c.GaveUp && t.isInterrupted() { // waiting again throws at once, and from the right frame
 		return t.callContext(ctx.SP()-abi.SlotBytes, wait, []Value{Object(c.Monitor), Long(0)})
 	}

@@ -31,7 +31,7 @@ type detail struct {
 type threadState struct {
 	thread                  object.Handle
 	id                      int64
-	stalls                  vm.Stalls
+	stalls                  threadstate.Stalls
 	status                  threadstate.Bits
 	awaited, awaitedOwner   object.Handle
 	stack                   []vm.Position

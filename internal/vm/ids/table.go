@@ -1,4 +1,4 @@
-// Package ids numbers Go values, so that memory outside Go's heap can refer to them.
+// Package ids keeps Go values by number, so that memory outside Go's heap can refer to them.
 package ids
 
 import (
@@ -23,11 +23,7 @@ func (t *Table[T]) Add(value *T) uint32 {
 		t.free, (*t.entries.Load())[index] = t.free[:last], value
 		return index
 	}
-	entries := []*T{nil}
-	if old := t.entries.Load(); old != nil {
-		entries = *old
-	}
-	entries = append(entries, value)
+	entries := append(t.view(), value)
 	t.entries.Store(&entries)
 	return uint32(len(entries) - 1)
 }
@@ -47,18 +43,27 @@ func (t *Table[T]) Remove(index uint32) {
 	t.free, (*t.entries.Load())[index] = append(t.free, index), nil
 }
 
-// RemoveFunc must not race with Add.
-func (t *Table[T]) RemoveFunc(isGone func(*T) bool) {
-	for index, value := range *t.entries.Load() {
+// RemoveFunc reports whether it has removed anything. It must not race with Add.
+func (t *Table[T]) RemoveFunc(isGone func(*T) bool) (removed bool) {
+	for index, value := range t.view() {
 		if value != nil && isGone(value) {
 			t.Remove(uint32(index))
+			removed = true
 		}
 	}
+	return removed
+}
+
+func (t *Table[T]) view() []*T {
+	if entries := t.entries.Load(); entries != nil {
+		return *entries
+	}
+	return []*T{nil}
 }
 
 // Values lists the values in the order of their indices.
 func (t *Table[T]) Values() []*T {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(*t.entries.Load()), func(value *T) bool { return value == nil })
+	return slices.DeleteFunc(slices.Clone(t.view()), func(value *T) bool { return value == nil })
 }
