@@ -38,17 +38,31 @@ type mutant struct {
 
 // TestMutants damages classes. dewar must refuse those that HotSpot refuses, and run the others as HotSpot does.
 func TestMutants(t *testing.T) {
-	const batchSize = 2000
 	dir := filepath.Join(workDir, "mutants")
 	subjects := compileSubjects(t, dir)
+	compareVerdicts(t, dir, func(random *rand.Rand) (string, []byte) {
+		class := subjects[random.IntN(len(subjects))]
+		return class.Name, mutants.Of(class, random)
+	})
+}
+
+// TestTangledSubroutines asks the same of random methods that are full of jsr and ret.
+func TestTangledSubroutines(t *testing.T) {
+	dir := filepath.Join(workDir, "subroutines")
+	compileJudge(t, dir)
+	must(t, os.MkdirAll(filepath.Join(dir, "subjects"), 0o755))
+	compareVerdicts(t, dir, func(random *rand.Rand) (string, []byte) { return "T", mutants.Subroutines(random) })
+}
+
+func compareVerdicts(t *testing.T, dir string, makeClass func(*rand.Rand) (name string, data []byte)) {
+	const batchSize = 2000
 	verdicts := map[string]int{}
 	for first := 0; first < *mutantCount; first += batchSize {
 		var batch []mutant
 		for i := first; i < min(first+batchSize, *mutantCount); i++ {
 			seed := *mutantSeed + uint64(i)
-			random := rand.New(rand.NewPCG(seed, 0))
-			class := subjects[random.IntN(len(subjects))]
-			batch = append(batch, mutant{seed, class.Name, mutants.Of(class, random)})
+			name, data := makeClass(rand.New(rand.NewPCG(seed, 0)))
+			batch = append(batch, mutant{seed, name, data})
 		}
 		want := judge(t, dir, installed.Tool("java"), "-Xint", batch, 1)
 		var finite []mutant
@@ -74,17 +88,24 @@ func TestMutants(t *testing.T) {
 
 // sameVerdict allows for a class with two faults, of which each VM may name either, and for limits that differ.
 func sameVerdict(got, want string) bool {
+	if want == "refused although legal" {
+		return strings.HasPrefix(got, "ran")
+	}
 	if strings.HasPrefix(want, "refused") {
 		return strings.HasPrefix(got, "refused")
 	}
 	return got == want || strings.HasPrefix(got, "ran") && (strings.Contains(want, "StackOverflowError") || strings.Contains(want, "OutOfMemoryError"))
 }
 
+func compileJudge(t *testing.T, dir string) {
+	compileJava(t, filepath.Join(dir, "judge"), []string{"testdata/mutants/Judge.java"})
+}
+
 // compileSubjects keeps the subjects off the judge's class path.
 func compileSubjects(t *testing.T, dir string) (subjects []*classfile.Class) {
 	sources, err := filepath.Glob("testdata/mutants/subjects/*.java")
 	must(t, err)
-	compileJava(t, filepath.Join(dir, "judge"), []string{"testdata/mutants/Judge.java"})
+	compileJudge(t, dir)
 	compileJava(t, filepath.Join(dir, "subjects"), append([]string{"-cp", filepath.Join(dir, "judge")}, sources...))
 	files, err := filepath.Glob(filepath.Join(dir, "subjects", "*.class"))
 	must(t, err)

@@ -5,9 +5,6 @@ package verify
 const (
 	budget      = 1 << 28
 	storageCost = 8
-
-	// subroutineStepCost is the least that an instruction costs in a method with subroutines.
-	subroutineStepCost = 256
 )
 
 // spend accounts for comparing slots.

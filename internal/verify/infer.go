@@ -6,10 +6,8 @@ import (
 )
 
 // inference is verification by type inference (JVMS 4.10.2), as rules for the dataflow solver.
-// Subroutines are checked once for each caller, which needs no record of the locals that they touch.
 type inference struct {
 	*verifier
-	graph   *flow.Graph
 	heights []int // of the frame before each instruction; 0 until it is visited
 }
 
@@ -25,31 +23,41 @@ func (v *verifier) inferTypes() {
 			returns++
 		}
 	}
-	v.spend(calls * calls * returns) // each ret has an edge to each caller
-	rules := &inference{verifier: v, graph: flow.NewGraph(v.method), heights: make([]int, len(v.code.Bytes))}
-	v.spendOnStorage(len(rules.graph.Blocks) * len(v.frame))
-	flow.Propagate(rules.graph, v.frame, rules)
+	v.spendOnStorage(2 * calls * returns) // each ret has an edge to each caller
+	graph := flow.NewGraph(v.method)
+	v.spendOnStorage(len(graph.Blocks) * len(v.frame))
+	v.unions = v.unions[:0]
+	if misuse := flow.Propagate(graph, v.frame, &inference{v, make([]int, len(v.code.Bytes))}); misuse != nil {
+		v.bci = misuse.BCI
+		v.reject(misuse.Problem, "")
+	}
 }
 
 func (r *inference) Step(frame []Type, in bytecode.Instruction) []Type {
 	r.frame, r.bci = frame, in.BCI
-	if r.graph.HasSubroutines { // each caller has its own states, and nesting multiplies them
-		r.spend(subroutineStepCost + len(frame))
-		if in.Op.Has(bytecode.EndsBlock) {
-			r.spendOnStorage(len(frame))
-		}
-	} else if r.heights[in.BCI] == 0 && in.Op.Has(bytecode.EndsBlock) {
+	if r.heights[in.BCI] == 0 && in.Op.Has(bytecode.EndsBlock) {
 		r.spendOnStorage(4 * (len(frame) - r.stackBase)) // storage that grows is copied
 	}
 	r.spend(1)
 	r.checkHeight(in.BCI, len(frame))
 	r.checkOverflow() // a handler starts with one operand
 	r.execute(in)
-	end := len(r.code.Bytes)
-	if in.Next() == end && !in.Op.Has(bytecode.NoFallThrough) || in.Op == bytecode.Ret && frame[in.Index].number() == end {
+	if in.Op == bytecode.Jsr || in.Op == bytecode.Ret {
+		r.forgetUninitialized()
+	}
+	if in.Next() == len(r.code.Bytes) && !in.Op.Has(bytecode.NoFallThrough) {
 		r.reject(fallsOffEnd, "")
 	}
 	return r.frame
+}
+
+// forgetUninitialized keeps new objects from entering or leaving a subroutine, where two of them could get one type.
+func (r *inference) forgetUninitialized() {
+	for i, t := range r.frame {
+		if t.sort() == uninitialized {
+			r.frame[i] = top
+		}
+	}
 }
 
 func (r *inference) checkHeight(bci, height int) {
@@ -80,7 +88,9 @@ func (r *inference) Meet(b *flow.Block, frame, other []Type) (changed bool) {
 
 func (r *inference) Caught(catchType int) Type { return r.caught(catchType) }
 
-func (r *inference) ReturnAddress(t Type) int {
+func (r *inference) IsWide(t Type) bool { return t.isWide() }
+
+func (r *inference) Subroutine(t Type) int {
 	if t.sort() != returnAddress {
 		return 0
 	}

@@ -47,7 +47,7 @@ func (v *verifier) execute(in bytecode.Instruction) {
 	case bytecode.Ifnull, bytecode.Ifnonnull, bytecode.Monitorenter, bytecode.Monitorexit:
 		v.popReference()
 	case bytecode.Jsr:
-		v.push(numbered(returnAddress, in.Next()))
+		v.push(numbered(returnAddress, in.Target))
 	case bytecode.Ret:
 		if t := v.frame[in.Index]; t.sort() != returnAddress {
 			v.mismatch("Bad local variable type", t, in.Index, "returnAddress")

@@ -23,7 +23,7 @@ const (
 	null
 	uninitializedThis
 	uninitialized // numbered by the index of its new instruction
-	returnAddress // numbered by the index that it returns to
+	returnAddress // numbered by the start of its subroutine
 	named         // a class or array, numbered by its place in typeTable.names
 	union         // any of several named types, numbered by its place in typeTable.unions
 
@@ -68,7 +68,7 @@ func typeOfKind(kind classfile.Kind) Type {
 type typeTable struct {
 	names   []string
 	byName  map[string]Type
-	unions  [][]Type // each sorted
+	unions  [][]Type // of the method being verified; each sorted
 	answers map[[2]Type]bool
 
 	// entries holds, by constant pool index, a Class entry's type or a reference's place in members.
@@ -187,7 +187,9 @@ func (v *verifier) join(a, b Type) Type {
 	slices.Sort(both)
 	both = slices.Compact(both)
 	known := slices.IndexFunc(v.unions, func(u []Type) bool { return slices.Equal(u, both) })
+	v.spend(len(both) + len(v.unions))
 	if known < 0 {
+		v.spendOnStorage(cap(both))
 		known, v.unions = len(v.unions), append(v.unions, both)
 	}
 	return numbered(union, known)

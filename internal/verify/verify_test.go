@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -95,12 +94,16 @@ func verifyMethod(major int, method, source string) (*world, error) {
 // A rule's complaint is empty if the code is legal.
 type rule struct{ method, source, complaint string }
 
+func (r rule) holdsFor(err error) bool {
+	return err == nil && r.complaint == "" || err != nil && r.complaint != "" && strings.Contains(err.Error(), r.complaint)
+}
+
 func checkRules(t *testing.T, rules []rule, versions ...int) {
 	t.Helper()
 	for _, r := range rules {
 		for _, major := range versions {
 			_, err := verifyMethod(major, r.method, r.source)
-			if (err == nil) != (r.complaint == "") || err != nil && !strings.Contains(err.Error(), r.complaint) {
+			if !r.holdsFor(err) {
 				t.Errorf("version %d, %s %s:\ngot %v\nwant %q", major, r.method, r.source, err, r.complaint)
 			}
 		}
@@ -211,7 +214,14 @@ func TestInference(t *testing.T) {
 		{"f(I)LA;", "jsr s | iload_1 | pop | aconst_null | astore_1 | jsr s | aload_1 | areturn | s: astore_2 | ret 2", ""},
 		{"f(I)I", "jsr s | iload_1 | ireturn | s: astore_2 | fconst_0 | fstore_1 | ret 2", "Bad local variable type"},
 		{"f()V", "jsr s | return | s: astore_1 | jsr t | t: pop | ret 1", ""},
-		{"f()V", "jsr s | ret 1 | s: astore_1 | ret 1", "returnAddress"},
+		{"f()V", "jsr s | ret 1 | s: astore_1 | ret 1", "Illegal return from subroutine"},
+		{"f()V", "ret 1", "returnAddress"},
+		{"f()V", "jsr s | return | s: astore_1 | jsr s | ret 1", "Recursive call"},
+		{"f()V", "a: jsr s | s: pop | goto a", ""},
+		{"f(I)V", "jsr s | return | s: astore_2 | iload_1 | ifeq a | ret 2 | a: ret 2", "Multiple returns"},
+		{"f(J)J", "jsr s | lload_1 | lreturn | s: astore_2 | ret 2", "Bad local variable type"},
+		{"f()V", "new A | jsr s | invokespecial A <init> ()V | return | s: astore_1 | ret 1", "when invoking <init>"},
+		{"<init>()V", "aload_0 | astore_2 | jsr s | aload_2 | getfield T own I | return | s: astore_1 | " + callSuper + " | ret 1", ""},
 		{"f()V", "jsr s | s: astore_1 | aload_1 | return", "Bad local variable type"},
 		{"f()V", "goto a | s: astore_1 | ret 1 | a: jsr s", "falls through"},
 	}, classfile.Java1, classfile.Java6)
@@ -229,15 +239,28 @@ func TestSwitchPadding(t *testing.T) {
 	checkRules(t, []rule{{"f()V", source, ""}}, classfile.Java7)
 }
 
-func TestExponentialSubroutinesAreRefused(t *testing.T) {
-	source := "jsr s0 | return\n"
-	for i := range 24 {
-		source += fmt.Sprintf("s%[1]d: astore %[1]d | jsr s%[2]d | jsr s%[2]d | ret %[1]d\n", i, i+1)
+// finallyBlocks is what old compilers made of try { g(); } finally { inner }, with # in its labels and locals.
+const finallyBlocks = `a#: invokestatic T g ()V | b#: jsr s# | goto z# | h#: astore 1# | jsr s# | aload 1# | athrow
+	s#: astore 2# | inner | ret 2# | z#: | .catch a# b# h#
+`
+
+func TestManySubroutinesStayWithinTheBudget(t *testing.T) {
+	nest := func(depth int, shape string) (source string) {
+		for i := range depth {
+			source = strings.Replace(strings.ReplaceAll(shape, "#", fmt.Sprintf("%03d", i)), "inner", source, 1)
+		}
+		return source
 	}
-	class := classtest.StaticMethod("()V", 1, 25, source+"s24: astore 24 | "+strings.Repeat("nop | ", 200)+"ret 24").Class()
-	var fault *classfile.Error
-	if err := Class(class, nil); !errors.As(err, &fault) || fault.Class != classfile.VerifyError {
-		t.Errorf("got %v", err)
+	for name, c := range map[string]rule{
+		"nested":                  {source: nest(255, finallyBlocks)},
+		"left by exceptions":      {source: nest(60, "t#: | "+finallyBlocks+"goto e# | c#: pop | e#: | .catch t# c# c#\n")},
+		"one after another":       {source: nest(700, "inner | "+strings.Replace(finallyBlocks, "inner", "nop", 1))},
+		"nested beyond the limit": {source: nest(256, finallyBlocks), complaint: "nest more than 255 deep"},
+	} {
+		err := Class(classtest.StaticMethod("()V", 1, 2700, c.source+"return").Class(), credulous{})
+		if !c.holdsFor(err) {
+			t.Errorf("%s: got %v, want %q", name, err, c.complaint)
+		}
 	}
 }
 

@@ -3,7 +3,6 @@ package flow
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"dewar/internal/bytecode"
@@ -132,21 +131,26 @@ func TestSubroutineCallersStayApart(t *testing.T) {
 			t.Errorf("returning to %d: got %s, want %s", caller, got, want)
 		}
 	}
-	for bci, want := range map[int]string{probe(f.Graph): ".RR", firstCaller: "L..", secondCaller: "I.."} {
+	for bci, want := range map[int]string{probe(f.Graph): ".RR", firstCaller: "LRR", secondCaller: "IRR"} {
 		if got := spell(f.At(bci, nil, nil)); got != want {
 			t.Errorf("at %d for any caller: got %s, want %s", bci, got, want)
 		}
 	}
 }
 
-func TestAbandonedSubroutinesDoNotMultiplyStates(t *testing.T) {
-	var source strings.Builder
-	for i := 1; i <= 8; i++ {
-		fmt.Fprintf(&source, "iload_0 | ifeq b%[1]d | jsr s%[1]d | b%[1]d: jsr s%[1]d | s%[1]d: astore %[1]d\n", i)
-	}
-	f := NewFrames(classtest.StaticMethod("(I)V", 1, 9, source.String()+"goto end | end: nop | return"))
-	if s := f.entries[f.BlockAt(probe(f.Graph)).ID]; s.next != nil {
-		t.Error("dead return addresses keep states apart")
+func TestRunningSubroutineKnowsItsCallersLocals(t *testing.T) {
+	const callers = "aconst_null | astore_0 | jsr s | iconst_0 | istore_0 | jsr s | return | s: "
+	const fromFirst = ReturnAddressTag | 5
+	for source, want := range map[string]string{
+		"nop | astore_1 | ret 1":                       "L.R",
+		"astore_1 | nop | ret 1":                       "LR",
+		"astore_1 | iconst_0 | istore_0 | nop | ret 1": "IR",
+		"astore_1 | iconst_0 | ifeq q | ret 1 | q: iconst_0 | istore_1 | nop | return": ".I",
+	} {
+		f := NewFrames(classtest.StaticMethod("()V", 1, 2, callers+source))
+		if got := spell(f.At(probe(f.Graph), func(int) uint64 { return fromFirst }, nil)); got != want {
+			t.Errorf("%s: got %s, want %s", source, got, want)
+		}
 	}
 }
 

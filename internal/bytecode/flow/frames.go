@@ -5,6 +5,8 @@ package flow
 // keeps its kind only if it has that kind on all of them.
 
 import (
+	"slices"
+
 	"dewar/internal/bytecode"
 	"dewar/internal/classfile"
 )
@@ -13,7 +15,7 @@ import (
 // where bci is the index of the instruction after the jsr.
 const ReturnAddressTag uint64 = 0x7e57_0000_0000_0000
 
-// Slot describes what a frame slot holds: a kind, and for a return address its bytecode index.
+// Slot describes what a frame slot holds: a kind, and for a return address the start of its subroutine.
 type Slot uint32
 
 // Slot values other than return addresses.
@@ -32,16 +34,10 @@ const (
 // Kind returns the value's kind: 0 if it is Unusable and 'R' for a return address.
 func (s Slot) Kind() classfile.Kind { return classfile.Kind(s) }
 
-// IsReturnAddress reports whether the slot holds what a jsr pushed.
-func (s Slot) IsReturnAddress() bool { return Slot(s.Kind()) == returnAddress }
-
-// ReturnAddress returns the bytecode index in a return address, or 0 if it depends on the caller.
-func (s Slot) ReturnAddress() int { return int(s >> kindBits) }
-
 // Frames knows the kinds of a method's locals and operands before each instruction.
 type Frames struct {
 	*Graph
-	entries []*state[Slot] // by block ID
+	entries, exits []state[Slot] // as the solver left them
 }
 
 // NewFrames analyses a method that has code.
@@ -54,15 +50,27 @@ func NewFrames(m *classfile.Method) *Frames {
 	for kind := range classfile.ArgKinds(m.Descriptor) {
 		entry = push(entry, kind.OnStack())
 	}
-	f.entries = solve(f.Graph, entry[:f.Code.MaxLocals], kindRules{f})
+	solved := solve(f.Graph, entry[:f.Code.MaxLocals], kindRules{f})
+	f.entries, f.exits = solved.entries, solved.exits
 	return f
 }
 
 type kindRules struct{ *Frames }
 
-func (kindRules) Meet(_ *Block, frame, other []Slot) bool { return meet(frame, other) }
-func (kindRules) Caught(int) Slot                         { return Reference }
-func (kindRules) ReturnAddress(s Slot) int                { return s.ReturnAddress() }
+func (kindRules) Caught(int) Slot       { return Reference }
+func (kindRules) Subroutine(s Slot) int { return int(s >> kindBits) }
+func (kindRules) IsWide(s Slot) bool    { return s == Long || s == Double }
+
+func (kindRules) Meet(_ *Block, frame, other []Slot) (changed bool) {
+	for i, slot := range frame {
+		if slot != other[i] && slot != Unusable {
+			frame[i], changed = Unusable, true
+		}
+	}
+	return changed
+}
+
+func addressIn(subroutine int) Slot { return returnAddress | Slot(subroutine)<<kindBits }
 
 // Depth returns the operand stack's depth in slots before the instruction at bci, or -1 if no path leads there.
 func (f *Frames) Depth(bci int) int {
@@ -81,59 +89,49 @@ func (f *Frames) Depth(bci int) int {
 // enough for a collector.
 func (f *Frames) At(bci int, read func(slot int) uint64, buffer []Slot) []Slot {
 	b := f.BlockAt(bci)
+	if f.entries[b.ID].slots == nil {
+		return nil
+	}
 	if cap(buffer) == 0 {
 		buffer = make([]Slot, 0, f.Code.MaxLocals+f.Code.MaxStack)
 	}
-	first := f.entries[b.ID]
-	if first != nil && first.next == nil {
-		return f.replay(first, bci, buffer)
-	}
-	// More than one state matches only if they differ in return addresses that are never used
-	// again. They then run the same code, which can use only what they agree on.
-	var frame []Slot
-	for s := first; s != nil; s = s.next {
-		var scratch [64]Slot
-		switch slots := f.replay(s, bci, scratch[:0]); {
-		case read != nil && !matches(slots, read):
-		case frame == nil:
-			frame = append(buffer[:0], slots...)
-		default:
-			meet(frame, slots)
-		}
-	}
-	return frame
-}
-
-func (f *Frames) replay(s *state[Slot], bci int, buffer []Slot) []Slot {
-	slots := append(buffer[:0], s.slots...)
-	for at := s.block.Start; at < bci; {
+	now := f.entries[b.ID].copyInto(buffer)
+	for at := b.Start; at < bci; {
 		in := bytecode.Decode(f.Code.Bytes, at)
-		slots, at = f.Step(slots, in), in.Next()
-	}
-	return slots
-}
-
-func matches(slots []Slot, read func(slot int) uint64) bool {
-	for i, slot := range slots {
-		if slot.IsReturnAddress() && read(i) != ReturnAddressTag|uint64(slot.ReturnAddress()) {
-			return false
+		now.slots, at = f.Step(now.slots, in), in.Next()
+		if now.calls != nil {
+			now.calls.note(in)
 		}
 	}
-	return true
+	if read != nil {
+		f.askCallers(now, read)
+	}
+	return now.slots
 }
 
-// meet keeps in frame what other agrees with, and reports whether that changed it.
-func meet(frame, other []Slot) (changed bool) {
-	for i, slot := range frame {
-		switch {
-		case slot == other[i] || slot == Unusable:
-		case slot.IsReturnAddress() && other[i].IsReturnAddress():
-			frame[i] = returnAddress
-		default:
-			frame[i], changed = Unusable, true
+// askCallers describes the locals that open subroutines have not used as the frame's own callers left them.
+// A subroutine whose return address is gone cannot return, so only what its callers agree on is ever used again.
+func (f *Frames) askCallers(now state[Slot], read func(slot int) uint64) {
+	for depth, start := range slices.Backward(now.calls.open()) {
+		slot := slices.Index(now.slots, addressIn(start))
+		if slot < 0 {
+			continue
+		}
+		if caller := f.callerOf(start, read(slot)); caller != nil {
+			restoreUnused(now.slots, caller, now.calls, depth, kindRules{f})
 		}
 	}
-	return changed
+}
+
+// callerOf returns the frame before the jsr that pushed a return address, or nil if the value is no such address.
+func (f *Frames) callerOf(subroutine int, address uint64) []Slot {
+	if next := address - ReturnAddressTag; next <= uint64(len(f.Code.Bytes)) {
+		b := f.BlockAt(int(next) - 1)
+		if jsr := bytecode.Decode(f.Code.Bytes, b.Last); jsr.Op == bytecode.Jsr && jsr.Target == subroutine {
+			return f.exits[b.ID].slots
+		}
+	}
+	return nil
 }
 
 // Step turns the frame before an instruction into the frame after it, in place. With At for a
@@ -145,7 +143,7 @@ func (f *Frames) Step(slots []Slot, in bytecode.Instruction) []Slot {
 	case in.Op == bytecode.Iinc:
 		return slots
 	case in.Op == bytecode.Jsr:
-		return append(slots, returnAddress|Slot(in.Next())<<kindBits)
+		return append(slots, addressIn(in.Target))
 	case in.Op.Has(bytecode.StoresLocal):
 		top := len(slots) - in.Op.Kind().Slots()
 		if in.Index > 0 && slots[in.Index-1].Kind().Slots() == 2 {

@@ -115,6 +115,12 @@ func (g *Graph) split() (continuations []int) {
 
 func (g *Graph) connect(continuations []int) {
 	code := g.Code.Bytes
+	var resumed []*Block
+	for _, bci := range continuations {
+		if bci < len(code) {
+			resumed = append(resumed, g.BlockAt(bci))
+		}
+	}
 	edges := make([]*Block, 0, 2*len(g.Blocks))
 	for i := range g.Blocks {
 		b, first := &g.Blocks[i], len(edges)
@@ -130,15 +136,12 @@ func (g *Graph) connect(continuations []int) {
 				g.BlockAt(target).IsBackwardTarget = true
 			}
 		}
-		if last.Op == bytecode.Ret {
-			for _, bci := range continuations {
-				link(bci)
-			}
-		}
 		if !last.Op.Has(bytecode.NoFallThrough) {
 			link(b.End)
 		}
-		b.Successors = slices.Clip(edges[first:])
+		if b.Successors = slices.Clip(edges[first:]); last.Op == bytecode.Ret {
+			b.Successors = resumed
+		}
 	}
 	for i := range g.Code.HandlerCount() {
 		h := g.Code.Handler(i)

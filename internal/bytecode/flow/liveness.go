@@ -8,18 +8,7 @@ import (
 )
 
 // Locals is a set of local variable slots.
-type Locals []uint64
-
-// Has reports whether slot is in the set.
-func (s Locals) Has(slot int) bool { return s[slot/64]>>(slot%64)&1 != 0 }
-
-func (s Locals) add(slot int) { s[slot/64] |= 1 << (slot % 64) }
-
-func (s Locals) addAll(other Locals) {
-	for i, word := range other {
-		s[i] |= word
-	}
-}
+type Locals = bitSet
 
 // LiveIn returns the locals that may be read, on entry to b or later, before they are written.
 // Both slots of a long or double count, and any instruction is taken to be able to throw.
@@ -65,7 +54,7 @@ func (g *Graph) usesStaticBase() bool {
 }
 
 func (g *Graph) newSets(count int) []Locals {
-	words := (g.Code.MaxLocals + 63) / 64
+	words := wordsFor(g.Code.MaxLocals)
 	sets, storage := make([]Locals, count), make(Locals, count*words)
 	for i := range sets {
 		sets[i] = storage[i*words : (i+1)*words : (i+1)*words]

@@ -46,6 +46,8 @@ public class Judge {
         try {
             Class.forName(name, false, loader).getDeclaredConstructors(); // this links it
         } catch (LinkageError | ClassNotFoundException | SecurityException e) {
+            // HotSpot has verified such a class, but cannot tell its references from its numbers.
+            if (String.valueOf(e.getMessage()).startsWith("Illegal class file encountered")) return "refused although legal";
             return "refused " + e.getClass().getSimpleName();
         }
         current = number;
