@@ -1,6 +1,8 @@
 package gc
 
 import (
+	"time"
+
 	"dewar/internal/abi"
 	"dewar/internal/mem"
 	"dewar/internal/object"
@@ -11,6 +13,8 @@ const (
 	minTLABBytes = 2 * kib
 	// maxTLABBytes makes refills rare, yet leaves a freshly zeroed buffer in the second-level cache.
 	maxTLABBytes = 256 * kib
+	// pacedTLABBytes makes the waits that a cycle asks for frequent, and so short.
+	pacedTLABBytes = 32 * kib
 	// tlabsPerEden is the least number of buffers that eden is cut into.
 	tlabsPerEden = 32
 	// wasteFraction: a buffer is given up only when less than one part in this many is left.
@@ -49,8 +53,8 @@ func (h *Heap) claim(tlab *abi.TLAB, bytes int) block {
 	if tlab == nil {
 		return h.claimObject(bytes)
 	}
-	refill := min(max(2*tlab.RefillBytes, minTLABBytes), maxTLABBytes, h.policy.eden()/tlabsPerEden, h.eden.free())
-	if h.pacer.inDebt.Load() {
+	refill := min(max(2*tlab.RefillBytes, minTLABBytes), maxTLABBytes, h.policy.Eden()/tlabsPerEden, h.eden.free())
+	if h.pacer.InDebt() {
 		refill = min(refill, pacedTLABBytes)
 	}
 	refill &^= object.Alignment - 1
@@ -68,7 +72,7 @@ func (h *Heap) claim(tlab *abi.TLAB, bytes int) block {
 }
 
 func (h *Heap) claimEden(bytes int) block {
-	h.charge(bytes, h.pacer.perEdenByte)
+	h.pacer.ChargeEden(bytes, h.now())
 	return h.eden.claim(bytes)
 }
 
@@ -76,7 +80,7 @@ func (h *Heap) claimObject(bytes int) block {
 	if !h.isLarge(bytes) {
 		return h.claimEden(bytes)
 	}
-	h.charge(bytes, float64(h.pacer.remaining)/float64(h.roomFor(bytes)/2+bytes)) // promotion needs the same room
+	h.pacer.ChargeLarge(bytes, h.roomFor(bytes), h.now())
 	b := h.old.claimObject(bytes)
 	h.promisedBytes = 0
 	h.fitEden()
@@ -99,12 +103,12 @@ func (h *Heap) fits(bytes int) bool {
 	case h.isIncremental():
 		return !h.needsCycle(bytes)
 	}
-	return bytes <= h.policy.oldLimit-h.old.occupied()
+	return bytes <= h.policy.OldLimit-h.old.occupied()
 }
 
 // roomFor is what large objects of a size may take without bringing a full collection near. Small holes are no use to them.
 func (h *Heap) roomFor(bytes int) int {
-	room := h.room() - h.policy.reserveBytes()
+	room := h.room() - h.policy.ReserveBytes()
 	if room < bytes {
 		room = 0
 	}
@@ -113,7 +117,7 @@ func (h *Heap) roomFor(bytes int) int {
 
 // needsCycle reports whether a cycle is due before an allocation.
 func (h *Heap) needsCycle(bytes int) bool {
-	return h.old.occupied()+bytes > h.policy.cycleTrigger || h.isLarge(bytes) && h.old.largeBytes > h.roomFor(bytes)
+	return h.old.occupied()+bytes > h.policy.CycleTrigger || h.isLarge(bytes) && h.old.largeBytes > h.roomFor(bytes)
 }
 
 // IsShortOf reports whether a thread should wait for a cycle before it allocates a large object, which spares
@@ -125,7 +129,19 @@ func (h *Heap) IsShortOf(bytes int) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	p := &h.policy
-	return h.isIncremental() && h.isLarge(bytes) && h.roomFor(bytes) == 0 && p.liveBytes+bytes+2*p.reserveBytes() < p.maxBytes
+	return h.isIncremental() && h.isLarge(bytes) && h.roomFor(bytes) == 0 && p.LiveBytes+bytes+2*p.ReserveBytes() < p.MaxBytes
+}
+
+// Delay is how long a thread should sleep, with safepoints allowed, before it calls Allocate for so many bytes.
+func (h *Heap) Delay(bytes int) time.Duration {
+	if !h.pacer.InDebt() {
+		return 0
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	delay := h.pacer.Delay(bytes, h.config.PauseGoal, h.now())
+	h.stats.Delayed += delay
+	return delay
 }
 
 func retire(tlab *abi.TLAB) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"dewar/internal/gc/gang"
+	"dewar/internal/gc/sizing"
 	"dewar/internal/host"
 	"dewar/internal/mem"
 )
@@ -105,9 +106,9 @@ func (h *Heap) hasManyDirtyCards() bool {
 	const longestFill, countShare = 10 * time.Second, 16
 	b, began := &h.background, h.now()
 	h.mu.Lock()
-	cards, most := cardsOf(h.old.start, h.old.top), h.policy.goal.mostDirtyCards()
-	holdsGoal := h.isIncremental() && !h.policy.fixedEden
-	fills := timeShare(began-h.policy.lastPauseEnd, longestFill)*float64(h.policy.eden()) < float64(h.eden.used())
+	cards, most := cardsOf(h.old.start, h.old.top), h.policy.Goal.MostDirtyCards()
+	holdsGoal := h.isIncremental() && !h.policy.FixedEden
+	fills := sizing.TimeShare(began-h.policy.LastPauseEnd, longestFill)*float64(h.policy.Eden()) < float64(h.eden.used())
 	h.mu.Unlock()
 	if !holdsGoal || !fills {
 		if b.cardsInterval = min(2*b.cardsInterval, idleTime); !holdsGoal {
@@ -128,7 +129,7 @@ func (h *Heap) hasManyDirtyCards() bool {
 func (h *Heap) stepDue() time.Duration {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.policy.lastPauseEnd + h.policy.goal.stepInterval(h.pacer.isBehind(h.now()))
+	return h.policy.LastPauseEnd + h.policy.Goal.StepInterval(h.pacer.IsBehind(h.now()))
 }
 
 func (h *Heap) hasBecomeIdle() bool {

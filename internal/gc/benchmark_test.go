@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"dewar/internal/gc/sizing"
 	"dewar/internal/object"
 )
 
@@ -39,7 +40,7 @@ func linkTree(nodes []object.Ref) {
 func benchmarkCollection(b *testing.B, kind Kind) {
 	for _, shape := range shapes {
 		b.Run(shape.name, func(b *testing.B) {
-			vm := newVM(b, Config{MaxBytes: gib, YoungBytes: 120 * mib})
+			vm := newVM(b, Config{Wishes: sizing.Wishes{MaxBytes: gib, YoungBytes: 120 * mib}})
 			nodes := make([]object.Ref, benchmarkNodes)
 			for b.Loop() {
 				b.StopTimer()
@@ -64,7 +65,7 @@ func BenchmarkFull(b *testing.B)  { benchmarkCollection(b, Full) }
 
 // BenchmarkCleanCards is an idle young collection beside an old space of 1 GiB.
 func BenchmarkCleanCards(b *testing.B) {
-	vm := newVM(b, Config{MaxBytes: 2 * gib})
+	vm := newVM(b, Config{Wishes: sizing.Wishes{MaxBytes: 2 * gib}})
 	vm.stack[0] = vm.new(vm.bytes, gib)
 	vm.collect(Young)
 	for b.Loop() {
@@ -74,7 +75,7 @@ func BenchmarkCleanCards(b *testing.B) {
 
 // BenchmarkRefill is what generated code pays the runtime for 1 MiB of short-lived objects.
 func BenchmarkRefill(b *testing.B) {
-	vm := newVM(b, Config{MaxBytes: gib})
+	vm := newVM(b, Config{Wishes: sizing.Wishes{MaxBytes: gib}})
 	b.SetBytes(mib)
 	for b.Loop() {
 		for goal := vm.tlab.TakenBytes + mib; vm.tlab.TakenBytes < goal; {
@@ -87,7 +88,7 @@ func BenchmarkRefill(b *testing.B) {
 // BenchmarkDirtyCards is a young collection after scattered stores into a large old table.
 func BenchmarkDirtyCards(b *testing.B) {
 	const length, stores = 32 * mib, 100_000
-	vm := newVM(b, Config{MaxBytes: gib, YoungBytes: 120 * mib})
+	vm := newVM(b, Config{Wishes: sizing.Wishes{MaxBytes: gib, YoungBytes: 120 * mib}})
 	random := rand.New(rand.NewPCG(1, 2))
 	vm.stack[0] = vm.new(vm.refs, length)
 	for b.Loop() {

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"dewar/internal/gc/sizing"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
@@ -22,10 +23,6 @@ const (
 	Idle            // Soon, unless the pause would be long; gives the system all the memory it can
 )
 
-// slackFraction: a heap with less than one part in this many free is full. Going on would do little but
-// collect, and the rest leaves room to handle the error.
-const slackFraction = 256
-
 // Collect runs a collection of the given kind, and costlier ones until wantedBytes can be allocated.
 // It returns false if even the last resort made no room, which is an OutOfMemoryError.
 // The caller has stopped the world.
@@ -35,10 +32,10 @@ func (h *Heap) Collect(kind Kind, cause string, wantedBytes int) bool {
 	h.mu.Lock()
 	defer h.resume()
 	h.movedOld = span{mem.HeapEnd, 0}
-	h.policy.idle = kind == Idle || h.policy.idle && kind == Young && wantedBytes == 0
+	h.policy.Idle = kind == Idle || h.policy.Idle && kind == Young && wantedBytes == 0
 	r := request{cause: cause, wantedBytes: wantedBytes, wantsCycle: kind == Soon || kind == Idle}
 	r.restart(began)
-	if wantedBytes > h.policy.maxBytes {
+	if wantedBytes > h.policy.MaxBytes {
 		kind = LastResort // hopeless, but soft references must be cleared before the error
 	}
 	if h.startsYoung(kind) {
@@ -81,19 +78,19 @@ func (h *Heap) startsYoung(kind Kind) bool {
 	case h.isIncremental() && h.startBackground():
 		return true
 	case kind == Idle:
-		return h.policy.likelyLiveBytes(h.old.occupied()) > balancedLargeBytes
+		return h.policy.LikelyLiveBytes(h.old.occupied()) > sizing.BalancedLargeBytes
 	}
-	return kind == Young && h.old.occupied() <= h.policy.oldLimit
+	return kind == Young && h.old.occupied() <= h.policy.OldLimit
 }
 
 // isIncremental reports whether the old space is now left to cycles, and pauses are held to the goal.
 func (h *Heap) isIncremental() bool {
-	return h.cycle.phase != resting || !h.background.refused && h.policy.likelyLiveBytes(h.old.occupied()) >= h.policy.largeBytes
+	return h.cycle.phase != resting || !h.background.refused && h.policy.LikelyLiveBytes(h.old.occupied()) >= h.policy.LargeBytes
 }
 
 func (h *Heap) resume() {
 	hasWork := h.isIncremental()
-	if h.old.used()+h.policy.edenBytes >= worthReturningBytes {
+	if h.old.used()+h.policy.EdenBytes >= worthReturningBytes {
 		h.startBackground()
 	}
 	h.mu.Unlock()
@@ -107,7 +104,7 @@ func (h *Heap) hasRoom(wantedBytes int) bool {
 	if wantedBytes == 0 {
 		return true
 	}
-	if !h.fits(wantedBytes) || h.room() < h.policy.maxBytes/slackFraction {
+	if !h.fits(wantedBytes) || h.room() < h.policy.MaxBytes/sizing.SlackFraction {
 		return false
 	}
 	h.promisedBytes = wantedBytes
@@ -133,8 +130,8 @@ func (h *Heap) pause(kind Kind, r *request) {
 	} else {
 		occupied := h.old.occupied()
 		h.collectFull(kind)
-		h.policy.afterFull(r.began, threadTime()-r.threadBegan, h.old.used(), occupied, r.wantedBytes)
-		h.old.trim(h.policy.keptOldBytes())
+		h.policy.AfterFull(r.began, threadTime()-r.threadBegan, h.old.used(), occupied, r.wantedBytes)
+		h.old.trim(h.policy.KeptOldBytes())
 		h.promisedBytes = r.wantedBytes
 	}
 	h.roots.writeBack()
@@ -151,18 +148,18 @@ func (h *Heap) pause(kind Kind, r *request) {
 	Collected.Emit(event)
 	h.collections.Add(1)
 	r.restart(h.now())
-	h.policy.lastPauseEnd = r.began
+	h.policy.LastPauseEnd = r.began
 }
 
 func (h *Heap) pauseYoung(r *request) Step {
 	edenBytes, fixed := h.eden.used(), threadTime()-r.threadBegan
 	survived := h.collectYoung()
-	h.policy.afterYoung(r.began, threadTime()-r.threadBegan, fixed, edenBytes, survived)
+	h.policy.AfterYoung(r.began, threadTime()-r.threadBegan, fixed, edenBytes, survived)
 	if h.cycle.phase != resting {
 		return h.step(r.began)
 	}
 	due := r.wantsCycle || h.config.Stress || h.needsCycle(r.wantedBytes) ||
-		h.copier.oldReferences > h.policy.goal.mostClearedReferences() // about as many have died as were promoted
+		h.copier.oldReferences > h.policy.Goal.MostClearedReferences() // about as many have died as were promoted
 	if !due || !h.isIncremental() || !h.startBackground() {
 		return NoStep
 	}
@@ -182,22 +179,22 @@ func (h *Heap) admitFresh() {
 }
 
 func (h *Heap) resizeYoung() {
-	h.policy.capEden(h.isIncremental(), h.cycle.retries > 0 || h.cycle.phase == evacuating && h.cycle.caughtUp, h.old.used())
+	h.policy.CapEden(h.isIncremental(), h.cycle.retries > 0 || h.cycle.phase == evacuating && h.cycle.caughtUp, h.old.used())
 	h.fitEden()
-	keep := min(h.policy.edenBytes, h.room())
-	if h.policy.idle {
+	keep := min(h.policy.EdenBytes, h.room())
+	if h.policy.Idle {
 		keep = 0
 		h.discardScratch()
 	}
 	h.eden.trim(keep)
-	h.from.trim(keep / survivorRatio)
-	h.to.trim(keep / survivorRatio)
+	h.from.trim(keep / sizing.SurvivorRatio)
+	h.to.trim(keep / sizing.SurvivorRatio)
 }
 
 func (h *Heap) planPace() {
 	if h.cycle.phase != resting {
-		room := h.room() + h.old.holeBytes - h.policy.reserveBytes()
-		h.pacer.plan(room, h.policy.cycleTimeLeft(h.now()-h.cycle.began, h.old.occupied()), h.policy.promotedShare)
-		h.pacer.stretch(h.policy.eden(), h.policy.goal.fillTimeFor(h.cycle.lag))
+		room := h.room() + h.old.holeBytes - h.policy.ReserveBytes()
+		h.pacer.Plan(room, h.policy.CycleTimeLeft(h.now()-h.cycle.began, h.old.occupied()), h.policy.PromotedShare)
+		h.pacer.Stretch(h.policy.Eden(), h.policy.Goal.FillTimeFor(h.cycle.lag))
 	}
 }

@@ -98,7 +98,7 @@ func (h *Heap) step(pauseBegan time.Duration) Step {
 		}
 		return NoStep
 	}
-	deadline := h.policy.goal.stepDeadline(pauseBegan, h.now(), c.retries)
+	deadline := h.policy.Goal.StepDeadline(pauseBegan, h.now(), c.retries)
 	if c.phase == marking {
 		if !h.finishMarking(func() bool { return h.now() > deadline }) {
 			c.caughtUp, c.checked, c.retries = false, 0, c.retries+1
@@ -164,10 +164,10 @@ func (h *Heap) clearSome() {
 	}
 	h.enter(resting)
 	took := h.now() - c.began
-	h.policy.afterCycle(h.now(), took, h.old.enteredBytes-c.enteredBefore, h.old.occupied())
-	h.pacer.stop()
+	h.policy.AfterCycle(h.now(), took, h.old.enteredBytes-c.enteredBefore, h.old.occupied())
+	h.pacer.Stop()
 	h.stats.Cycles.add(Pause{Cause: cycleCause, Start: h.born.Add(c.began), Took: took, Before: c.before, After: h.measure()})
-	Cycled.Emit(Cycle{h.stats.Cycles.Count, took, c.before[Old].Used, h.policy.liveBytes, h.old.occupied()})
+	Cycled.Emit(Cycle{h.stats.Cycles.Count, took, c.before[Old].Used, h.policy.LiveBytes, h.old.occupied()})
 }
 
 // abandonCycle makes way for a full collection.
@@ -179,6 +179,6 @@ func (h *Heap) abandonCycle() {
 	h.cycle.revisit.clear()
 	h.evacuation.forget()
 	h.sweeper = sweeper{}
-	h.pacer.stop()
+	h.pacer.Stop()
 	h.enter(resting)
 }

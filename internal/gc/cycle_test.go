@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"dewar/internal/gc/sizing"
 	"dewar/internal/mem"
 	"dewar/internal/object"
 )
@@ -109,7 +110,7 @@ func TestACycleClearsWeakReferencesOnce(t *testing.T) {
 
 func TestRevivalForFinalizationMaySpanPauses(t *testing.T) {
 	const weak, final, phantom, length = 1, 2, 3, 20 * stepEntries
-	vm := steppedVM(t, Config{PauseGoal: 1})
+	vm := steppedVM(t, Config{Wishes: sizing.Wishes{PauseGoal: 1}})
 	for i := range int64(length) {
 		node := vm.newNode(i)
 		node.Slot(left).Store(vm.stack[0])
@@ -240,7 +241,7 @@ func TestSmallHolesAreNoRoomForALargeArray(t *testing.T) {
 }
 
 func TestManyDirtyCardsBringAPauseForward(t *testing.T) {
-	vm := newVM(t, Config{MaxBytes: 64 * mib, Strategy: ShortPauses, PauseGoal: 100 * time.Microsecond})
+	vm := newVM(t, Config{Wishes: sizing.Wishes{MaxBytes: 64 * mib, Strategy: sizing.ShortPauses, PauseGoal: 100 * time.Microsecond}})
 	vm.background.started = true
 	vm.stack[0] = vm.new(vm.refs, mib)
 	vm.collect(Full)
@@ -285,9 +286,9 @@ func TestVerifierChecksMarksAndRememberedSets(t *testing.T) {
 func TestAllocationIsSlowedOnlyWhileItOutrunsACycle(t *testing.T) {
 	vm := steppedVM(t, Config{})
 	vm.markOldSpace()
-	vm.pacer.plan(mib, time.Hour, 1)
+	vm.pacer.Plan(mib, time.Hour, 1)
 	vm.new(vm.bytes, 100*kib)
-	if delay := vm.Delay(16); delay <= 0 || delay > mostDebt {
+	if delay := vm.Delay(16); delay <= 0 || delay > sizing.MostDebt {
 		t.Errorf("the delay is %v", delay)
 	}
 	vm.finishCycle()
@@ -298,7 +299,7 @@ func TestAllocationIsSlowedOnlyWhileItOutrunsACycle(t *testing.T) {
 }
 
 func TestIdleMemoryGoesBackToTheSystem(t *testing.T) {
-	vm := newVM(t, Config{MaxBytes: 256 * mib})
+	vm := newVM(t, Config{Wishes: sizing.Wishes{MaxBytes: 256 * mib}})
 	for i := range 40 {
 		vm.stack[i] = vm.new(vm.bytes, mib)
 		object.Elements[byte](vm.stack[i])[0] = 1

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"dewar/internal/abi"
+	"dewar/internal/gc/sizing"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
@@ -71,7 +72,7 @@ func newVM(tb testing.TB, config Config) *fakeVM {
 // checkedVM verifies the heap around every collection.
 func checkedVM(t *testing.T, maxBytes int) *fakeVM {
 	t.Helper()
-	return newVM(t, Config{MaxBytes: maxBytes, Verify: true, Poison: true})
+	return newVM(t, Config{Wishes: sizing.Wishes{MaxBytes: maxBytes}, Verify: true, Poison: true})
 }
 
 // release leaves the fixed areas as the next heap expects them.

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"dewar/internal/gc/sizing"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
@@ -194,8 +195,8 @@ func TestRandomGraphsSurviveCollections(t *testing.T) {
 	for seed := range uint64(8) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			vm := newVM(t, Config{
-				MaxBytes: 8 * mib, YoungBytes: 96 * kib << (seed % 4), Verify: true, Poison: seed < 6,
-				Threads: 1 + int(seed%3), AllThreads: true,
+				Wishes: sizing.Wishes{MaxBytes: 8 * mib, YoungBytes: 96 * kib << (seed % 4)},
+				Verify: true, Poison: seed < 6, Threads: 1 + int(seed%3), AllThreads: true,
 			})
 			m := newMutator(vm, seed)
 			for range 4 {
@@ -213,7 +214,7 @@ func TestRandomGraphsSurviveCollections(t *testing.T) {
 func TestRandomGraphsSurviveCyclesInEveryPhase(t *testing.T) {
 	for seed := range uint64(6) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			vm := steppedVM(t, Config{YoungBytes: 96 * kib << (seed % 3), PauseGoal: []time.Duration{time.Hour, 1}[seed%2]})
+			vm := steppedVM(t, Config{Wishes: sizing.Wishes{YoungBytes: 96 * kib << (seed % 3), PauseGoal: []time.Duration{time.Hour, 1}[seed%2]}})
 			m := newMutator(vm, seed)
 			for round := 0; round < 400 || vm.Stats().EvacuatedBytes == 0 && round < 4000; round++ {
 				for range 100 {
@@ -241,8 +242,8 @@ func TestRandomGraphsSurviveCyclesBesideThreads(t *testing.T) {
 	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			vm := newVM(t, Config{
-				MaxBytes: 64 * mib, Stress: true, Verify: seed == 0, Poison: true, Threads: 3, ConcurrentThreads: 2, AllThreads: true,
-				PauseGoal: time.Millisecond,
+				Wishes: sizing.Wishes{MaxBytes: 64 * mib, PauseGoal: time.Millisecond},
+				Stress: true, Verify: seed == 0, Poison: true, Threads: 3, ConcurrentThreads: 2, AllThreads: true,
 			})
 			var mutators []*mutator
 			for i := range uint64(3) {

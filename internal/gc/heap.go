@@ -16,6 +16,7 @@ import (
 
 	"dewar/internal/abi"
 	"dewar/internal/gc/gang"
+	"dewar/internal/gc/sizing"
 	"dewar/internal/mem"
 	"dewar/internal/object"
 )
@@ -36,8 +37,8 @@ type Heap struct {
 	runtime Runtime
 
 	mu     sync.Mutex // guards the spaces, the policy, the pacer and the statistics
-	policy policy
-	pacer  pacer
+	policy sizing.Policy
+	pacer  sizing.Pacer
 	old    oldSpace
 	// Between collections, from holds the survivors and to is empty.
 	eden, from, to   space
@@ -76,7 +77,7 @@ func New(config Config, runtime Runtime) (*Heap, error) {
 	if err := mem.MapAreas(); err != nil {
 		return nil, err
 	}
-	h := &Heap{config: config, runtime: runtime, policy: newPolicy(config), born: time.Now()}
+	h := &Heap{config: config, runtime: runtime, policy: sizing.New(config.Wishes), born: time.Now()}
 	if err = h.mapSpaces(); err == nil {
 		err = h.mapTables()
 	}
@@ -94,10 +95,10 @@ func New(config Config, runtime Runtime) (*Heap, error) {
 
 func (h *Heap) mapSpaces() error {
 	p := &h.policy
-	h.old.space = newSpace(mem.HeapStart, p.maxBytes+p.maxEdenBytes/survivorRatio+h.config.Threads*bufferBytes) // buffers waste some
-	h.from = newSpace(h.old.reservedEnd, p.maxEdenBytes/survivorRatio)
-	h.eden = newSpace(h.from.reservedEnd, p.maxEdenBytes)
-	h.to = newSpace(h.eden.reservedEnd, p.maxEdenBytes/survivorRatio)
+	h.old.space = newSpace(mem.HeapStart, p.MaxBytes+p.MaxEdenBytes/sizing.SurvivorRatio+h.config.Threads*bufferBytes) // buffers waste some
+	h.from = newSpace(h.old.reservedEnd, p.MaxEdenBytes/sizing.SurvivorRatio)
+	h.eden = newSpace(h.from.reservedEnd, p.MaxEdenBytes)
+	h.to = newSpace(h.eden.reservedEnd, p.MaxEdenBytes/sizing.SurvivorRatio)
 	reserved := int(h.to.reservedEnd - mem.HeapStart)
 	if err := mem.Commit(mem.HeapStart, reserved+mem.PageBytes); err != nil { // vector code reads past the last object
 		return err
@@ -117,7 +118,7 @@ func (h *Heap) mapTables() error {
 	h.placeTables(at)
 	h.cycle.revisit.cover(h.old.reservedEnd)
 	// Marking a large heap reads its map all over.
-	preferHugePages(h.live.pagesOf(span{h.old.start + balancedLargeBytes, h.old.reservedEnd}))
+	preferHugePages(h.live.pagesOf(span{h.old.start + sizing.BalancedLargeBytes, h.old.reservedEnd}))
 	return nil
 }
 
@@ -140,7 +141,7 @@ func (h *Heap) placeTables(at mem.Addr) (end mem.Addr) {
 	h.handles.weakStart = table(maxWeakHandles * object.RefBytes)
 	h.handles.weakTop = h.handles.weakStart
 	h.copier = h.newWorker(table(h.stackBytes()))
-	h.marker = marker{worker: h.newWorker(table(h.stackBytes())), shaded: stackAt(table(spareStackBytes + h.policy.maxEdenBytes))}
+	h.marker = marker{worker: h.newWorker(table(h.stackBytes())), shaded: stackAt(table(spareStackBytes + h.policy.MaxEdenBytes))}
 	h.crew.pool = stackAt(table(maxSharedEntries * entryBytes * h.config.Threads))
 	return at
 }
@@ -149,7 +150,7 @@ func (h *Heap) placeTables(at mem.Addr) (end mem.Addr) {
 const spareStackBytes = 512 * mib
 
 // workBytes holds an entry for each slot that there can be.
-func (h *Heap) workBytes() int { return h.policy.maxBytes/object.RefBytes*entryBytes + spareStackBytes }
+func (h *Heap) workBytes() int { return h.policy.MaxBytes/object.RefBytes*entryBytes + spareStackBytes }
 
 // stackBytes is for a worker's work list and its found references, each of which is far larger than a slot.
 func (h *Heap) stackBytes() int { return h.workBytes() + h.workBytes()/2 }
@@ -198,9 +199,9 @@ func (h *Heap) allocatedBytes() int {
 }
 
 // room is what the spaces may still grow by. Holes are no part of it, since an object may fit none of them.
-func (h *Heap) room() int { return max(h.policy.maxBytes-h.old.used()-h.from.used()-h.eden.used(), 0) }
+func (h *Heap) room() int { return max(h.policy.MaxBytes-h.old.used()-h.from.used()-h.eden.used(), 0) }
 
 // fitEden gives eden the size that the policy wants, or as much as the maximum leaves.
 func (h *Heap) fitEden() {
-	h.eden.end = h.eden.start + mem.Addr(max(min(h.policy.eden(), h.eden.used()+h.room()), h.eden.used()))
+	h.eden.end = h.eden.start + mem.Addr(max(min(h.policy.Eden(), h.eden.used()+h.room()), h.eden.used()))
 }

@@ -10,12 +10,13 @@ import (
 	"testing"
 
 	"dewar/internal/abi"
+	"dewar/internal/gc/sizing"
 	"dewar/internal/mem"
 	"dewar/internal/object"
 )
 
 func TestNearlyAllOfTheHeapHoldsLiveData(t *testing.T) {
-	vm := newVM(t, Config{MaxBytes: 32 * mib})
+	vm := newVM(t, Config{Wishes: sizing.Wishes{MaxBytes: 32 * mib}})
 	for _, length := range []int{100, 8000, 2_400_000, 400_000} {
 		live := 0
 		for {
@@ -46,7 +47,7 @@ func TestNearlyAllOfTheHeapHoldsLiveData(t *testing.T) {
 }
 
 func TestANearlyFullHeapStillHasYoungCollections(t *testing.T) {
-	vm := newVM(t, Config{MaxBytes: 32 * mib})
+	vm := newVM(t, Config{Wishes: sizing.Wishes{MaxBytes: 32 * mib}})
 	vm.stack[0] = vm.new(vm.bytes, 30*mib)
 	for range 100_000 {
 		vm.stack[1] = vm.new(vm.bytes, 1000)
@@ -63,7 +64,7 @@ func TestSurvivorsAgeAndArePromoted(t *testing.T) {
 	if vm.isOld(vm.stack[0]) || *vm.stack[0].Mark() != 1<<object.AgeShift {
 		t.Fatalf("a first survivor should be young, of age 1; its mark is %#x", *vm.stack[0].Mark())
 	}
-	for range maxTenure {
+	for range sizing.MaxTenure {
 		vm.collect(Young)
 	}
 	if !vm.isOld(vm.stack[0]) || valueOf(vm.stack[0]) != 1 {
@@ -87,7 +88,7 @@ func TestALargeNewArrayNeedsNoCardMarks(t *testing.T) {
 }
 
 func TestThreadsGetSeparateMemory(t *testing.T) {
-	vm := newVM(t, Config{MaxBytes: 16 * mib})
+	vm := newVM(t, Config{Wishes: sizing.Wishes{MaxBytes: 16 * mib}})
 	type piece struct{ start, end mem.Addr }
 	var pieces [4][]piece
 	var threads sync.WaitGroup
@@ -148,7 +149,7 @@ func TestVerifierNamesTheFault(t *testing.T) {
 
 func TestLogAndCounts(t *testing.T) {
 	var log strings.Builder
-	vm := newVM(t, Config{MaxBytes: 32 * mib})
+	vm := newVM(t, Config{Wishes: sizing.Wishes{MaxBytes: 32 * mib}})
 	Collected.Listen(func(c Collection) {
 		fmt.Fprintf(&log, "GC(%d) %s (%s) %dM->%dM(%dM) %.3fms\n", c.Number, c.Name(), c.Cause, c.BytesBefore/mib, c.BytesAfter/mib, c.CommittedBytes/mib, c.Took.Seconds())
 	})
@@ -168,7 +169,7 @@ GC\(1\) Pause Full \(System.gc\(\)\) 3M->0M\(32M\) [\d.]+ms\n$`)
 }
 
 func TestTheLargestHeapFitsItsAddresses(t *testing.T) {
-	vm := newVM(t, Config{MaxBytes: maxHeapBytes, YoungBytes: 8 * gib, Verify: true})
+	vm := newVM(t, Config{Wishes: sizing.Wishes{MaxBytes: sizing.MaxHeapBytes, YoungBytes: 8 * gib}, Verify: true})
 	if vm.to.reservedEnd > mem.HeapEnd {
 		t.Fatalf("the spaces end at %#x", vm.to.reservedEnd)
 	}

@@ -3,6 +3,7 @@ package gc
 import (
 	"golang.org/x/sys/unix"
 
+	"dewar/internal/gc/sizing"
 	"dewar/internal/mem"
 )
 
@@ -22,20 +23,20 @@ func (h *Heap) nextToPopulate() span {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	p := &h.policy
-	if !h.isIncremental() || p.idle {
+	if !h.isIncremental() || p.Idle {
 		return span{}
 	}
-	promotion := max(min(pausesAhead*p.recentPromotion, 2*p.edenBytes)-h.old.holeBytes, 0)
-	eden := min(p.edenBytes, 2*p.eden(), h.room())
+	promotion := max(min(pausesAhead*p.RecentPromotion, 2*p.EdenBytes)-h.old.holeBytes, 0)
+	eden := min(p.EdenBytes, 2*p.Eden(), h.room())
 	for _, wanted := range [...]struct {
 		*space
 		bytes int
 	}{
-		{&h.to, eden / survivorRatio}, {&h.from, eden / survivorRatio},
-		{&h.old.space, min(h.old.used()+promotion, p.maxBytes)}, {&h.eden, eden},
+		{&h.to, eden / sizing.SurvivorRatio}, {&h.from, eden / sizing.SurvivorRatio},
+		{&h.old.space, min(h.old.used()+promotion, p.MaxBytes)}, {&h.eden, eden},
 	} {
 		if start := max(wanted.populated, mem.AlignUp(wanted.top, mem.PageBytes)); start < wanted.start+mem.Addr(wanted.bytes) {
-			wanted.populated = mem.AlignUp(start+1, hugePageBytes)
+			wanted.populated = mem.AlignUp(start+1, mem.HugePageBytes)
 			return span{start, wanted.populated}
 		}
 	}

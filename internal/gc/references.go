@@ -63,9 +63,9 @@ func (h *Heap) tickSoftClock() {
 }
 
 func (h *Heap) rulesFor(kind Kind, condemned refRange) rules {
-	r := rules{condemned: condemned, tenure: uint32(h.policy.tenure), softIdleMillis: -1}
+	r := rules{condemned: condemned, tenure: uint32(h.policy.Tenure), softIdleMillis: -1}
 	if kind != LastResort {
-		r.softIdleMillis = int64(max(h.policy.maxBytes-h.old.occupied(), 0)/mib) * softMillisPerMiB
+		r.softIdleMillis = int64(max(h.policy.MaxBytes-h.old.occupied(), 0)/mib) * softMillisPerMiB
 	}
 	return r
 }

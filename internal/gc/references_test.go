@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"dewar/internal/gc/sizing"
 	"dewar/internal/meta"
 	"dewar/internal/object"
 )
@@ -39,7 +40,7 @@ func TestReferencesFollowALiveReferent(t *testing.T) {
 			vm.refer(i+1, class)
 		}
 		handle := vm.NewWeak(vm.stack[0])
-		for range maxTenure + 2 {
+		for range sizing.MaxTenure + 2 {
 			vm.collect(kind)
 			vm.expectPending()
 			for i := range classes {

@@ -11,7 +11,6 @@ const (
 	mib = 1 << 20
 	gib = 1 << 30
 
-	hugePageBytes = 2 * mib
 	// smallPageBytes at the start of each space stay in small pages, so that a short program touches little.
 	smallPageBytes = 4 * mib
 	// overrunBytes is how far past a small object its copying may read or write.
@@ -28,7 +27,7 @@ type space struct {
 }
 
 func newSpace(start mem.Addr, maxBytes int) space {
-	reserved := mem.Addr(mem.AlignUp(maxBytes+overrunBytes, hugePageBytes))
+	reserved := mem.Addr(mem.AlignUp(maxBytes+overrunBytes, mem.HugePageBytes))
 	return space{start: start, top: start, end: start, untouched: start, reservedEnd: start + reserved}
 }
 
@@ -88,9 +87,9 @@ func poisonAll(s span) {
 
 // trim gives the system back the unused pages past the first keepBytes.
 func (s *space) trim(keepBytes int) {
-	keep := mem.AlignUp(max(s.top, s.start+mem.Addr(keepBytes)), hugePageBytes)
+	keep := mem.AlignUp(max(s.top, s.start+mem.Addr(keepBytes)), mem.HugePageBytes)
 	if resident := max(s.untouched, s.populated); keep < resident {
-		mem.Discard(keep, int(mem.AlignUp(resident, hugePageBytes)-keep))
+		mem.Discard(keep, int(mem.AlignUp(resident, mem.HugePageBytes)-keep))
 		s.untouched, s.populated = min(s.untouched, keep), keep
 	}
 }

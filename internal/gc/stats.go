@@ -3,6 +3,7 @@ package gc
 import (
 	"time"
 
+	"dewar/internal/gc/sizing"
 	"dewar/internal/mem"
 	"dewar/internal/object"
 )
@@ -76,9 +77,9 @@ func (h *Heap) ResetPeak(pool Pool) {
 func (h *Heap) measure() Pools {
 	now := &h.stats.Now
 	eden, survivor := int(h.eden.end-h.eden.start), h.from.used()
-	now[Eden] = Usage{h.eden.used(), eden, h.policy.maxEdenBytes}
-	now[Survivor] = Usage{survivor, survivor, h.policy.maxEdenBytes / survivorRatio}
-	now[Old] = Usage{h.old.occupied(), h.committedBytes() - eden - survivor, h.policy.maxBytes}
+	now[Eden] = Usage{h.eden.used(), eden, h.policy.MaxEdenBytes}
+	now[Survivor] = Usage{survivor, survivor, h.policy.MaxEdenBytes / sizing.SurvivorRatio}
+	now[Old] = Usage{h.old.occupied(), h.committedBytes() - eden - survivor, h.policy.MaxBytes}
 	now[Metadata], now[Code] = usageOf(mem.Meta.Used(), mem.Meta.Capacity()), usageOf(mem.CodeUsed(), mem.HeapStart-mem.CodeStart)
 	for pool, usage := range now {
 		if usage.Used >= h.stats.Peak[pool].Used {
@@ -128,12 +129,12 @@ func (h *Heap) Committed() int {
 }
 
 // Max is the size that the heap may grow to: Runtime.maxMemory.
-func (h *Heap) Max() int { return h.policy.maxBytes }
+func (h *Heap) Max() int { return h.policy.MaxBytes }
 
 // Collections counts the collections so far. A thread that finds it changed once it has stopped the world
 // should try its allocation again before it collects.
 func (h *Heap) Collections() uint64 { return h.collections.Load() }
 
 func (h *Heap) committedBytes() int {
-	return min(max(h.old.occupied(), h.policy.oldLimit)+h.from.used()+int(h.eden.end-h.eden.start), h.policy.maxBytes)
+	return min(max(h.old.occupied(), h.policy.OldLimit)+h.from.used()+int(h.eden.end-h.eden.start), h.policy.MaxBytes)
 }

@@ -49,9 +49,9 @@ func (h *Heap) surveySome() {
 		return
 	}
 	h.mu.Lock()
-	h.policy.afterMarking(s.liveBytes, c.adoptedBytes, c.before[Old].Used)
-	headroom := h.policy.oldLimit - h.policy.liveBytes
-	h.sweeper = sweeper{surplusBytes: h.old.used() - h.policy.keptOldBytes()}
+	h.policy.AfterMarking(s.liveBytes, c.adoptedBytes, c.before[Old].Used)
+	headroom := h.policy.OldLimit - h.policy.LiveBytes
+	h.sweeper = sweeper{surplusBytes: h.old.used() - h.policy.KeptOldBytes()}
 	h.enter(sweeping)
 	h.mu.Unlock()
 	switch {

@@ -37,9 +37,9 @@ func (s *sweeper) sweep(h *Heap, cards span) {
 		} else if *entry = 0; h.config.Poison {
 			poisonAll(span{card, card + cardBytes})
 		}
-		if card%hugePageBytes == 0 && s.surplusBytes > 0 && card+hugePageBytes <= s.discardedTo {
-			mem.Discard(card, hugePageBytes)
-			s.surplusBytes, s.discardedTo = s.surplusBytes-hugePageBytes, card
+		if card%mem.HugePageBytes == 0 && s.surplusBytes > 0 && card+mem.HugePageBytes <= s.discardedTo {
+			mem.Discard(card, mem.HugePageBytes)
+			s.surplusBytes, s.discardedTo = s.surplusBytes-mem.HugePageBytes, card
 		}
 	}
 }

@@ -3,6 +3,7 @@ package gc
 import (
 	"sync/atomic"
 
+	"dewar/internal/gc/sizing"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
@@ -50,7 +51,7 @@ type worker struct {
 	shares   bool  // other workers may reach the same objects
 
 	survivors, promoted buffer
-	survival
+	sizing.Survival
 	dirtyCards, oldReferences int // that it has scanned
 
 	_ [64]byte // keeps workers out of each other's cache lines
@@ -122,7 +123,7 @@ func (w *worker) absorb(helper *worker) {
 	helper.work.give(&w.work, helper.work.len())
 	helper.found.give(&w.found, helper.found.len())
 	w.keptSoft, helper.keptSoft = w.keptSoft || helper.keptSoft, false
-	w.addSurvival(helper.survival)
+	w.Survival.Add(helper.Survival)
 	w.dirtyCards, w.oldReferences = w.dirtyCards+helper.dirtyCards, w.oldReferences+helper.oldReferences
-	helper.survival, helper.dirtyCards, helper.oldReferences = survival{}, 0, 0
+	helper.Survival, helper.dirtyCards, helper.oldReferences = sizing.Survival{}, 0, 0
 }

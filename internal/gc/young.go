@@ -3,6 +3,7 @@ package gc
 import (
 	"sync/atomic"
 
+	"dewar/internal/gc/sizing"
 	"dewar/internal/host"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
@@ -15,28 +16,28 @@ import (
 // All dirty cards are read before anything is copied, so that no walk meets a buffer that is being filled.
 type scavenge struct{ *Heap }
 
-func (h *Heap) collectYoung() survival {
+func (h *Heap) collectYoung() sizing.Survival {
 	s, w := scavenge{h}, h.copier
 	w.rules = h.rulesFor(Young, refsBetween(min(h.eden.start, h.from.start), max(h.eden.top, h.from.top)))
-	w.survival, w.dirtyCards = survival{}, 0
-	h.to.end = h.to.start + mem.Addr(h.policy.survivorBytes())
+	w.Survival, w.dirtyCards = sizing.Survival{}, 0
+	h.to.end = h.to.start + mem.Addr(h.policy.SurvivorBytes())
 
 	began := threadTime()
 	h.pushDirtyCards()
-	h.policy.goal.afterCards(threadTime()-began, w.dirtyCards)
+	h.policy.Goal.AfterCards(threadTime()-began, w.dirtyCards)
 	w.pushRoots()
 	s.drain()
 	h.references.process(w, s)
 	h.handles.sweepYoung(s)
 	h.retireBuffers()
 
-	promoted := w.alive.total() - w.kept.total()
+	promoted := w.Alive.Total() - w.Kept.Total()
 	h.old.enteredBytes += promoted
 	h.stats.PromotedBytes += promoted
-	h.stats.CopiedBytes += w.alive.total()
+	h.stats.CopiedBytes += w.Alive.Total()
 	h.emptyYoung()
 	h.from, h.to = h.to, h.from
-	return w.survival
+	return w.Survival
 }
 
 func (w *worker) pushRoots() {
@@ -125,9 +126,9 @@ func (w *worker) copyDownTo(floor mem.Addr, budget int) int {
 			continue
 		}
 		room.top = to + size
-		w.alive[age] += int(size)
+		w.Alive[age] += int(size)
 		if age < w.tenure {
-			w.kept[age] += int(size)
+			w.Kept[age] += int(size)
 			header += 1 << object.AgeShift
 		} else {
 			w.heap.old.starts.record(to, to+size)
@@ -171,12 +172,12 @@ func (w *worker) copySlowly(slot mem.Addr, header uint64, size mem.Addr) {
 	}
 	var to mem.Addr
 	age := uint32(header) & object.AgeMask >> object.AgeShift
-	w.alive[age] += int(size)
+	w.Alive[age] += int(size)
 	if age < w.tenure {
 		to = w.survivorRoom(size)
 	}
 	if to != 0 {
-		w.kept[age] += int(size)
+		w.Kept[age] += int(size)
 		header += 1 << object.AgeShift
 	} else {
 		to = w.oldRoom(size)

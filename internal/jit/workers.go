@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"dewar/internal/gc"
+	"dewar/internal/host/memorylimit"
 	"dewar/internal/vm"
 	"dewar/internal/vm/reading"
 )
@@ -40,7 +40,7 @@ func (j *JIT) addThreads(q *queue) {
 // freeMemory asks the system only now and then, as that reads files.
 func (j *JIT) freeMemory() int {
 	if now := vm.Uptime(); now > j.freeBytesUntil {
-		j.freeBytes, j.freeBytesUntil = gc.MemoryLeft(), now+idleTime
+		j.freeBytes, j.freeBytesUntil = memorylimit.BytesLeft(), now+idleTime
 	}
 	return j.freeBytes
 }

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"dewar/internal/gc"
 	"dewar/internal/host"
+	"dewar/internal/host/memorylimit"
 	"dewar/internal/mem"
 	"dewar/internal/object"
 	"dewar/internal/vm"
@@ -105,7 +105,7 @@ func (c call) loadLibrary() vm.Value {
 func hasContainerLimits() bool {
 	var machine unix.Sysinfo_t
 	return host.Processors() < runtime.NumCPU() ||
-		unix.Sysinfo(&machine) == nil && uint64(gc.MemoryLimit()) < machine.Totalram*uint64(machine.Unit)
+		unix.Sysinfo(&machine) == nil && uint64(memorylimit.Bytes()) < machine.Totalram*uint64(machine.Unit)
 }
 
 // managementVersion is 4.0 in the form of the JDK's private management interface.

@@ -19,9 +19,9 @@ const (
 	HeapStart  = 0x8000_0000
 	HeapEnd    = reserve.End
 
-	PageBytes = 4096
+	PageBytes     = 4096
+	HugePageBytes = 2 << 20
 
-	hugePageBytes = 2 << 20
 	// Optimised code starts with a few small pages, which are all that a short program needs.
 	optimisedHuge    = (CodeStart + HeapStart) / 2
 	nonProfiledStart = optimisedHuge - 256<<10
@@ -47,8 +47,8 @@ var MapAreas = sync.OnceValue(func() error {
 	}
 	// Every boot fills this much, and one call costs half of what the faults would. It is only advice.
 	_ = unix.Madvise(Slice[byte](MetaStart, 640<<10), unix.MADV_POPULATE_WRITE)
-	preferHugePages(MetaStart+2*hugePageBytes, CodeStart)
-	preferHugePages(CodeStart+hugePageBytes, optimisedHuge-hugePageBytes)
+	preferHugePages(MetaStart+2*HugePageBytes, CodeStart)
+	preferHugePages(CodeStart+HugePageBytes, optimisedHuge-HugePageBytes)
 	preferHugePages(optimisedHuge, HeapStart)
 	return nil
 })

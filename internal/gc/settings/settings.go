@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"dewar/internal/gc"
+	"dewar/internal/gc/sizing"
+	"dewar/internal/host/memorylimit"
 	"dewar/internal/options"
 )
 
@@ -13,9 +15,12 @@ import (
 func NewHeap(o *options.Options, processors int, runtime gc.Runtime, unloader gc.Unloader) (*gc.Heap, error) {
 	flags := &o.Collector
 	config := gc.Config{
-		InitialBytes: int(o.InitialHeapBytes), MaxBytes: int(o.MaxHeapBytes), YoungBytes: int(o.YoungBytes),
-		PauseGoal: time.Duration(flags.MaxPauseMillis) * time.Millisecond, AllThreads: !flags.DynamicThreads || flags.Stress,
-		Unloader: unloader, Verify: o.VerifyHeap, Poison: o.StressGC != 0 || flags.Stress, Stress: flags.Stress,
+		Wishes: sizing.Wishes{
+			InitialBytes: int(o.InitialHeapBytes), MaxBytes: int(o.MaxHeapBytes), YoungBytes: int(o.YoungBytes),
+			PauseGoal: time.Duration(flags.MaxPauseMillis) * time.Millisecond,
+		},
+		AllThreads: !flags.DynamicThreads || flags.Stress,
+		Unloader:   unloader, Verify: o.VerifyHeap, Poison: o.StressGC != 0 || flags.Stress, Stress: flags.Stress,
 	}
 	sizeFromMemory(&config, o)
 	chooseCollector(&config, o, processors)
@@ -27,7 +32,7 @@ func NewHeap(o *options.Options, processors int, runtime gc.Runtime, unloader gc
 	o.Choose("InitialHeapSize", uint64(heap.Committed()))
 	o.Choose("ParallelGCThreads", config.Threads)
 	o.Choose("ConcGCThreads", config.ConcurrentThreads)
-	o.Choose("MaxGCPauseMillis", int(gc.DefaultPauseGoal.Milliseconds()))
+	o.Choose("MaxGCPauseMillis", int(sizing.DefaultPauseGoal.Milliseconds()))
 	return heap, nil
 }
 
@@ -39,10 +44,10 @@ func sizeFromMemory(config *gc.Config, o *options.Options) {
 	}
 	memory := int(min(flags.MaxRAMBytes, 1<<60))
 	if memory == 0 {
-		memory = gc.MemoryLimit()
+		memory = memorylimit.Bytes()
 	}
 	if config.MaxBytes == 0 {
-		config.MaxBytes = max(gc.DefaultMaxBytes(memory, flags.MinRAMPercent, flags.MaxRAMPercent), config.InitialBytes)
+		config.MaxBytes = max(sizing.DefaultMaxBytes(memory, flags.MinRAMPercent, flags.MaxRAMPercent), config.InitialBytes)
 	}
 	if sizesInitial {
 		config.InitialBytes = min(int(float64(memory)*flags.InitialRAMPercent/100), config.MaxBytes)
@@ -59,10 +64,10 @@ func chooseCollector(config *gc.Config, o *options.Options, processors int) {
 	case flags.Stress:
 		config.Threads, config.ConcurrentThreads = cmp.Or(flags.Threads, 3), cmp.Or(flags.ConcurrentThreads, 2)
 	case flags.UseSerial:
-		config.Strategy, config.Threads, config.ConcurrentThreads = gc.Throughput, 1, 1
+		config.Strategy, config.Threads, config.ConcurrentThreads = sizing.Throughput, 1, 1
 	case flags.UseParallel:
-		config.Strategy = gc.Throughput
+		config.Strategy = sizing.Throughput
 	case flags.UseG1 || flags.UseZ || flags.UseShenandoah || flags.MaxPauseMillis != 0:
-		config.Strategy = gc.ShortPauses
+		config.Strategy = sizing.ShortPauses
 	}
 }

@@ -1,4 +1,5 @@
-package gc
+// Package memorylimit finds out how much memory the process may use.
+package memorylimit
 
 import (
 	"io/fs"
@@ -11,21 +12,21 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// MemoryLimit is the machine's memory in bytes, or the limit of this process's control group if that is lower.
-func MemoryLimit() int {
+// Bytes is the machine's memory in bytes, or the limit of this process's control group if that is lower.
+func Bytes() int {
 	var info unix.Sysinfo_t
 	_ = unix.Sysinfo(&info) // fails only on a bad pointer
 	return cgroupLimit(os.DirFS("/"), int(info.Totalram)*int(info.Unit))
 }
 
-// MemoryLeft is MemoryLimit less what this process has resident.
-func MemoryLeft() int {
+// BytesLeft is Bytes less what this process has resident.
+func BytesLeft() int {
 	sizes, _ := os.ReadFile("/proc/self/statm")
 	pages := 0
 	if fields := strings.Fields(string(sizes)); len(fields) > 1 {
 		pages, _ = strconv.Atoi(fields[1])
 	}
-	return MemoryLimit() - pages*os.Getpagesize()
+	return Bytes() - pages*os.Getpagesize()
 }
 
 // cgroupLimit lowers limit to that of the process's groups and their ancestors, under cgroup v1 or v2.

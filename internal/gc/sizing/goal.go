@@ -1,19 +1,9 @@
-package gc
+package sizing
 
 import "time"
 
-// Strategy says what the collector is to be good at.
-type Strategy uint8
-
-// The strategies differ in the live size from which the old space is collected incrementally and the pause goal holds.
 const (
-	Balanced    Strategy = iota // from balancedLargeBytes
-	Throughput                  // never
-	ShortPauses                 // from what a full collection can do within the goal
-)
-
-const (
-	balancedLargeBytes = 128 * mib
+	BalancedLargeBytes = 128 * mib
 	// fullBytesPerMillisecond is roughly the speed of a full collection.
 	fullBytesPerMillisecond = 1 * mib
 
@@ -27,8 +17,8 @@ const (
 	leastCappedEden     = 1 * mib
 )
 
-// pauseGoal turns the longest pause that is wanted into sizes and deadlines.
-type pauseGoal struct {
+// PauseGoal turns the longest pause that is wanted into sizes and deadlines.
+type PauseGoal struct {
 	pause time.Duration
 	// costPerByte of eden, in nanoseconds, rises at once and falls slowly.
 	costPerByte float64
@@ -38,41 +28,42 @@ type pauseGoal struct {
 
 func share(d time.Duration, part float64) time.Duration { return time.Duration(float64(d) * part) }
 
-func (g *pauseGoal) perMillisecond(bytes int) int {
+func (g *PauseGoal) perMillisecond(bytes int) int {
 	return int(g.pause.Seconds() * 1000 * float64(bytes))
 }
 
-func (g *pauseGoal) afterYoung(took, fixed time.Duration, edenUsed int) {
+func (g *PauseGoal) afterYoung(took, fixed time.Duration, edenUsed int) {
 	sample := float64(took-fixed) / float64(edenUsed)
 	g.costPerByte = max(sample, 0.9*g.costPerByte+0.1*sample)
 	g.fixedCost = (3*g.fixedCost + fixed) / 4
 }
 
-func (g *pauseGoal) afterCards(took time.Duration, cards int) {
+// AfterCards is told how long a pause took over its dirty cards.
+func (g *PauseGoal) AfterCards(took time.Duration, cards int) {
 	const enoughToTell = 4000
 	if cards >= enoughToTell {
 		g.costPerCard = (3*g.costPerCard + float64(took)/float64(cards)) / 4
 	}
 }
 
-// mostDirtyCards can be read within the goal.
-func (g *pauseGoal) mostDirtyCards() int {
+// MostDirtyCards can be read within the goal.
+func (g *PauseGoal) MostDirtyCards() int {
 	const leastCost = 40
 	return int(float64(g.pause) * youngGoalShare / max(g.costPerCard, leastCost))
 }
 
-// mostClearedReferences fit one pause, as they must: the program may not see some cleared and others not.
-func (g *pauseGoal) mostClearedReferences() int {
+// MostClearedReferences fit one pause, as they must: the program may not see some cleared and others not.
+func (g *PauseGoal) MostClearedReferences() int {
 	const perMillisecond = 30_000
 	return g.perMillisecond(perMillisecond)
 }
 
-func (g *pauseGoal) edenBound(oldBytes int) int {
+func (g *PauseGoal) edenBound(oldBytes int) int {
 	return max(g.perMillisecond(edenBytesPerMillisecond), oldBytes/oldBytesPerEdenByte)
 }
 
 // edenCap is the largest eden that meets the goal. Where the fixed cost rules that out, a tiny eden would only multiply it.
-func (g *pauseGoal) edenCap(oldBytes int, stepIsShortOfTime bool) int {
+func (g *PauseGoal) edenCap(oldBytes int, stepIsShortOfTime bool) int {
 	allowed := share(g.pause, youngGoalShare)
 	if stepIsShortOfTime {
 		allowed /= 2
@@ -81,19 +72,19 @@ func (g *pauseGoal) edenCap(oldBytes int, stepIsShortOfTime bool) int {
 	return edenSize(max(int(min(float64(allowed)/g.costPerByte, float64(g.edenBound(oldBytes)))), leastCappedEden))
 }
 
-// stepDeadline gives a step some time however long the young collection took, and more each time it has not sufficed.
-func (g *pauseGoal) stepDeadline(pauseBegan, now time.Duration, retries int) time.Duration {
+// StepDeadline gives a step some time however long the young collection took, and more each time it has not sufficed.
+func (g *PauseGoal) StepDeadline(pauseBegan, now time.Duration, retries int) time.Duration {
 	return max(pauseBegan+share(g.pause, stepGoalShare), now+max(g.pause/8, 10*time.Microsecond)<<(retries/2))
 }
 
-// fillTimeFor holds back a program that dirties cards faster than a cycle revisits them, which could never end otherwise.
-func (g *pauseGoal) fillTimeFor(lag int) time.Duration {
+// FillTimeFor holds back a program that dirties cards faster than a cycle revisits them, which could never end otherwise.
+func (g *PauseGoal) FillTimeFor(lag int) time.Duration {
 	const tolerated, most = 2, 8
 	return g.pause * time.Duration(min(max(lag-tolerated, 0), most))
 }
 
-// stepInterval is the time that the program gets between pauses that a cycle asks for.
-func (g *pauseGoal) stepInterval(urgent bool) time.Duration {
+// StepInterval is the time that the program gets between pauses that a cycle asks for.
+func (g *PauseGoal) StepInterval(urgent bool) time.Duration {
 	if urgent {
 		return g.pause / 2
 	}
