@@ -1,6 +1,6 @@
 package host
 
-// Go's scheduler and collector are tuned here for a process whose threads mostly run outside Go.
+// Go's scheduler is tuned here for a process whose threads mostly run outside Go.
 //
 // A thread that is in Java code keeps its P (Go's permit to run) until Go's monitor takes it back,
 // and a thread that finds no free P waits for that. So there is a P for each Java thread besides one for
@@ -12,7 +12,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"sync"
 	"time"
 	_ "unsafe" // for linkname
@@ -23,13 +22,6 @@ const (
 	fewestThreadPs = 8
 	// With fewer than a server has busy threads, woken threads that await a processor hold them all, and the rest queue up.
 	mostThreadPs = 256
-
-	// Go's heap is first collected at firstGoHeapBytes, which most warm runs never reach. It is collected again
-	// when it has grown by half or by goGrowthBytes. A collection costs some 15 ms of processor time.
-	firstGoHeapBytes = 64 << 20
-	goGrowthBytes    = 24 << 20
-	// goBaseHeapBytes is the size at which Go first collects with a percentage of 100.
-	goBaseHeapBytes = 4 << 20
 )
 
 var changingPs sync.Mutex
@@ -43,27 +35,14 @@ var Processors = sync.OnceValue(func() int {
 	return min(runtime.GOMAXPROCS(0), runtime.NumCPU())
 })
 
-// SpareGoHeapBytes lets Go's heap grow further between its collections. It may be set before the first thread starts.
-var SpareGoHeapBytes int
-
 var prepareProcess = sync.OnceFunc(func() {
 	CatchFaults()
 	if os.Getenv("GOMEMLIMIT") != "" {
 		debug.SetMemoryLimit(math.MaxInt64)
 	}
 	debug.SetMaxThreads(math.MaxInt32)
-	debug.SetGCPercent(100 * (firstGoHeapBytes + SpareGoHeapBytes) / goBaseHeapBytes)
-	paceAfterNextCollection()
+	paceGoHeap(firstGoHeapBytes, 0)
 })
-
-func paceAfterNextCollection() {
-	runtime.AddCleanup(new(*byte), func(struct{}) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		debug.SetGCPercent(max(50, int(100*uint64(goGrowthBytes+SpareGoHeapBytes)/max(live[0].Value.Uint64(), goBaseHeapBytes))))
-		paceAfterNextCollection()
-	}, struct{}{})
-}
 
 // providePs follows a rise in the number of threads.
 func providePs() {

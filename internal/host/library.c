@@ -115,8 +115,6 @@ uintptr_t dewar_builtin(const char *name) {
 		{"dlclose", dlclose},
 		{"errno", __errno_location},
 		{"memmove", memmove},
-		{"malloc", malloc},
-		{"free", free},
 	};
 	for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++) {
 		if (strcmp(builtins[i].name, name) == 0) return (uintptr_t)builtins[i].function;

@@ -38,7 +38,7 @@ func (a adviser) Traps(m *vm.Method, bci int, reason code.TrapReason) int {
 
 // restoredRecord returns the record of a method that has been warm in this run or in an earlier one, or nil.
 func (a adviser) restoredRecord(m *vm.Method) *method {
-	if existingRecord(m) == nil && (!m.HasCode() || m.Class.State() == meta.Loaded || a.historyOf(m) == nil) {
+	if existingRecord(m) == nil && (!m.HasCode() || m.Class.State() == meta.Loaded || !a.cache.Knows(m)) {
 		return nil
 	}
 	m.Prepare()
@@ -46,6 +46,8 @@ func (a adviser) restoredRecord(m *vm.Method) *method {
 	record.restore()
 	return record
 }
+
+func (a adviser) VariesBetweenRuns(f *vm.Field) bool { return a.cache.VariesBetweenRuns(f) }
 
 func (a adviser) IsRestless(site object.Ref) bool {
 	a.mu.Lock()

@@ -34,7 +34,7 @@ func (j *JIT) newOptimisingCompiler() compiler {
 		}
 		v.Finish(func(record *facts.Record) bool {
 			if err == nil {
-				t.variant = j.symbolise(namer, compiled, record)
+				t.variant = j.cache.NewVariant(namer, compiled, record)
 				t.classes = stored.UnloadableClasses(compiled, record)
 			}
 			return j.finish(t, compiled, record, err)

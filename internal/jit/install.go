@@ -6,6 +6,7 @@ import (
 
 	"dewar/internal/code"
 	"dewar/internal/jit/facts"
+	"dewar/internal/jit/past"
 	"dewar/internal/jit/policy"
 	"dewar/internal/vm"
 )
@@ -17,7 +18,7 @@ type owner struct {
 	facts   *facts.Record
 	classes []*vm.Class // that optimised code refers to, and that may be unloaded
 
-	variant *variant // that the code came from or was stored as
+	variant *past.Variant // that the code came from or was stored as
 }
 
 var (
@@ -39,7 +40,7 @@ func (j *JIT) finish(t *task, compiled *code.Compiled, record *facts.Record, err
 		if err != nil {
 			j.giveUp(t, err)
 		} else if t.variant != nil {
-			t.method.addVariant(t.variant)
+			t.method.past.Add(t.variant)
 		}
 		j.announceOutcome(t, installed, err)
 		*t.busy() = false

@@ -26,8 +26,8 @@ func (j *JIT) Trapped(t *vm.Thread, c *code.Installed, site *code.Site) {
 		return
 	}
 	if isLasting(site.Reason) {
-		innermost.past.trapped = true
-		c.Owner.(*owner).forget()
+		innermost.past.Trapped()
+		methodOf(c).past.Outdate(c.Owner.(*owner).variant)
 	}
 	if j.retire(c) {
 		j.announceTrap(t, c, site)

@@ -12,6 +12,7 @@ import (
 	"dewar/internal/code"
 	"dewar/internal/host"
 	"dewar/internal/jit/facts"
+	"dewar/internal/jit/past"
 	"dewar/internal/jit/policy"
 	"dewar/internal/options"
 	"dewar/internal/vm"
@@ -25,7 +26,8 @@ type JIT struct {
 
 	mu                   sync.Mutex
 	baseline, optimising queue
-	memory               memory
+	cache                past.Cache
+	scout                scout
 	dependents           facts.Dependents
 	tasks                int // numbers them for the log
 	totals               Totals
@@ -47,7 +49,7 @@ func New(o *options.Options, cache *store.Store) vm.Compiler {
 		j.policy.Thresholds = policy.Eager
 	}
 	if cache != nil && o.CompilesAsUsual() {
-		j.memory.store, j.memory.topic = cache, cache.Topic("optimised code")
+		j.cache.Use(cache)
 		cache.OnSave(j.remember)
 		if j.policy.Training = cache.WritesAOT(); j.policy.Training {
 			j.policy.Warm = 1 // stored code runs from the first call, so it must know what the first calls do
@@ -65,7 +67,7 @@ func New(o *options.Options, cache *store.Store) vm.Compiler {
 // Prepared implements vm.Compiler. A method has no record here until it reaches a limit.
 func (j *JIT) Prepared(m *vm.Method) {
 	switch {
-	case j.memory.store != nil && j.memory.store.MayHave(store.Program, store.Code, j.codeKey(m)):
+	case j.cache.MayHaveCode(m):
 		j.setLimits(m, 1)
 	case m.Class.Loader == vm.BootLoader && j.policy.Warm == policy.Default.Warm && vm.LoadedClassCount.Load() < policy.InfantClasses:
 		j.setLimits(m, policy.InfantWarm)

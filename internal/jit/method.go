@@ -5,6 +5,7 @@ import (
 	"dewar/internal/c1"
 	"dewar/internal/classfile"
 	"dewar/internal/code"
+	"dewar/internal/jit/past"
 	"dewar/internal/jit/policy"
 	"dewar/internal/jit/view"
 	"dewar/internal/mem"
@@ -30,7 +31,7 @@ type method struct {
 
 	// profileOrigin is the reading at which the profile was allocated.
 	profileOrigin policy.Counts
-	past          past
+	past          past.Record
 
 	traps          map[trap]int
 	recompilations int
@@ -58,13 +59,13 @@ func (j *JIT) recordOf(m *vm.Method) *method {
 	if record == nil {
 		record = &method{
 			Method: m,
+			past:   j.cache.Load(m),
 			noC1:   m.IsBuiltIn() || !j.options.C1Filter.Allows(m.Class.Name, m.Name),
 			noC2:   m.IsBuiltIn() || !j.options.C2Filter.Allows(m.Class.Name, m.Name),
 			// A frame reaches a loop's code through Thread.Args.
 			noLoopC2: int(m.Meta.MaxLocals)+int(m.Meta.MaxStack) >= abi.MaxArgs,
 		}
-		j.loadPast(record)
-		record.trivial = record.past.counts == policy.Counts{} && c1.IsTrivial(view.Baseline{}, m.ID()) // tier 1 does not count
+		record.trivial = record.past.Counts == policy.Counts{} && c1.IsTrivial(view.Baseline{}, m.ID()) // tier 1 does not count
 		m.Tiers.Store(record)
 		if !record.isUnloaded() { // a compiler may still be looking at such a method
 			j.sweeper.records = append(j.sweeper.records, record)
@@ -103,6 +104,19 @@ func (m *method) tier() policy.Tier {
 		return policy.Tier(c.Tier)
 	}
 	return policy.Interpreted
+}
+
+// optimisedAt returns the C2 code for the method's calls or for one of its loops, or nil.
+func (m *method) optimisedAt(loop int) *code.Installed {
+	if loop == code.NoOSR {
+		return m.optimised
+	}
+	for _, c := range m.loops {
+		if c.OSRBCI == loop {
+			return c
+		}
+	}
+	return nil
 }
 
 // codeForLoop returns better code for a frame of a tier that is at the head of a loop, or nil.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"dewar/internal/code"
+	"dewar/internal/jit/past"
 	"dewar/internal/jit/policy"
 	"dewar/internal/vm"
 	"dewar/internal/vm/reading"
@@ -18,10 +19,10 @@ type task struct {
 	tier   policy.Tier
 	loop   int // the bci of the loop that asked, or code.NoOSR
 
-	variant       *variant    // the result as it is stored, if it is
-	unloadings    uint32      // vm.Unloadings as the compilation began
-	redefinitions uint32      // likewise vm.Redefinitions
-	classes       []*vm.Class // for the owner
+	variant       *past.Variant // the result as it is stored, if it is
+	unloadings    uint32        // vm.Unloadings as the compilation began
+	redefinitions uint32        // likewise vm.Redefinitions
+	classes       []*vm.Class   // for the owner
 
 	began time.Duration // see begin
 	trace *code.Trace

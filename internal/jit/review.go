@@ -15,7 +15,7 @@ func (j *JIT) review(m *method) *task {
 	next, wait := j.policy.Next(policy.Method{
 		Tier: now, Total: counts, Profiled: counts.Since(m.profileStart), Recompilations: m.recompilations,
 		Trivial: m.trivial, NoC1: m.noC1, NoC2: m.noC2,
-		Past: policy.Past{Known: m.past.history != nil, Profiled: m.past.counts, Waiting: m.past.awaitsCode()},
+		Past: policy.Past{Known: m.past.IsKnown(), Profiled: m.past.Counts, Waiting: m.past.AwaitsCode()},
 	}, j.optimising.backlog())
 	if next == policy.Profiling || j.interpreterProfiles(m) {
 		m.startProfile()
@@ -28,7 +28,7 @@ func (j *JIT) review(m *method) *task {
 		next, wait = now, fullWait
 	}
 	if next == now {
-		if now != policy.Optimised && m.past.awaitsCode() {
+		if now != policy.Optimised && m.past.AwaitsCode() {
 			wait = min(wait, policy.CallPeriod) // each look tries the stored code again
 		}
 		j.setLimits(m.Method, wait)
@@ -79,7 +79,7 @@ func (j *JIT) reviewLoop(m *method, bci int) *task {
 		return nil
 	case m.noLoopC2:
 		return j.newTask(m, policy.Plain, bci)
-	case m.Meta.Profile == 0 && m.past.counts.Work() < policy.Trustworthy && !m.compilingCall && m.baseline[policy.Counting] != nil && m.baseline[policy.Profiling] == nil:
+	case m.Meta.Profile == 0 && m.past.Counts.Work() < policy.Trustworthy && !m.compilingCall && m.baseline[policy.Counting] != nil && m.baseline[policy.Profiling] == nil:
 		m.startProfile()
 		m.loopStart = counts
 		return j.newTask(m, policy.Profiling, bci)

@@ -29,10 +29,10 @@ const (
 
 // FirstCall implements vm.Compiler.
 func (j *JIT) FirstCall(m *vm.Method) {
-	if !j.memory.store.KnowsProgram() || !j.options.BackgroundCompilation || vm.LoadedClassCount.Load() < policy.InfantClasses {
+	if !j.cache.Store.KnowsProgram() || !j.options.BackgroundCompilation || vm.LoadedClassCount.Load() < policy.InfantClasses {
 		return
 	}
-	s := &j.memory.scout
+	s := &j.scout
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.noted = append(s.noted, m); !s.running && len(s.noted) >= scoutBatch {
@@ -42,7 +42,7 @@ func (j *JIT) FirstCall(m *vm.Method) {
 }
 
 func (j *JIT) runScout() {
-	s := &j.memory.scout
+	s := &j.scout
 	var batch []*vm.Method
 	for naps := 0; ; naps++ {
 		s.mu.Lock()
@@ -65,7 +65,7 @@ func (j *JIT) runScout() {
 
 func (j *JIT) compileIfKnown(m *vm.Method) {
 	defer reading.Begin().End()
-	if m.Class.IsUnloaded() || existingRecord(m) != nil || j.historyOf(m) == nil {
+	if m.Class.IsUnloaded() || existingRecord(m) != nil || !j.cache.Knows(m) {
 		return
 	}
 	// The second look sets the new code's limits, which spares the method a request.

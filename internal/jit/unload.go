@@ -44,27 +44,16 @@ func (j *JIT) ClassesUnloaded() {
 	for _, q := range [...]*queue{&j.baseline, &j.optimising} {
 		q.tasks = slices.DeleteFunc(q.tasks, func(t *task) bool { return t.method.isUnloaded() })
 	}
-	j.memory.scout.forgetUnloaded()
+	j.scout.forgetUnloaded()
 	j.sweeper.records = slices.DeleteFunc(j.sweeper.records, (*method).isUnloaded)
 	isGone := func(id meta.ClassID) bool { return id.Get().Reached != 0 && vm.ClassByID(id).IsUnloaded() }
 	for _, m := range j.sweeper.records {
 		if m.Meta.Profile != 0 {
 			profile.Of(m.Meta).Forget(m.Code().Bytes, isGone)
 		}
-		if m.past.obstacle.IsOfUnloadedClass() {
-			m.past.obstacle = facts.Obstacle{}
-		}
-		for _, v := range m.past.variants {
-			if !m.past.trying {
-				v.ForgetUnloaded()
-			}
-		}
+		m.past.ForgetUnloaded()
 	}
-	for f := range j.memory.varying.Range {
-		if f.(*vm.Field).Class.IsUnloaded() {
-			j.memory.varying.Delete(f)
-		}
-	}
+	j.cache.ForgetUnloaded()
 }
 
 func (m *method) isUnloaded() bool { return m.Class.IsUnloaded() }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"syscall"
@@ -96,8 +95,8 @@ func (r *reporter) signalled(s syscall.Signal) {
 }
 
 func (r *reporter) finish(status int) {
-	r.writing.Lock()       // for good, so that no other page is begun and cut short
-	debug.SetGCPercent(-1) // nothing is gained by a collection now
+	r.writing.Lock() // for good, so that no other page is begun and cut short
+	host.StopCollectingGoHeap()
 	ending := "ended normally"
 	if status != 0 {
 		ending = fmt.Sprint("exited with status ", status)
