@@ -120,7 +120,7 @@ func (m *Method) prepareBytecode() mem.Addr {
 		interp.Prepare(m.Meta, body.Bytes, m.Class.Metadata())
 		return goMethodStub
 	}
-	if m.Class == ObjectClass && m.IsConstructor() {
+	if m.registersFinalizers() {
 		interp.PrepareObjectInit(m.Meta, body.Bytes)
 	} else {
 		interp.Prepare(m.Meta, body.Bytes, m.Class.Metadata())
@@ -174,10 +174,15 @@ func BootFieldOffset(class, field string) uint32 { return bootField(class, field
 // IsPrepared reports whether the method has been called, or Prepare has.
 func (m *Method) IsPrepared() bool { return m.baseEntry.Load() != 0 }
 
-// IsBuiltIn reports whether a prepared method runs only as an intrinsic's stub or as Go code. Its entry never changes.
+// IsBuiltIn reports whether a prepared method runs only as an intrinsic's stub, as Go code or in the interpreter.
+// Its entry never changes.
 func (m *Method) IsBuiltIn() bool {
-	return m.hasStub && m.behindStub == nil || m.native != nil || m.prelude != nil || m.isUnbalanced()
+	return m.hasStub && m.behindStub == nil || m.native != nil || m.prelude != nil || m.isUnbalanced() || m.registersFinalizers()
 }
+
+// registersFinalizers is true of Object's constructor, which does more than its bytecode says. Compiled callers
+// expand it as an intrinsic, and may call it for an object that has a finalizer.
+func (m *Method) registersFinalizers() bool { return m.Class == ObjectClass && m.IsConstructor() }
 
 // SetCode makes compiled code, or for nil the interpreter, the entry of a prepared method.
 // For a native method, nil makes the next call bind it again.

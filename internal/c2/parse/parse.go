@@ -71,11 +71,8 @@ type scope struct {
 func Parse(b *fold.Builder, settings Settings) {
 	p := &parser{Builder: b, Settings: settings, methods: map[meta.MethodID]*method{}}
 	m := p.methodOf(b.F.Method)
-	switch {
-	case m.File == nil:
+	if m.File == nil {
 		panic(Unsupported("no bytecode"))
-	case m.ClassName == classfile.ObjectName && m.Name == classfile.ConstructorName:
-		panic(Unsupported("registers finalizers"))
 	}
 	p.Block = p.F.NewBlock(1)
 	p.Block.SetIdom(nil)
