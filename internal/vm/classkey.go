@@ -2,6 +2,7 @@ package vm
 
 import (
 	"encoding/binary"
+	"strconv"
 	"sync"
 
 	"dewar/internal/classfile"
@@ -28,6 +29,10 @@ func (c *Class) assignKey(host *Class) {
 	text := append(append(buffer[:0], c.Content[:]...), byte(c.Loader.BuiltIn), byte(c.Meta.Flags))
 	if c.Super != nil {
 		text = append(text, c.Super.Key[:]...)
+	}
+	// Which package-private methods it overrides depends on which superclasses have its loader, and a role does not say.
+	for super := c.Super; super != nil && super.Loader.BuiltIn == NotBuiltIn; super = super.Super {
+		text = strconv.AppendBool(text, super.Loader == c.Loader)
 	}
 	for _, super := range c.Interfaces {
 		text = append(text, super.Key[:]...)

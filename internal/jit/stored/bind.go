@@ -38,7 +38,7 @@ func (b *Binding) Bind(t *vm.Thread) (*code.Compiled, *facts.Record, facts.Obsta
 		b.addresses = append(b.addresses, address)
 	}
 	lookUp := func(_ addressKind, number uint32) uint32 { return b.addresses[number] }
-	if meta.MethodID(b.addresses[b.compiled.Method]) != b.Method.ID() {
+	if meta.MethodID(b.addresses[b.compiled.Method]) != b.Method.ID() || b.edited && b.checker == nil && b.kinshipOf(b.addresses[1:]) != b.kinship {
 		return nil, nil, facts.Obstacle{Cause: facts.ClassChanged, Name: b.Method.Class.Name}
 	}
 	if b.checker == nil {

@@ -24,6 +24,7 @@ type Code struct {
 	classes []className
 	text    []byte // the names that classes and symbols refer to
 	prints  []memberPrint
+	kinship uint32 // see kinshipOf
 
 	compiled code.Compiled
 	record   facts.Record
@@ -57,11 +58,11 @@ func (c *Code) appendTo(data []byte) []byte {
 
 func (c *Code) transfer(w *wire) {
 	k, r := &c.compiled, &c.record
-	header := [...]int32{int32(k.Kind), int32(k.Tier), int32(k.Method), int32(k.OSRBCI), int32(k.FrameBytes)}
+	header := [...]int32{int32(k.Kind), int32(k.Tier), int32(k.Method), int32(k.OSRBCI), int32(k.FrameBytes), int32(c.kinship)}
 	single(w, &header)
 	if w.reading {
 		k.Kind, k.Tier, k.Method = code.Kind(header[0]), int(header[1]), meta.MethodID(header[2])
-		k.OSRBCI, k.FrameBytes = int(header[3]), uint32(header[4])
+		k.OSRBCI, k.FrameBytes, c.kinship = int(header[3]), uint32(header[4]), uint32(header[5])
 	}
 	array(w, &c.symbols)
 	array(w, &c.classes)

@@ -19,7 +19,7 @@ func TestEveryTableIsStored(t *testing.T) {
 			}
 		}
 	}
-	written.compiled.Entries = nil // of C1 code only
+	written.kinship, written.compiled.Entries = 7, nil // the entries are of C1 code only
 	written.compiled.Kind, written.compiled.Tier, written.compiled.OSRBCI, written.compiled.FrameBytes = code.Optimised, 4, code.NoOSR, 24
 
 	written.data = written.appendTo(nil)

@@ -66,8 +66,28 @@ func bodyPrint(m *vm.Method) uint64 {
 	return contentkey.Print(text)
 }
 
+// kinshipOf is a print of which of the classes that may be edited are subtypes of which, given each symbol's address.
+// A layout names its supertypes, but two loaders may each have a class of one name.
+func (c *Code) kinshipOf(addresses []uint32) uint32 {
+	classes, pairs := make([]*meta.Class, 0, 64), make([]byte, 0, 256)
+	for i, s := range c.symbols {
+		if s.kind == definedClass && c.classes[s.index].layout != 0 {
+			classes = append(classes, meta.ClassID(addresses[i]).Get())
+		}
+	}
+	for i, sub := range classes {
+		for j, super := range classes {
+			if i != j && sub.IsSubtypeOf(super) {
+				pairs = binary.AppendUvarint(pairs, uint64(i*len(classes)+j))
+			}
+		}
+	}
+	return uint32(contentkey.Print(pairs))
+}
+
 // takePrints follows the naming of everything in a record.
 func (n *Namer) takePrints(record *facts.Record) {
+	n.kinship = n.kinshipOf(n.addresses)
 	clear(n.compiledIn)
 	for _, id := range record.Bodies {
 		n.compiledIn[id] = true
