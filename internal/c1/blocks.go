@@ -6,6 +6,7 @@ import (
 
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/bytecode"
+	"dewar/internal/bytecode/flow"
 	"dewar/internal/code"
 )
 
@@ -28,8 +29,9 @@ const unreached = -1
 
 type blocks struct {
 	list          []block
-	indexAt       []uint16 // by bci, counted from 1
-	continuations []int    // of jsr instructions
+	indexAt       []uint16     // by bci, counted from 1
+	continuations []int        // of jsr instructions
+	subroutines   *flow.Frames // made at the first ret
 	floatStores   []floatStore
 	// invariant is the part of facts.nonNull that holds everywhere: a receiver that is never overwritten.
 	invariant uint64

@@ -41,9 +41,11 @@ func (c *Compiler) transfer(in bytecode.Instruction) {
 
 func (c *Compiler) returnFromSubroutine(local int) {
 	c.spillAll()
-	frames := flow.NewFrames(c.file)
+	if c.subroutines == nil {
+		c.subroutines = flow.NewFrames(c.file)
+	}
 	for _, bci := range c.continuations {
-		if frames.Depth(bci) == len(c.stack) {
+		if c.subroutines.Depth(bci) == len(c.stack) {
 			b := c.blockAt(bci)
 			c.reach(b)
 			c.a.Cmp(x.W32, baseline.Slot(local), x.Imm(int32(bci)))

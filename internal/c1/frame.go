@@ -372,7 +372,9 @@ func (c *Compiler) storeLocal(index int, k classfile.Kind) {
 	}
 	v := c.popAs(k.Slots(), k)
 	nonNull := c.isNonNull(v)
-	c.detach(local)
+	for slot := range int64(k.Slots()) { // the collector no longer follows a reference in a long's second slot
+		c.detach(local + slot)
+	}
 	src := c.stored(v)
 	c.a.Move(x.W64, baseline.Slot(index), src)
 	if r := c.holder(local); r != x.NoReg {

@@ -45,7 +45,7 @@ func (s generator) elementary() bool {
 }
 
 func (s generator) specialPowers() {
-	const exponent = stub.Arg2
+	const base, exponent = stub.Arg0, stub.Arg2
 	compare := func(r x.Reg, value float64) {
 		s.MovConst(x.RAX, int64(math.Float64bits(value)))
 		s.Cmp(x.W64, r, x.RAX)
@@ -56,10 +56,12 @@ func (s generator) specialPowers() {
 		s.Fmov(x.W64, x.RAX, x.X0)
 		s.Ret()
 	}))
-	// C and Java disagree on a base of 1 or -1 when the exponent is infinite or NaN.
-	s.Mov(x.W64, x.R10, exponent)
-	s.Btr(x.W64, x.R10, x.Imm(63))
-	compare(x.R10, math.Inf(1))
-	s.Jcc(x.AboveEqual, s.Slow)
+	// C and Java disagree on a base of 1 or -1 when the exponent is infinite or NaN, and on a signalling NaN to the power 0.
+	for _, operand := range [...]x.Reg{base, exponent} {
+		s.Mov(x.W64, x.R10, operand)
+		s.Btr(x.W64, x.R10, x.Imm(63))
+		compare(x.R10, math.Inf(1))
+		s.Jcc(x.AboveEqual, s.Slow)
+	}
 	s.Fmov(x.W64, x.X1, exponent)
 }

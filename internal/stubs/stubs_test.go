@@ -109,3 +109,15 @@ func TestClock(t *testing.T) {
 		}
 	})
 }
+
+func TestPowLeavesToJavaWhatCDoesOtherwise(t *testing.T) {
+	const signallingNaN = int64(0x7ff0_0000_0000_0001)
+	stubtest.OnMachine(t, func(m *stubtest.Machine) {
+		pow := m.Static("java/lang/Math", "pow", "(DD)D")
+		m.Expect(pow(signallingNaN, double(0)), stubtest.FellBack, "NaN to the power 0")
+		m.Expect(pow(double(-1), double(math.Inf(1))), stubtest.FellBack, "-1 to an infinite power")
+		if got := int64(pow(double(-2), double(3))); got != double(-8) {
+			m.Errorf("-2 cubed is %#x", got)
+		}
+	})
+}

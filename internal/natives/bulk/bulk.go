@@ -57,9 +57,7 @@ func Run(t *vm.Thread, m *vm.Method, args []vm.Value) vm.Value {
 		}
 		return c.args[0]
 	case intrinsic.EncodeBase64:
-		return c.base64(3, 4)
-	case intrinsic.DecodeBase64:
-		return c.base64(4, 3)
+		c.encodeBase64()
 	default:
 		return c.search()
 	}
@@ -167,15 +165,11 @@ func (c *call) fill() {
 	}
 }
 
-// base64 takes (coder, input, start, end, output, offset, ...), and returns the bytes written if the method does.
-func (c *call) base64(inBytes, outBytes vm.Value) (written vm.Value) {
+// encodeBase64 takes (encoder, input, start, end, output, offset, ...).
+func (c *call) encodeBase64() {
+	const groupBytes, groupLetters = 3, 4
 	for range c.ranges(2, 3) {
-		whole := (c.args[3] - c.args[2]) / inBytes * outBytes
-		n := c.invoke()
-		if written += n; c.Op == intrinsic.DecodeBase64 && n < whole {
-			break
-		}
-		c.args[5] += whole
+		c.invoke()
+		c.args[5] += c.most() / groupBytes * groupLetters
 	}
-	return written
 }

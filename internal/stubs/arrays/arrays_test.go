@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"dewar/internal/intrinsic"
 	"dewar/internal/object"
 	"dewar/internal/stubs/stubtest"
 )
@@ -141,5 +142,16 @@ func TestHashArray(t *testing.T) {
 		checkHash[uint16](m, hash, hashChars)
 		checkHash[int16](m, hash, hashShorts)
 		checkHash[int32](m, hash, hashInts)
+	})
+}
+
+func TestANearMismatchInLongArraysMakesNoRequest(t *testing.T) {
+	stubtest.OnMachine(t, func(m *stubtest.Machine) {
+		const at, base = 1000, "Ljava/lang/Object;J"
+		mismatch := m.Static("jdk/internal/util/ArraysSupport", "vectorizedMismatch", "("+base+base+"II)I")
+		content, first := make([]int32, intrinsic.SliceBytes), int64(object.ElementsOffset(2))
+		blank := stubtest.Array(m, content)
+		content[at] = 1 << 24
+		m.Expect(mismatch(blank, first, stubtest.Array(m, content), first, len(content), 2), at, "index")
 	})
 }

@@ -44,8 +44,7 @@ func (s generator) adlerVectors(w x.Width) {
 		falling[i] = byte(len(falling) - i)
 	}
 	s.Mov(x.W32, bytes, x.Imm(mostBytes))
-	s.Cmp(x.W32, crcLeft, bytes)
-	s.Cmov(x.Below, x.W32, bytes, crcLeft)
+	s.Limit(bytes, crcLeft)
 	s.And(x.W32, bytes, x.Imm(-int32(w)))
 	s.Sub(x.W32, crcLeft, bytes)
 	s.Mov(x.W32, x.RAX, bytes)

@@ -14,6 +14,12 @@ func (a *Assembler) Branch(w x.Width, left x.Operand, c x.Cond, right x.Operand,
 	a.Jcc(c, target)
 }
 
+// Limit makes an unsigned int no greater than another.
+func (a *Assembler) Limit(value, most x.Reg) {
+	a.Cmp(x.W32, most, value)
+	a.Cmov(x.Below, x.W32, value, most)
+}
+
 // Returning is a label that returns an int.
 func (a *Assembler) Returning(value int32) x.Label {
 	return a.OutOfLine(func() { a.ReturnInt(x.Imm(value)) })

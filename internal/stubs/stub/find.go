@@ -12,7 +12,7 @@ const Hits = x.R14
 
 // Find leaves in rax the offset of the first hit, or jumps to none if there is no hit below limit.
 // probe computes the hits.
-func (a *Assembler) Find(limit x.Reg, none x.Label, probe func()) {
+func (a *Assembler) Find(limit x.Operand, none x.Label, probe func()) {
 	hit := a.NewLabel()
 	a.Clear(x.RAX)
 	next := a.Here()
@@ -31,12 +31,24 @@ func (a *Assembler) Find(limit x.Reg, none x.Label, probe func()) {
 // Probed is the memory that a probe looks at.
 func Probed(start x.Reg) x.Operand { return x.Indexed(start, x.RAX, 1, 0) }
 
-// FindDifference is Find for the first byte in which two ranges differ.
-func (a *Assembler) FindDifference(left, right, bytes x.Reg, none x.Label) {
-	a.Find(bytes, none, func() {
+// Differences is the probe for the bytes in which two ranges differ.
+func (a *Assembler) Differences(left, right x.Reg) func() {
+	return func() {
 		a.Vmovdqu(x.W256, x.X0, Probed(left))
 		a.V(x.VPCMPEQB, x.W256, x.X0, x.X0, Probed(right))
 		a.VUnary(x.VPMOVMSKB, x.W256, Hits, x.X0)
 		a.Not(x.W32, Hits)
-	})
+	}
+}
+
+// GlanceBytes is how much of a long range a search covers before it makes the LongCall request. A program that walks a
+// large text from one hit to the next would otherwise pay for that request at each step.
+const GlanceBytes = 16 << 10
+
+// GlanceIfLong is CheckShort for a search. A hit near the start of a long range goes to found, as Find leaves it.
+func (s *Stub) GlanceIfLong(length x.Operand, found x.Label, probe func()) {
+	s.Branch(x.W32, length, x.Greater, x.Imm(s.SliceLength()), s.OutOfLine(func() {
+		s.Find(x.Imm(GlanceBytes), s.OutOfLine(s.LongCall), probe)
+		s.Jmp(found)
+	}))
 }

@@ -69,6 +69,9 @@ func (s *Stub) End() mem.Addr {
 	return s.Install(code.Stub, s.Class+"::"+s.Name).Start
 }
 
+// LongCall asks the runtime to call the method again, slice by slice.
+func (s *Stub) LongCall() { s.JmpAddr(macro.RequestStub(abi.LongCall)) }
+
 // LongIf makes the LongCall request if a value is above a limit.
 func (s *Stub) LongIf(w x.Width, value x.Operand, limit int32) {
 	s.Cmp(w, value, x.Imm(limit))

@@ -6,6 +6,7 @@ import (
 	"dewar/internal/abi"
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
+	"dewar/internal/intrinsic"
 	"dewar/internal/stubs/stub"
 )
 
@@ -18,7 +19,7 @@ const (
 	commonLetters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 )
 
-// base64 stops at the last group that fits the target.
+// base64 stops at the last group that fits the target, or after a slice: the decoder's caller then comes back for more.
 func (s generator) base64(inBytes, outBytes int, code func(alphabet string)) {
 	const room = x.R11
 	divide := func(r x.Reg, by int) {
@@ -26,7 +27,9 @@ func (s generator) base64(inBytes, outBytes int, code func(alphabet string)) {
 		s.Imul(x.W64, r, x.RAX)
 		s.Shr(x.W64, r, 33)
 	}
-	s.CheckShortRange(stub.Arg2, stub.Arg3)
+	if s.Op == intrinsic.EncodeBase64 {
+		s.CheckShortRange(stub.Arg2, stub.Arg3)
+	}
 	s.Mov(x.W32, stub.Arg2, stub.Arg2)
 	s.Mov(x.W32, stub.Arg5, stub.Arg5)
 	s.Sub(x.W32, base64Groups, stub.Arg2)
@@ -34,8 +37,9 @@ func (s generator) base64(inBytes, outBytes int, code func(alphabet string)) {
 	s.Sub(x.W32, room, stub.Arg5)
 	divide(base64Groups, inBytes)
 	divide(room, outBytes)
-	s.Cmp(x.W32, room, base64Groups)
-	s.Cmov(x.Below, x.W32, base64Groups, room)
+	s.Limit(base64Groups, room)
+	s.Mov(x.W32, room, x.Imm(s.SliceLength()/int32(inBytes)))
+	s.Limit(base64Groups, room)
 	s.ElementAddress(base64In, stub.Arg1, stub.Arg2, x.W8)
 	s.ElementAddress(base64Out, stub.Arg4, stub.Arg5, x.W8)
 	url := s.NewLabel()

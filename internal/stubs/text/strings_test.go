@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"dewar/internal/intrinsic"
 	"dewar/internal/object"
 	"dewar/internal/stubs/stubtest"
 )
@@ -89,5 +90,23 @@ func TestTranscoding(t *testing.T) {
 				check(compress, stubtest.Array(m, stubtest.BytesOf(want)))
 			}
 		}
+	})
+}
+
+// The machine fails at any request, so these calls are finished by their stubs.
+func TestANearHitInALongTextMakesNoRequest(t *testing.T) {
+	stubtest.OnMachine(t, func(m *stubtest.Machine) {
+		const class, at = "java/lang/StringLatin1", 1000
+		content := make([]byte, 2*intrinsic.SliceBytes)
+		blank := stubtest.Array(m, content)
+		content[at], content[at+1] = 0xe9, 'x'
+		text, pattern := stubtest.Array(m, content), stubtest.Array(m, content[at:at+2])
+		m.Expect(m.Static(class, "indexOfChar", "([BIII)I")(text, int('x'), 3, len(content)), at+1, "char")
+		m.Expect(m.Static(class, "indexOf", "([BI[BII)I")(text, len(content), pattern, 2, 3), at, "string")
+		m.Expect(m.Static(class, "compareTo", "([B[B)I")(text, blank), 0xe9, "compare")
+		m.Expect(m.Static("java/lang/StringCoding", "countPositives", "([BII)I")(text, 0, len(content)), at, "positives")
+		decode := m.Method("java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I", 0)
+		copy(content, "QUJD\r\n")
+		m.Expect(decode(stubtest.Null, stubtest.Array(m, content), 0, len(content), blank, 0, 0, 1), 3, "a line of Base64")
 	})
 }

@@ -9,7 +9,7 @@ import javax.crypto.spec.*;
 
 /** Library loops over more than a stub does between two safepoints. What is sought lies on either side of a slice's end. */
 public class LongCalls {
-    static final int SLICE = 1 << 20, LENGTH = 2 * SLICE + 77;
+    static final int SLICE = 1 << 20, GLANCE = 16 << 10, LENGTH = 2 * SLICE + 77;
 
     static void print(String what, Object... values) { System.out.println(what + " " + Arrays.toString(values)); }
 
@@ -69,6 +69,7 @@ public class LongCalls {
         print("poly1305", Arrays.hashCode(crypt("ChaCha20-Poly1305", new IvParameterSpec(new byte[12]), data)));
         byte[] text = Base64.getEncoder().encode(data);
         print("base64", Arrays.hashCode(text), Arrays.equals(Base64.getDecoder().decode(text), data));
+        print("mime", Arrays.equals(Base64.getMimeDecoder().decode(Base64.getMimeEncoder().encode(data)), data));
         text[SLICE + 2] = '*';
         try {
             Base64.getDecoder().decode(text);
@@ -92,6 +93,8 @@ public class LongCalls {
         sums(data);
         print("near misses", ("a".repeat(20_000) + "baaa").indexOf("a".repeat(30) + "baaa", 1), "a".repeat(20_000).contains("ab" + "a".repeat(30)));
         print("product", java.math.BigInteger.ONE.shiftLeft(SLICE).not().multiply(java.math.BigInteger.TEN.pow(700)).hashCode());
+        for (int at : new int[] {5, GLANCE - 1, GLANCE + 1}) strings("a", at);
+        strings("\u0101", GLANCE / 2);
         strings("a", SLICE - 2);
         strings("\u0101", SLICE / 2 - 1);
     }
