@@ -66,9 +66,11 @@ func (e *Exit) walk(yield func(Frame) bool) (finished bool) {
 		return true
 	}
 	f := Frame{SP: e.SP, PC: e.PC, Ctx: e.Ctx}
-	for ; f.PC != GoReturn && f.PC != CallbackReturn; f.Ctx = nil {
-		if f.Code = code.At(f.PC); f.Code == nil || f.Code.Kind == code.Stub {
-			panic("cannot walk the stack from " + DescribePC(f.PC))
+	for known := GoReturn; f.PC != GoReturn && f.PC != CallbackReturn; f.Ctx = nil {
+		if f.PC != known { // deep recursion repeats one place, and each look-up waits for the one before
+			if known, f.Code = f.PC, code.At(f.PC); f.Code == nil || f.Code.Kind == code.Stub {
+				panic("cannot walk the stack from " + DescribePC(f.PC))
+			}
 		}
 		returnAddress := f.ReturnAddress()
 		if !yield(f) {
