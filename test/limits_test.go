@@ -156,6 +156,15 @@ func TestIdleThreadsKeepNoUnloadedClasses(t *testing.T) {
 	run(t, dewar(t), "", "-cp", classes, "IdleLoaders").expectWithinLimit(t, "ran")
 }
 
+// The first run compiles the methods, and the second binds their stored code.
+func TestOptimisedMethodsKeepNoUnloadedClasses(t *testing.T) {
+	classes, home := t.TempDir(), t.TempDir()
+	compileJava(t, classes, []string{"testdata/limits/IdleLoaders.java", "testdata/limits/Deployments.java"})
+	for range 2 {
+		runAt(t, home, dewar(t), "-Xbatch", "-cp", classes, "Deployments").expectWithinLimit(t, "ran")
+	}
+}
+
 func (o outcome) expectWithinLimit(t *testing.T, line string) {
 	t.Helper()
 	o.expect(t, line+"\n", 0)
