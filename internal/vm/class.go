@@ -53,6 +53,8 @@ type Class struct {
 	layoutPrint atomic.Uint64 // see Layout
 	trusted     bool          // needs no verification
 
+	lateAssigned atomic.Pointer[[]string] // see namesAssignedLate
+
 	named    constant // the resolved entry that names the class
 	pool     ids.Slots[constant]
 	nestHost atomic.Pointer[Class]

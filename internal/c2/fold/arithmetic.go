@@ -144,10 +144,8 @@ func (b *Builder) multiplyByReciprocal(x, divisor *ir.Value) *ir.Value {
 
 // missesMask reports whether a value is a multiple of a power of two that is above the mask.
 func missesMask(v *ir.Value, mask int64) bool {
-	return hasConst(v, ir.Shl) && mask >= 0 && mask>>(v.Args[1].Aux&(width(v.Kind)-1)) == 0
+	return v.HasConst(ir.Shl) && mask >= 0 && mask>>(v.Args[1].Aux&(width(v.Kind)-1)) == 0
 }
-
-func hasConst(v *ir.Value, op ir.Op) bool { return v.Op == op && v.Args[1].Op == ir.Const }
 
 func (b *Builder) simplifyWithConst(op ir.Op, x *ir.Value, c int64) *ir.Value {
 	isShift := op >= ir.Shl && op <= ir.RotateLeft
@@ -168,7 +166,7 @@ func (b *Builder) simplifyWithConst(op ir.Op, x *ir.Value, c int64) *ir.Value {
 		return b.WithConst(op, x.Args[1], c)
 	case op == ir.And && missesMask(x, c):
 		return b.F.Const(x.Kind, 0)
-	case op.Has(ir.Commutes) && intOpcodes[op] != 0 && hasConst(x, op):
+	case op.Has(ir.Commutes) && intOpcodes[op] != 0 && x.HasConst(op):
 		return b.Binary(op, x.Args[0], b.WithConst(op, x.Args[1], c))
 	case op == ir.Mul && isPowerOfTwo:
 		return b.WithConst(ir.Shl, x, log)
@@ -178,7 +176,7 @@ func (b *Builder) simplifyWithConst(op ir.Op, x *ir.Value, c int64) *ir.Value {
 		return b.WithConst(ir.And, x, c-1)
 	case c == -1 && (op == ir.Mul || op == ir.Div):
 		return b.Emit(ir.Neg, x.Kind, x)
-	case isShift && hasConst(x, op) && c+x.Args[1].Aux < width(x.Kind):
+	case isShift && x.HasConst(op) && c+x.Args[1].Aux < width(x.Kind):
 		return b.WithConst(op, x.Args[0], c+x.Args[1].Aux)
 	}
 	return nil

@@ -48,7 +48,7 @@ func (b *Builder) canonical(t Test) Test {
 		}
 	case t.Cond == ir.Eq && t.Y.IsConst(0) && (x.Op == ir.Xor || x.Op == ir.Sub) && isInteger(x.Kind):
 		return b.Canonical(Is(x.Args[0], ir.Eq, x.Args[1]))
-	case t.Cond == ir.Eq && t.Y.IsConst(0) && hasConst(x, ir.Rem) && isInteger(x.Kind) && ir.IsPowerOfTwo(x.Args[1].Aux):
+	case t.Cond == ir.Eq && t.Y.IsConst(0) && x.HasConst(ir.Rem) && isInteger(x.Kind) && ir.IsPowerOfTwo(x.Args[1].Aux):
 		return b.Canonical(Is(b.WithConst(ir.And, x.Args[0], x.Args[1].Aux-1), ir.Eq, t.Y))
 	case t.Cond == ir.Eq && classOfMirror(x) != nil && (classOfMirror(t.Y) != nil || b.isMirror(t.Y)):
 		return b.Canonical(Is(classOfMirror(x), ir.Eq, b.MirroredClass(t.Y)))

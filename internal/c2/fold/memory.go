@@ -62,12 +62,10 @@ func mayOverlap(x, y *ir.Value) bool {
 	switch {
 	case a.Alias.IsWide() || b.Alias.IsWide():
 		return a.Alias.Set()&b.Alias.Set() != 0
-	case a.Alias != b.Alias, x.Args[0] != y.Args[0] && isAllocation(x.Args[0]) && isAllocation(y.Args[0]):
+	case a.Alias != b.Alias, x.Args[0] != y.Args[0] && x.Args[0].IsAllocation() && y.Args[0].IsAllocation():
 		return false
 	}
-	const widest = 8
-	distance := max(a.Offset-b.Offset, b.Offset-a.Offset)
-	return x.Index() != nil || y.Index() != nil || distance == 0 || a.Kind != b.Kind && distance < widest
+	return x.Index() != nil || y.Index() != nil || a.Offset < b.End() && b.Offset < a.End()
 }
 
 // foldIndex moves a small constant index into the offset.
@@ -84,7 +82,8 @@ func (b *Builder) load(v *ir.Value) *ir.Value {
 	if known := b.constantLoad(v); known != nil {
 		return known
 	}
-	if v.Kind == ir.Ref && v.Access.Holder == 0 && v.Args[0].Kind == ir.Ref {
+	isElement := v.Kind == ir.Ref && v.Access.Holder == 0 && v.Args[0].Kind == ir.Ref
+	if isElement {
 		v.Type = b.elementType(b.TypeOf(v.Args[0]))
 	}
 	if v.Access.Ordered {
@@ -92,7 +91,7 @@ func (b *Builder) load(v *ir.Value) *ir.Value {
 		return b.append(v)
 	}
 	switch earlier := b.recall(v); {
-	case earlier == nil:
+	case earlier == nil || isElement && !b.hasClassOf(heldBy(earlier), v):
 		b.remember(v)
 		return b.append(v)
 	case earlier.Op == ir.Load:
@@ -103,6 +102,20 @@ func (b *Builder) load(v *ir.Value) *ir.Value {
 		b.Learn(stored, v.Type)
 		return stored
 	}
+}
+
+// heldBy returns what a load or a store has seen in its place.
+func heldBy(access *ir.Value) *ir.Value {
+	if access.Op == ir.Store {
+		return access.Args[1]
+	}
+	return access
+}
+
+// hasClassOf reports whether a reference is known to have the class of an element that it would stand for. If not, only
+// a test of the array would show that, and nothing would keep a load from the reference behind that test.
+func (b *Builder) hasClassOf(ref, element *ir.Value) bool {
+	return element.Type.Class == 0 || ref.IsNull() || isInstance(b.TypeOf(ref), element.Type.Class)
 }
 
 func (b *Builder) elementType(array ir.Type) ir.Type {

@@ -179,7 +179,7 @@ func (b *Builder) constantLoad(v *ir.Value) *ir.Value {
 	case IsClassLoad(v):
 		if t := b.TypeOf(base); t.Exact {
 			return b.F.Class(t.Class)
-		} else if isAllocation(base) {
+		} else if base.IsAllocation() {
 			return base.Args[0]
 		}
 	case base.Op == ir.Box && access == base.Access:

@@ -186,11 +186,9 @@ func (b *Builder) byShape(x, y *ir.Value) outcomes {
 	return anyOutcome
 }
 
-func isAllocation(v *ir.Value) bool { return v.Op == ir.New || v.Op == ir.NewArray }
-
 func (b *Builder) distinctObjects(x, y *ir.Value) bool {
-	existedBefore := func(v *ir.Value) bool { return v.Op == ir.Param || v.Op.IsConstant() || isAllocation(v) }
-	if x.Op.IsConstant() && y.Op.IsConstant() || isAllocation(x) && existedBefore(y) || isAllocation(y) && existedBefore(x) {
+	existedBefore := func(v *ir.Value) bool { return v.Op == ir.Param || v.Op.IsConstant() || v.IsAllocation() }
+	if x.Op.IsConstant() && y.Op.IsConstant() || x.IsAllocation() && existedBefore(y) || y.IsAllocation() && existedBefore(x) {
 		return true
 	}
 	tx, ty := b.TypeOf(x), b.TypeOf(y)

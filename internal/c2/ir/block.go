@@ -44,6 +44,20 @@ func (l *Loop) Contains(b *Block) bool {
 // Preheader returns the block that enters the loop.
 func (l *Loop) Preheader() *Block { return l.Header.Preds[0] }
 
+// IsInnermost reports whether the loop holds no other.
+func (l *Loop) IsInnermost() bool {
+	return !slices.ContainsFunc(l.Blocks, func(b *Block) bool { return b.Loop != l })
+}
+
+// LastOnEveryTrip returns the last block that all ways round the loop pass.
+func (l *Loop) LastOnEveryTrip() *Block {
+	last := l.Header.Preds[1]
+	for _, latch := range l.Header.Preds[2:] {
+		last = CommonDominator(last, latch)
+	}
+	return last
+}
+
 // IsLoopHeader reports whether back edges lead to the block.
 func (b *Block) IsLoopHeader() bool { return b.Loop != nil && b.Loop.Header == b }
 
@@ -72,6 +86,19 @@ func (b *Block) Append(v *Value) *Value {
 // AddEdge makes to the next successor. The caller extends to's phis.
 func (b *Block) AddEdge(to *Block) {
 	b.Succs, to.Preds = append(b.Succs, to), append(to.Preds, b)
+}
+
+// MoveTail appends the block's values from an index on, and its way out, to another block.
+func (b *Block) MoveTail(index int, to *Block) {
+	for _, v := range b.Values[index:] {
+		to.Append(v)
+	}
+	to.Append(b.Control)
+	to.Succs, to.Cases = append(to.Succs[:0], b.Succs...), b.Cases
+	for _, succ := range to.Succs {
+		succ.Preds[succ.PredIndex(b)] = to
+	}
+	b.Values, b.Control, b.Succs, b.Cases = b.Values[:index], nil, b.Succs[:0], nil
 }
 
 // PredIndex returns the position of a predecessor, which is that of its operand in each phi.

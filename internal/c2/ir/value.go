@@ -41,6 +41,12 @@ type Access struct {
 	Alone bool
 }
 
+// Bytes returns the size of a field or an element.
+func (a Access) Bytes() int32 { return 1 << classfile.SizeShift(a.Kind) }
+
+// End returns the offset after a field or an element.
+func (a Access) End() int32 { return a.Offset + a.Bytes() }
+
 // Alias is a class of memory places. Accesses of different classes never overlap, unless one IsWide.
 type Alias uint32
 
@@ -109,6 +115,45 @@ func (v *Value) IsConst(bits int64) bool { return v.Op == Const && v.Aux == bits
 
 // IsNull reports whether the value is the null constant.
 func (v *Value) IsNull() bool { return v.Op == Const && v.Kind == Ref }
+
+// IsAllocation reports whether the value is a new object or array that is all zero.
+func (v *Value) IsAllocation() bool { return v.Op == New || v.Op == NewArray }
+
+// HasConst reports whether the value applies an operation to something and a Const.
+func (v *Value) HasConst(op Op) bool { return v.Op == op && v.Args[1].Op == Const }
+
+// SplitConstant writes an integer as another plus a constant, which is zero unless it is at most largest either way.
+func (v *Value) SplitConstant(largest int64) (rest *Value, constant int64) {
+	if v.HasConst(Add) && v.Args[1].Aux >= -largest && v.Args[1].Aux <= largest {
+		return v.Args[0], v.Args[1].Aux
+	}
+	return v, 0
+}
+
+// StepFrom returns c if the value is the integer from + c, and otherwise zero.
+func (v *Value) StepFrom(from *Value) int64 {
+	if v.HasConst(Add) && !v.Kind.IsFloat() && v.Args[0].Resolve() == from {
+		return v.Args[1].Aux
+	}
+	return 0
+}
+
+// Step returns what each trip adds to a phi of a loop header, or zero if that is not one constant.
+func (v *Value) Step() int64 {
+	if v.Op != Phi || !v.Block.IsLoopHeader() || len(v.Args) < 2 {
+		return 0
+	}
+	step := v.Args[1].Resolve().StepFrom(v)
+	for _, next := range v.Args[2:] {
+		if next.Resolve().StepFrom(v) != step {
+			return 0
+		}
+	}
+	return step
+}
+
+// IsCounter reports whether the value has a Step.
+func (v *Value) IsCounter() bool { return v.Step() != 0 }
 
 // Class returns the class of a ConstClass, and zero for any other value.
 func (v *Value) Class() meta.ClassID {

@@ -1,60 +1,18 @@
 package loop
 
-import (
-	"slices"
-
-	"dewar/internal/c2/ir"
-)
-
-// renaming replaces values in operands and states.
-type renaming struct {
-	f      *ir.Func
-	rename func(*ir.Value) *ir.Value
-	states map[*ir.State]*ir.State
-}
-
-func (r *renaming) apply(v *ir.Value) {
-	for i, arg := range v.Args {
-		v.Args[i] = r.rename(arg)
-	}
-	v.State = r.state(v.State)
-}
-
-// state copies a state if it must change, as other values may share it.
-func (r *renaming) state(s *ir.State) *ir.State {
-	if known := r.states[s]; s == nil || known != nil {
-		return known
-	}
-	caller, redo := r.state(s.Caller), r.state(s.Redo)
-	changes := caller != s.Caller || redo != s.Redo
-	for place := range s.Own() {
-		changes = changes || r.rename(*place) != *place
-	}
-	result := s
-	if changes {
-		result = r.f.NewState(*s)
-		result.Caller, result.Redo, result.Objects = caller, redo, slices.Clone(s.Objects)
-		for i, o := range s.Objects {
-			result.Objects[i].Fields = slices.Clone(o.Fields)
-		}
-		for place := range result.Own() {
-			*place = r.rename(*place)
-		}
-	}
-	r.states[s] = result
-	return result
-}
+import "dewar/internal/c2/ir"
 
 // trip is one copy of the loop's body.
 type trip struct {
-	renaming
+	*ir.Renaming
+	f      *ir.Func
 	copies map[*ir.Value]*ir.Value
 }
 
 // newTrip starts a copy that begins here.
 func (e *editor) newTrip() *trip {
-	t := &trip{copies: make(map[*ir.Value]*ir.Value, e.size)}
-	t.renaming = renaming{e.F, t.copyOf, map[*ir.State]*ir.State{}}
+	t := &trip{f: e.F, copies: make(map[*ir.Value]*ir.Value, e.size)}
+	t.Renaming = e.F.NewRenaming(t.copyOf)
 	for i, phi := range e.Header.Phis {
 		t.copies[phi] = e.carried[i]
 	}
@@ -70,7 +28,7 @@ func (t *trip) copyOf(v *ir.Value) *ir.Value {
 
 func (t *trip) value(v *ir.Value) *ir.Value {
 	c := t.f.CopyValue(v)
-	t.apply(c)
+	t.Apply(c)
 	t.copies[v] = c
 	return c
 }
@@ -136,10 +94,10 @@ func (t *trip) phiArgs(from, to *ir.Block) []*ir.Value {
 // A block outside the loop whose immediate dominator is inside is a gate. Each use is below one gate, and gets a phi
 // there. The operands of that phi are found in the same way, until the exits are reached.
 func (e *editor) sealExits() {
-	gates := make([]*renaming, len(e.F.Blocks))
-	open := func(b *ir.Block) *renaming {
+	gates := make([]*ir.Renaming, len(e.F.Blocks))
+	open := func(b *ir.Block) *ir.Renaming {
 		phis := map[*ir.Value]*ir.Value{}
-		return &renaming{f: e.F, states: map[*ir.State]*ir.State{}, rename: func(v *ir.Value) *ir.Value {
+		return e.F.NewRenaming(func(v *ir.Value) *ir.Value {
 			if e.isInvariant(v) {
 				return v
 			}
@@ -147,13 +105,13 @@ func (e *editor) sealExits() {
 				phi := b.Append(e.F.NewValue(ir.Phi, v.Kind))
 				for _, pred := range b.Preds {
 					if phi.Args = append(phi.Args, v); !e.Contains(pred) {
-						phi.Args[len(phi.Args)-1] = gates[pred.ID].rename(v)
+						phi.Args[len(phi.Args)-1] = gates[pred.ID].Rename(v)
 					}
 				}
 				phi.Type, phis[v] = v.Type, phi
 			}
 			return phis[v]
-		}}
+		})
 	}
 	for _, b := range e.F.Blocks[int(e.Header.ID)+len(e.Blocks):] {
 		if gates[b.ID] = gates[b.Idom.ID]; e.Contains(b.Idom) {
@@ -164,14 +122,9 @@ func (e *editor) sealExits() {
 			continue
 		}
 		for _, v := range b.Values {
-			g.apply(v)
+			g.Apply(v)
 		}
-		g.apply(b.Control)
-		for _, succ := range b.Succs {
-			for _, phi := range succ.Phis {
-				arg := &phi.Args[succ.PredIndex(b)]
-				*arg = g.rename(*arg)
-			}
-		}
+		g.Apply(b.Control)
+		g.ApplyAlong(b)
 	}
 }

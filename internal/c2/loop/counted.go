@@ -36,7 +36,7 @@ type bound struct {
 
 // survey returns nil for a loop that is large.
 func survey(l *ir.Loop) *shape {
-	s := &shape{Loop: l, entries: l.Preheader().Freq, last: l.Header.Preds[1]}
+	s := &shape{Loop: l, entries: l.Preheader().Freq, last: l.LastOnEveryTrip()}
 	s.trips = l.Header.Freq / max(s.entries, math.SmallestNonzeroFloat32)
 	if first := l.Header.Values; len(first) > 0 && first[0].Op == ir.Safepoint {
 		s.poll = first[0]
@@ -49,9 +49,6 @@ func survey(l *ir.Loop) *shape {
 		if s.takesLong = s.takesLong || slices.ContainsFunc(b.Values, takesLong); s.size > largestBody {
 			return nil
 		}
-	}
-	for _, latch := range l.Header.Preds[2:] {
-		s.last = ir.CommonDominator(s.last, latch)
 	}
 	for _, b := range l.Blocks {
 		for _, v := range b.Values {
@@ -159,7 +156,7 @@ func (s *shape) strideWithin(v *ir.Value, depth int) (stride int64, isConstant b
 	case v.Kind != ir.Int && v.Kind != ir.Long || depth == 0:
 		return 0, false
 	case s.isCarried(v):
-		return step(v)
+		return v.Step(), v.IsCounter()
 	case !v.Op.IsPure() || v.Op.Has(ir.Checked) || len(v.Args) > 2:
 		return 0, false
 	}
@@ -177,9 +174,9 @@ func (s *shape) strideWithin(v *ir.Value, depth int) (stride int64, isConstant b
 		stride = x - y
 	case v.Op == ir.Neg:
 		stride = -x
-	case v.Op == ir.Mul && v.Args[1].Op == ir.Const:
+	case v.HasConst(ir.Mul):
 		stride = x * v.Args[1].Aux
-	case v.Op == ir.Shl && v.Args[1].Op == ir.Const && uint64(v.Args[1].Aux) < 32:
+	case v.HasConst(ir.Shl) && uint64(v.Args[1].Aux) < 32:
 		stride = x << v.Args[1].Aux
 	case v.Op == ir.Convert && (v.Kind == ir.Int || s.neverWraps(v.Args[0])):
 		stride = x
@@ -192,17 +189,6 @@ func (s *shape) strideWithin(v *ir.Value, depth int) (stride int64, isConstant b
 	return stride, true
 }
 
-// step is the stride of a phi of the header.
-func step(phi *ir.Value) (stride int64, isConstant bool) {
-	for i, next := range phi.Args[1:] {
-		if next.Op != ir.Add || next.Kind.IsFloat() || next.Args[0] != phi || next.Args[1].Op != ir.Const || i > 0 && next.Args[1].Aux != stride {
-			return 0, false
-		}
-		stride = next.Args[1].Aux
-	}
-	return stride, true
-}
-
 // neverWraps reports whether a value stays clear of overflow during the trips that are known to pass the bounds.
 func (s *shape) neverWraps(v *ir.Value) bool {
 	return slices.ContainsFunc(s.bounds, func(b bound) bool { return (b.Cond == ir.Lt || b.Cond == ir.Le) && (b.X == v || b.Y == v) })
@@ -210,8 +196,5 @@ func (s *shape) neverWraps(v *ir.Value) bool {
 
 // onlyCounts reports whether the loop carries nothing but counters.
 func (s *shape) onlyCounts() bool {
-	return !slices.ContainsFunc(s.Header.Phis, func(phi *ir.Value) bool {
-		_, counts := step(phi)
-		return !counts
-	})
+	return !slices.ContainsFunc(s.Header.Phis, func(phi *ir.Value) bool { return !phi.IsCounter() })
 }

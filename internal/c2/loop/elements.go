@@ -27,7 +27,7 @@ func (s *shape) elementStride(v *ir.Value) int64 {
 // isRaw reports whether an access is at any byte offset, as those of buffers and memory segments are.
 func isRaw(v *ir.Value) bool { return v.Index() != nil && v.Index().Kind == ir.Long }
 
-func elementBytes(v *ir.Value) int64 { return 1 << classfile.SizeShift(v.Access.Kind) }
+func elementBytes(v *ir.Value) int64 { return int64(v.Access.Bytes()) }
 
 // areRawAlike reports whether two walks, of which one at least is raw, keep their distance in bytes.
 func areRawAlike(x, y *ir.Value) bool {

@@ -166,7 +166,7 @@ func (e *editor) after(counter, trips *ir.Value) *ir.Value {
 func (e *editor) advance(trips *ir.Value) {
 	carried := slices.Clone(e.carried)
 	for i, phi := range e.Header.Phis {
-		if _, counts := step(phi); counts {
+		if phi.IsCounter() {
 			carried[i] = e.after(phi, trips)
 		}
 	}

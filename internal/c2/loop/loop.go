@@ -45,9 +45,7 @@ const (
 	loopsPerPass = 12
 )
 
-func isCandidate(l *ir.Loop) bool {
-	return l.Header.Freq >= hotFreq && !slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool { return b.Loop != l })
-}
+func isCandidate(l *ir.Loop) bool { return l.Header.Freq >= hotFreq && l.IsInnermost() }
 
 // eachLoop offers the hot innermost loops to transform, hottest first.
 func eachLoop(b *fold.Builder, transform func(*editor) bool) (changed bool) {

@@ -23,22 +23,18 @@ func SinkCounters(f *ir.Func) (changed bool) {
 			continue
 		}
 		sinks := func(v *ir.Value) bool {
-			return l.Contains(v.Block) && v.Op == ir.Add && v.Args[1].Op == ir.Const && !v.Kind.IsFloat() && !needed[v.ID]
+			return l.Contains(v.Block) && v.HasConst(ir.Add) && !v.Kind.IsFloat() && !needed[v.ID]
 		}
 		for _, b := range l.Blocks {
 			for _, exit := range b.Succs {
 				if !l.Contains(exit) && exit.Control.Op == ir.Jump {
-					r, join := recomputeIn(f, exit, sinks), exit.Succs[0]
-					for _, phi := range join.Phis {
-						arg := &phi.Args[join.PredIndex(exit)]
-						*arg = r.rename(*arg)
-					}
+					recomputeIn(f, exit, sinks).ApplyAlong(exit)
 				}
 			}
 			for i, v := range slices.Backward(b.Values) {
 				if v.Op == ir.Guard && v.Cond.IsComparison() && v.Reason != code.TrapNullCheck && slices.ContainsFunc(slices.Collect(v.State.Values()), sinks) {
 					trap := guardToBranch(f, b, i)
-					recomputeIn(f, trap, sinks).apply(trap.Control)
+					recomputeIn(f, trap, sinks).Apply(trap.Control)
 					changed = true
 				}
 			}
@@ -51,9 +47,9 @@ func SinkCounters(f *ir.Func) (changed bool) {
 }
 
 // recomputeIn returns a renaming that copies the chosen values to the end of a block.
-func recomputeIn(f *ir.Func, b *ir.Block, chosen func(*ir.Value) bool) *renaming {
+func recomputeIn(f *ir.Func, b *ir.Block, chosen func(*ir.Value) bool) *ir.Renaming {
 	copies := map[*ir.Value]*ir.Value{}
-	return &renaming{f: f, states: map[*ir.State]*ir.State{}, rename: func(v *ir.Value) *ir.Value {
+	return f.NewRenaming(func(v *ir.Value) *ir.Value {
 		if !chosen(v) {
 			return v
 		}
@@ -61,21 +57,14 @@ func recomputeIn(f *ir.Func, b *ir.Block, chosen func(*ir.Value) bool) *renaming
 			copies[v] = b.Append(f.CopyValue(v))
 		}
 		return copies[v]
-	}}
+	})
 }
 
 // guardToBranch ends a block at one of its guards, and returns the block that traps.
 func guardToBranch(f *ir.Func, b *ir.Block, at int) (trap *ir.Block) {
 	guard, rest := b.Values[at], f.NewBlock(b.Freq)
-	for _, v := range b.Values[at+1:] {
-		rest.Append(v)
-	}
-	rest.Append(b.Control)
-	rest.Succs, rest.Cases = append(rest.Succs, b.Succs...), b.Cases
-	for _, succ := range b.Succs {
-		succ.Preds[succ.PredIndex(b)] = rest
-	}
-	b.Values, b.Succs, b.Cases, trap = b.Values[:at], b.Succs[:0], nil, f.NewBlock(0)
+	b.MoveTail(at+1, rest)
+	b.Values, trap = b.Values[:at], f.NewBlock(0)
 	leave := trap.Append(f.NewValue(ir.Trap, ir.Void))
 	leave.Reason, leave.State = guard.Reason, guard.State
 	b.Append(f.NewValue(ir.If, ir.Void, guard.Args...)).Cond = guard.Cond

@@ -80,8 +80,8 @@ func (e *editor) sharePoll(s Settings) (changed bool) {
 func (s *shape) smallCounter() int {
 	const largest = 1 << 14
 	return slices.IndexFunc(s.Header.Phis, func(phi *ir.Value) bool {
-		stride, counts := step(phi)
-		return counts && stride != 0 && stride >= -largest && stride <= largest
+		stride := phi.Step()
+		return stride != 0 && stride >= -largest && stride <= largest
 	})
 }
 
@@ -107,11 +107,7 @@ func (e *editor) shareIndices(first, later *trip, distance int) {
 
 // splitConstant writes an index as another plus a small constant.
 func splitConstant(index *ir.Value) (rest *ir.Value, constant int64) {
-	const largest = 1 << 16
-	if index.Op == ir.Add && index.Args[1].Op == ir.Const && max(index.Args[1].Aux, -index.Args[1].Aux) <= largest {
-		return index.Args[0], index.Args[1].Aux
-	}
-	return index, 0
+	return index.SplitConstant(1 << 16)
 }
 
 // UnrollFully replaces each small loop that has a constant number of trips, and no more than most, by that many copies.

@@ -36,7 +36,7 @@ func (e *editor) vectorise(s Settings) (changed bool) {
 	}
 	var sums []*ir.Value
 	for _, phi := range e.Header.Phis {
-		if _, counts := step(phi); !counts {
+		if !phi.IsCounter() {
 			sums = append(sums, phi)
 		}
 	}
@@ -177,14 +177,6 @@ func (b *vectorBody) run(plan *vector.Plan, count *ir.Value, sums []*ir.Value) {
 // IsUniform implements vector.Body.
 func (b *vectorBody) IsUniform(v *ir.Value) bool {
 	return b.isInvariant(v) || slices.Contains(b.uniform, v)
-}
-
-// Step implements vector.Body.
-func (b *vectorBody) Step(v *ir.Value) (int64, bool) {
-	if !b.isCarried(v) {
-		return 0, false
-	}
-	return step(v)
 }
 
 // Place implements vector.Body.

@@ -106,7 +106,7 @@ func ExpandBoxes(b *fold.Builder) (changed bool) {
 func expandBox(b *fold.Builder, block *ir.Block, at int) {
 	f, box := b.F, block.Values[at]
 	cached, fresh, rest := f.NewBlock(block.Freq/2), f.NewBlock(block.Freq/2), f.NewBlock(block.Freq)
-	moveTail(block, at+1, rest)
+	block.MoveTail(at+1, rest)
 	block.Values = block.Values[:at]
 	value, cache := box.Args[0], box.Args[1]
 	index := block.Append(f.NewValue(ir.Add, value.Kind, value, f.Const(value.Kind, -box.Aux)))

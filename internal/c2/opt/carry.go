@@ -5,7 +5,6 @@ import (
 
 	"dewar/internal/c2/fold"
 	"dewar/internal/c2/ir"
-	"dewar/internal/classfile"
 )
 
 // CarryFields keeps a field that an innermost loop both reads and writes in a phi, so that no trip waits for the last
@@ -13,7 +12,7 @@ import (
 func CarryFields(b *fold.Builder) (changed bool) {
 	const mostFields, worthTrips = 6, 3
 	for _, l := range b.F.Loops {
-		if l.Header.Freq < worthTrips*l.Preheader().Freq || slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool { return b.Loop != l }) {
+		if l.Header.Freq < worthTrips*l.Preheader().Freq || !l.IsInnermost() {
 			continue
 		}
 		var loads []*ir.Value
@@ -42,7 +41,7 @@ func CarryFields(b *fold.Builder) (changed bool) {
 func canLoadBefore(l *ir.Loop, v *ir.Value) bool {
 	base, access := v.Args[0], v.Access
 	switch {
-	case access.Ordered || access.Alias == ir.Immutable || l.Contains(base.Block) || classfile.SizeShift(access.Kind) < 2:
+	case access.Ordered || access.Alias == ir.Immutable || l.Contains(base.Block) || access.Bytes() < 4:
 		return false
 	case base.Op == ir.ConstStatic:
 		return true
@@ -55,9 +54,9 @@ func isOnlyStoredTo(l *ir.Loop, load *ir.Value) (stored bool) {
 	for _, b := range l.Blocks {
 		for _, v := range b.Values {
 			switch {
-			case v.Op == ir.Guard && v.Cond == ir.Initialised:
+			case v.Op == ir.Guard && v.Cond == ir.Initialised, v.Access.Ordered && fold.SamePlace(v, load):
 				return false
-			case v.Op == ir.Store && !v.Access.Ordered && fold.SamePlace(v, load):
+			case v.Op == ir.Store && fold.SamePlace(v, load):
 				stored = true
 			case v.Written()&load.Access.Alias.Set() != 0:
 				return false

@@ -58,7 +58,7 @@ func PropagateConstants(b *fold.Builder) (changed bool) {
 }
 
 func mayStayConstant(phi *ir.Value) bool {
-	return phi.Args[0].Op.IsConstant() && inductionStep(phi) == 0
+	return phi.Args[0].Op.IsConstant() && !phi.IsCounter()
 }
 
 func (p *propagation) search() {

@@ -120,7 +120,7 @@ func (r *replacer) finish() {
 }
 
 func isCandidate(v *ir.Value) bool {
-	return (v.Op == ir.New || v.Op == ir.NewArray) && !v.IsPinned() && v.Args[0].Class() != 0 && v.Args[0].Class().Get().Shape < meta.SoftReference
+	return v.IsAllocation() && !v.IsPinned() && v.Args[0].Class() != 0 && v.Args[0].Class().Get().Shape < meta.SoftReference
 }
 
 // usage is how the objects of a web are used.

@@ -52,21 +52,8 @@ func absorbSuccessor(b *ir.Block) bool {
 	for _, phi := range next.Phis {
 		phi.ReplaceWith(phi.Args[0])
 	}
-	moveTail(next, 0, b)
+	next.MoveTail(0, b)
 	return true
-}
-
-// moveTail appends a block's values from an index on, and its way out, to another block.
-func moveTail(from *ir.Block, index int, to *ir.Block) {
-	for _, v := range from.Values[index:] {
-		to.Append(v)
-	}
-	to.Append(from.Control)
-	to.Succs, to.Cases = append(to.Succs[:0], from.Succs...), from.Cases
-	for _, succ := range to.Succs {
-		succ.Preds[succ.PredIndex(from)] = to
-	}
-	from.Values, from.Control, from.Succs, from.Cases = from.Values[:index], nil, from.Succs[:0], nil
 }
 
 // Selects replaces a branch that only chooses between values, and that is hard to predict, by conditional moves.

@@ -16,7 +16,7 @@ func FreshStores(f *ir.Func) (changed bool) {
 		}
 		for _, v := range b.Values {
 			switch {
-			case isZeroedAllocation(v):
+			case v.IsAllocation():
 				fresh = v
 			case v.Op.Has(ir.Stops):
 				fresh = nil

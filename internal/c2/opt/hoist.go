@@ -19,11 +19,7 @@ func (s *simplifier) surveyLoops() {
 	}
 	s.everyRun, s.written = make([]bool, len(s.F.Blocks)), writtenInLoops(s.F, (*ir.Value).Written)
 	for _, l := range s.F.Loops {
-		last := l.Header.Preds[1]
-		for _, latch := range l.Header.Preds[2:] {
-			last = ir.CommonDominator(last, latch)
-		}
-		for b := last; l.Contains(b); b = b.Idom {
+		for b := l.LastOnEveryTrip(); l.Contains(b); b = b.Idom {
 			s.everyRun[b.ID] = s.everyRun[b.ID] || b.Loop == l
 		}
 	}
@@ -47,16 +43,16 @@ func writtenInLoops(f *ir.Func, writes func(*ir.Value) ir.AliasSet) []ir.AliasSe
 	return written
 }
 
-// noteTest records that a test here may be what makes an access safe.
+// noteTest records that a canonical test here may be what makes an access safe.
 func (s *simplifier) noteTest(t fold.Test) {
-	if s.Block.Loop == nil || t.Y.IsNull() {
+	if s.Block == nil || s.Block.Loop == nil || t.Y.IsNull() {
 		return
 	}
 	if t.Cond == ir.Initialised {
 		s.lastTested[nil] = max(s.lastTested[nil], s.Block.ID)
 	}
 	for _, v := range [...]*ir.Value{t.X, t.Y} {
-		if fold.IsClassLoad(v) {
+		for v.Op == ir.Load && v.Kind == ir.Meta { // an object's class, or an entry of its virtual table
 			v = v.Args[0]
 		}
 		if v.Kind == ir.Ref {
@@ -85,10 +81,10 @@ func (s *simplifier) place(v *ir.Value) *ir.Value {
 	if placed != nil {
 		return placed
 	}
-	if v.Op == ir.Guard {
+	if placed = s.Add(v); v.Op == ir.Guard {
 		s.noteTest(fold.TestOf(v))
 	}
-	return s.Add(v)
+	return placed
 }
 
 // before runs build at the end of a loop's preheader. It must not end that block.
@@ -154,10 +150,12 @@ func (s *simplifier) isSafeHere(v *ir.Value, loop *ir.Loop) bool {
 }
 
 // isSafeBase reports whether an object is not null here, and has the type that its use in the loop relies on.
-// The verifier vouches for that type unless the loop has tested for it.
+// The verifier vouches for that type unless the loop has tested for it, or for that of what the object is chosen from.
 func (s *simplifier) isSafeBase(base *ir.Value, holder meta.ClassID, loop *ir.Loop) bool {
-	t := s.TypeOf(base)
-	return t.NonNull && (s.lastTested[base] < loop.Header.ID || holder != 0 && t.IsSubtypeOf(holder))
+	isTested := func(v *ir.Value) bool { return s.lastTested[v] >= loop.Header.ID }
+	mayBeTested := func(arm *ir.Value) bool { return arm.Op == ir.Select || isTested(arm) }
+	t, tested := s.TypeOf(base), isTested(base) || base.Op == ir.Select && slices.ContainsFunc(base.Args[2:], mayBeTested)
+	return t.NonNull && (!tested || holder != 0 && t.IsSubtypeOf(holder))
 }
 
 func (s *simplifier) isSafeLoad(v *ir.Value, loop *ir.Loop) bool {

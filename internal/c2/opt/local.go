@@ -46,6 +46,8 @@ func DeadStores(f *ir.Func) (changed bool) {
 			case v.Op != ir.Store || v.Access.Alias == ir.Immutable:
 			case slices.ContainsFunc(later, func(store *ir.Value) bool { return fold.SamePlace(store, v) }):
 				v.Op = ir.Invalid
+			case publishes(v):
+				later = append(later[:0], v)
 			case len(later) < remembered:
 				later = append(later, v)
 			}
@@ -53,6 +55,12 @@ func DeadStores(f *ir.Func) (changed bool) {
 		dropInvalid(b)
 	}
 	return false
+}
+
+// publishes reports whether a value may show an object to other threads. What they reach through its final fields must
+// have been written by then (JLS 17.5).
+func publishes(v *ir.Value) bool {
+	return v.Op == ir.Store && v.Args[1].Kind == ir.Ref && !v.Args[1].IsNull()
 }
 
 // indexRun is the range checks in one block of indices that differ by constants, against one length.
@@ -80,11 +88,9 @@ func MergeRangeChecks(f *ir.Func) (changed bool) {
 			if v.Cond != ir.Below {
 				continue
 			}
-			base, offset := v.Args[0], int64(0)
-			if base.Op == ir.Const && base.Aux >= 0 {
-				base, offset = nil, base.Aux
-			} else if base.Op == ir.Add && base.Args[1].Op == ir.Const && max(base.Args[1].Aux, -base.Args[1].Aux) < nearby {
-				base, offset = base.Args[0], base.Args[1].Aux
+			base, offset := v.Args[0].SplitConstant(nearby)
+			if index := v.Args[0]; index.Op == ir.Const && index.Aux >= 0 {
+				base, offset = nil, index.Aux
 			}
 			if i := slices.IndexFunc(runs, func(r indexRun) bool { return r.base == base && r.length == v.Args[1] }); i >= 0 {
 				runs[i].low, runs[i].high, runs[i].guards = min(runs[i].low, offset), max(runs[i].high, offset), append(runs[i].guards, v)

@@ -34,7 +34,7 @@ func MergeStores(f *ir.Func) (changed bool) {
 					flush()
 				}
 				run = append(run, s)
-			case len(run) > 0 && !v.Op.IsPure() && (v.Op != ir.Load && v.Op != ir.Store || v.Access.Ordered || v.Access.Alias.Overlaps(run[0].Access.Alias)):
+			case len(run) > 0 && !mayPass(run[0].Value, v):
 				flush()
 			}
 		}
@@ -56,9 +56,15 @@ func MergeStores(f *ir.Func) (changed bool) {
 	return changed
 }
 
+// mayPass reports whether a store may be put off until after a value.
+func mayPass(store, v *ir.Value) bool {
+	return v.Op.IsPure() ||
+		(v.Op == ir.Load || v.Op == ir.Store) && !v.Access.Ordered && !publishes(v) && !v.Access.Alias.Overlaps(store.Access.Alias)
+}
+
 func asByteStore(v *ir.Value) byteStore {
 	s := byteStore{Value: v, index: v.Index(), source: v.Args[1], distance: int64(v.Access.Offset)}
-	if s.index != nil && s.index.Op == ir.Add && s.index.Args[1].Op == ir.Const {
+	if s.index != nil && s.index.HasConst(ir.Add) {
 		s.index, s.distance = s.index.Args[0], s.distance+s.index.Args[1].Aux
 	}
 	for s.source.Op == ir.And && s.source.Args[1].IsConst(0xff) || s.source.Op == ir.Convert && s.source.Args[0].Kind == ir.Long {

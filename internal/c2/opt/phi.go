@@ -48,28 +48,6 @@ func prunePhis(f *ir.Func) {
 	}
 }
 
-// stepOf returns c if v is from + c, and otherwise zero.
-func stepOf(v, from *ir.Value) int64 {
-	if v.Op == ir.Add && !v.Kind.IsFloat() && v.Args[0].Resolve() == from && v.Args[1].Op == ir.Const {
-		return v.Args[1].Aux
-	}
-	return 0
-}
-
-// inductionStep returns what each trip adds to a phi of a loop header, or zero if that is not one constant.
-func inductionStep(phi *ir.Value) int64 {
-	if phi.Op != ir.Phi || !phi.Block.IsLoopHeader() || len(phi.Args) < 2 {
-		return 0
-	}
-	step := stepOf(phi.Args[1].Resolve(), phi)
-	for _, next := range phi.Args[2:] {
-		if stepOf(next.Resolve(), phi) != step {
-			return 0
-		}
-	}
-	return step
-}
-
 // neverWraps reports whether the last walk found that an addition cannot overflow.
 func neverWraps(add *ir.Value) bool { return add.Type != ir.AnyOf(add.Kind) }
 
@@ -95,7 +73,7 @@ func (s *simplifier) typeLoopPhi(phi *ir.Value) {
 	for _, source := range sources {
 		t, step := source.Type, int64(0)
 		if source.Op == ir.Add && neverWraps(source) && slices.Contains(web, source.Args[0].Resolve()) {
-			step = stepOf(source, source.Args[0].Resolve())
+			step = source.StepFrom(source.Args[0].Resolve())
 		}
 		rises, falls = rises && step > 0, falls && step < 0
 		switch {
@@ -129,7 +107,7 @@ const shortTrips = 1000
 // isShort reports whether a loop with no loop or bulk operation inside it has a counter with few values.
 func isShort(l *ir.Loop) bool {
 	hasFewValues := func(phi *ir.Value) bool {
-		return phi.Kind == ir.Int && inductionStep(phi) != 0 && neverWraps(phi.Args[1].Resolve()) && phi.Type.Max-phi.Type.Min <= shortTrips
+		return phi.Kind == ir.Int && phi.IsCounter() && neverWraps(phi.Args[1].Resolve()) && phi.Type.Max-phi.Type.Min <= shortTrips
 	}
 	isBulk := func(v *ir.Value) bool {
 		return v.Op == ir.CopyElements || v.Op == ir.FillElements || v.Op == ir.VectorLoop

@@ -169,15 +169,20 @@ func (p *postponement) copyAtCheckpoints() {
 			made = append(made, load, store)
 		}
 		at := slices.Index(c.Block.Values, c) + 1
-		s := substitution{p.f, p.allocation, copied, map[*ir.State]*ir.State{}}
+		toCopy := p.f.NewRenaming(func(v *ir.Value) *ir.Value {
+			if v == p.allocation {
+				return copied
+			}
+			return v
+		})
 		for _, v := range c.Block.Values[at:] {
-			s.apply(v)
+			toCopy.Apply(v)
 		}
-		s.apply(c.Block.Control)
+		toCopy.Apply(c.Block.Control)
 		for _, b := range p.f.Blocks[c.Block.ID+1:] {
 			if c.Block.Dominates(b) {
 				for v := range b.All() {
-					s.apply(v)
+					toCopy.Apply(v)
 				}
 			}
 		}
@@ -186,40 +191,4 @@ func (p *postponement) copyAtCheckpoints() {
 		}
 		c.Block.Values = slices.Insert(c.Block.Values, at, made...)
 	}
-}
-
-// substitution replaces a value in some of its users. It copies states, since others may share them.
-type substitution struct {
-	f        *ir.Func
-	from, to *ir.Value
-	copies   map[*ir.State]*ir.State
-}
-
-func (s *substitution) apply(v *ir.Value) {
-	for i, arg := range v.Args {
-		if arg == s.from {
-			v.Args[i] = s.to
-		}
-	}
-	v.State = s.state(v.State)
-}
-
-func (s *substitution) state(old *ir.State) *ir.State {
-	if old == nil || !holds(old, s.from) && !holds(old.Redo, s.from) {
-		return old
-	}
-	if s.copies[old] == nil {
-		state := s.f.NewState(*old)
-		state.Caller, state.Redo, state.Objects = s.state(old.Caller), s.state(old.Redo), slices.Clone(old.Objects)
-		for i := range state.Objects {
-			state.Objects[i].Fields = slices.Clone(state.Objects[i].Fields)
-		}
-		for place := range state.Own() {
-			if *place == s.from {
-				*place = s.to
-			}
-		}
-		s.copies[old] = state
-	}
-	return s.copies[old]
 }

@@ -20,7 +20,7 @@ func Reassociate(f *ir.Func) (changed bool) {
 		}
 		isLate := func(v *ir.Value) bool { return waits[v.ID] && b.Loop.Contains(v.Block) }
 		for _, phi := range b.Phis {
-			waits[phi.ID] = b.IsLoopHeader() && !isCounter(phi) || slices.ContainsFunc(phi.Args, isLate)
+			waits[phi.ID] = b.IsLoopHeader() && !phi.IsCounter() || slices.ContainsFunc(phi.Args, isLate)
 		}
 		for i, v := range b.Values {
 			if inner := regroup(v, isLate); inner != nil {
@@ -33,8 +33,6 @@ func Reassociate(f *ir.Func) (changed bool) {
 	}
 	return false
 }
-
-func isCounter(phi *ir.Value) bool { return inductionStep(phi) != 0 }
 
 // regroup turns (late op a) op b into late op (a op b), and returns the inner value, which must then come just before v.
 func regroup(v *ir.Value, isLate func(*ir.Value) bool) (inner *ir.Value) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"dewar/internal/c2/ir"
-	"dewar/internal/classfile"
 )
 
 // zeroed is an object that was allocated on every path here, and what may have been written to it since.
@@ -28,7 +27,7 @@ func RedundantZeroes(f *ir.Func) (changed bool) {
 		objects := zeroedAtStart(b, atEnd, inLoop[b.ID])
 		b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool {
 			switch {
-			case isZeroedAllocation(v):
+			case v.IsAllocation():
 				objects = append(objects[max(0, len(objects)+1-remembered):], zeroed{object: v})
 			case storesZero(v):
 				isRedundant := slices.ContainsFunc(objects, func(z zeroed) bool { return z.covers(v) })
@@ -45,8 +44,6 @@ func RedundantZeroes(f *ir.Func) (changed bool) {
 	}
 	return changed
 }
-
-func isZeroedAllocation(v *ir.Value) bool { return v.Op == ir.New || v.Op == ir.NewArray }
 
 // storesZero reports whether v is a plain store or fill of zero bits into fields or elements.
 func storesZero(v *ir.Value) bool {
@@ -97,9 +94,9 @@ func (z *zeroed) covers(v *ir.Value) bool {
 func (z *zeroed) note(v *ir.Value) {
 	isPlainStore := v.Op == ir.Store && !v.Access.Alias.IsWide()
 	switch {
-	case isPlainStore && v.Args[0] != z.object && isZeroedAllocation(v.Args[0]):
+	case isPlainStore && v.Args[0] != z.object && v.Args[0].IsAllocation():
 	case isPlainStore && v.Args[0] == z.object && z.object.Op == ir.NewArray && hasFixedPlace(v):
-		z.setBelow = max(z.setBelow, v.Access.Offset+1<<classfile.SizeShift(v.Access.Kind))
+		z.setBelow = max(z.setBelow, v.Access.End())
 	default:
 		z.written |= v.Written()
 	}

@@ -63,5 +63,5 @@ func mayBeNew(v *ir.Value) bool {
 	for v.Op == ir.Phi && v.Kind == ir.Ref {
 		v = v.Args[0]
 	}
-	return v.Op == ir.New || v.Op == ir.NewArray
+	return v.IsAllocation()
 }

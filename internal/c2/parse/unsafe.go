@@ -80,10 +80,10 @@ func (p *parser) unsafePlace(op ir.Op, letter classfile.Kind, base, offset *ir.V
 		}
 	}
 	const nearby = 1 << 10
-	if index.Op == ir.Add && index.Args[1].Op == ir.Const && index.Args[1].Aux >= 0 && index.Args[1].Aux < nearby {
+	if index.HasConst(ir.Add) && index.Args[1].Aux >= 0 && index.Args[1].Aux < nearby {
 		access.Offset, index = int32(index.Args[1].Aux), index.Args[0]
 	}
-	if index.Op == ir.Shl && index.Args[1].Op == ir.Const && index.Args[1].Aux <= 3 {
+	if index.HasConst(ir.Shl) && index.Args[1].Aux <= 3 {
 		access.Shift, index = uint8(index.Args[1].Aux), index.Args[0]
 	}
 	return access, index, t

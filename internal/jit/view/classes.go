@@ -94,7 +94,7 @@ func isTrusted(f *vm.Field) bool {
 	case !f.Flags.IsFinal():
 		return false
 	case c.Loader != vm.BootLoader:
-		return f.IsTrustedFinal()
+		return f.IsTrustedFinal() && !f.MayBeAssignedLate()
 	case c.Name == "java/lang/System":
 		return f.Name != "in" && f.Name != "out" && f.Name != "err"
 	case f.IsTrustedFinal():

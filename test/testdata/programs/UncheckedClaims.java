@@ -46,6 +46,15 @@ public class UncheckedClaims {
                 .dup().putstatic(MAIN, "kept", CD_Object).getfield(SELF, "x", CD_int).ireturn()));
     }
 
+    /** A class from before Java 9 may assign its static final field in any method. */
+    static IntUnaryOperator assigningLate() throws Throwable {
+        return (IntUnaryOperator) make(IntUnaryOperator.class, c -> c
+            .withVersion(ClassFile.JAVA_8_VERSION, 0).withField("last", CD_int, ClassFile.ACC_STATIC | ClassFile.ACC_FINAL)
+            .withMethodBody("applyAsInt", MethodTypeDesc.of(CD_int, CD_int), ClassFile.ACC_PUBLIC, m -> m
+                .iload(1).iconst_1().iand().ifThen(odd -> odd.iload(1).putstatic(SELF, "last", CD_int))
+                .getstatic(SELF, "last", CD_int).ireturn()));
+    }
+
     static Runnable[] runnables;
 
     /** The verifier lets an Object[] into a field of the type Runnable[]. */
@@ -63,6 +72,7 @@ public class UncheckedClaims {
     public static void main(String[] args) throws Throwable {
         sum("read before it is assigned", UncheckedClaims::early);
         sum("assigned twice", assigningTwice());
+        sum("assigned late", assigningLate());
         claimRunnables();
         sum("not an array of the interface", i -> (Object) runnables instanceof Runnable[] ? 0 : 1);
     }

@@ -13,7 +13,6 @@ import (
 
 // reduction returns the step that updates the partial results of a phi of the header.
 func (t *translator) reduction(phi *ir.Value) (carry *node) {
-
 	lane, next := laneOf(phi.Kind), t.Next(phi)
 	ops := []ir.Op{ir.Min, ir.Max, ir.Add, ir.Mul, ir.And, ir.Or, ir.Xor}
 	if lane.Float {

@@ -14,8 +14,6 @@ import (
 type Body interface {
 	// IsUniform reports whether a value is the same in every trip, and can be had before the loop.
 	IsUniform(v *ir.Value) bool
-	// Step returns what each trip adds to v, if v is a counter.
-	Step(v *ir.Value) (step int64, isCounter bool)
 	// Place returns the stream of an access, and the bytes from that stream's index to the element.
 	Place(access *ir.Value) (stream int, offset int64)
 	// Flatten turns a phi that merges branches within the body into Selects, and returns any other value as it is.
@@ -94,7 +92,7 @@ func laneOf(kind ir.Kind) ir.Lane {
 }
 
 func elementLane(access *ir.Value) ir.Lane {
-	return ir.Lane{Bytes: 1 << classfile.SizeShift(access.Access.Kind), Float: ir.KindOf(access.Access.Kind).IsFloat()}
+	return ir.Lane{Bytes: uint8(access.Access.Bytes()), Float: ir.KindOf(access.Access.Kind).IsFloat()}
 }
 
 func (t *translator) access(op ir.LaneOp, v *ir.Value, args ...*node) *node {
@@ -159,8 +157,8 @@ func (t *translator) scalar(v *ir.Value, bytes uint8) *node {
 
 // counter translates a phi of the header. Only its own chain may use one that is a reduction.
 func (t *translator) counter(phi *ir.Value, bytes uint8) *node {
-	step, isCounter := t.Step(phi)
-	if !isCounter {
+	step := phi.Step()
+	if step == 0 {
 		return t.fail(bytes)
 	}
 	if t.Kernel.Down {
