@@ -79,7 +79,11 @@ const (
 func (t Thresholds) LoopPeriod() uint32 { return min(loopPeriod, t.LongLoop) }
 
 // Patience is the Work for which a method of a size waits for C1's thread: about what compiling it costs.
-func Patience(bytecodeBytes int) uint64 { return 60 + uint64(bytecodeBytes)/4 }
+// One call of a large method may run all of it, so a wait in proportion would cost the square of its size.
+func Patience(bytecodeBytes int) uint64 {
+	const large = 2000
+	return 60 + uint64(min(bytecodeBytes, large))/4
+}
 
 // Default thresholds suit a program that is meant to be fast.
 var Default = Thresholds{Warm: 16, Profiled: 5000, LongLoop: 40_000}

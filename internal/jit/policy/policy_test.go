@@ -53,3 +53,9 @@ func TestFramesAreLookedAtBeforeTheirLoopsAreLong(t *testing.T) {
 		t.Errorf("periods are %d and %d", usual, short)
 	}
 }
+
+func TestPatienceStopsGrowing(t *testing.T) {
+	if small, large, huge := Patience(40), Patience(5000), Patience(50_000); small != 70 || large != 560 || huge != 560 {
+		t.Errorf("methods wait for %d, %d and %d", small, large, huge)
+	}
+}
