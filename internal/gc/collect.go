@@ -39,7 +39,9 @@ func (h *Heap) Collect(kind Kind, cause string, wantedBytes int) bool {
 		kind = LastResort // hopeless, but soft references must be cleared before the error
 	}
 	if h.startsYoung(kind) {
-		h.pause(Young, &r)
+		if h.pause(Young, &r); h.isIncremental() {
+			h.promisedBytes = wantedBytes // a cycle that has become due since the pause asked is left to the next one
+		}
 		if h.hasRoom(wantedBytes) {
 			return true
 		}

@@ -211,6 +211,15 @@ func TestRoomThatCollectHasPromisedOutlastsTheCycle(t *testing.T) {
 	}
 }
 
+func TestACycleThatFallsDueAsAPauseEndsCausesNoFullCollection(t *testing.T) {
+	vm := steppedVM(t, Config{})
+	vm.config.Stress = false // so that the pause starts no cycle
+	Collected.Listen(func(Collection) { vm.policy.CycleTrigger = 0 })
+	if !vm.Collect(Young, "test", mib) || vm.InCycle() || vm.Stats().Full.Count != 0 {
+		t.Fatalf("in a cycle: %v; %+v", vm.InCycle(), vm.Stats().Full)
+	}
+}
+
 func TestSmallHolesAreNoRoomForALargeArray(t *testing.T) {
 	const count, length = 3000, 8 * kib
 	vm := steppedVM(t, Config{})

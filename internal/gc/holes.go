@@ -12,7 +12,7 @@ const (
 	holeListBytes = 2 * cardCount * entryBytes
 )
 
-// holeList keeps free runs of whole cards. Class k has those of 2^k cards or more, and the last one added is the first taken.
+// holeList keeps free runs of whole cards. Class k has those of 2^k cards or more.
 type holeList struct {
 	classes  [holeClasses]stack
 	bytes    [holeClasses]int
@@ -34,28 +34,60 @@ func (l *holeList) add(hole span) {
 	if hole.isEmpty() {
 		return
 	}
-	k := bits.Len(uint(hole.bytes()/cardBytes)) - 1
+	k := classOf(hole.bytes())
 	l.classes[k].push(uint64(hole.start/cardBytes)<<32 | uint64(hole.end/cardBytes))
 	l.bytes[k] += hole.bytes()
 	l.nonEmpty |= 1 << k
 }
 
-// classFor returns the smallest class whose next hole has room, or holeClasses. So large holes are saved for large objects.
-func (l *holeList) classFor(bytes int) int {
-	k := bits.Len(uint(mem.AlignUp(max(bytes, 1), cardBytes)/cardBytes)) - 1
-	if l.nonEmpty>>k&1 != 0 {
-		if entries := l.classes[k].entries(); holeOf(entries[len(entries)-1]).bytes() >= bytes {
-			return k
-		}
+// candidates returns the holes of a class that are looked at for an object: several for a large one, and else the last.
+func (l *holeList) candidates(k, bytes int) []uint64 {
+	const searchedFromBytes, mostSearched = 1 * mib, 64
+	entries, count := l.classes[k].entries(), 1
+	if bytes >= searchedFromBytes {
+		count = mostSearched
 	}
-	return min(k+1+bits.TrailingZeros32(l.nonEmpty>>(k+1)), holeClasses)
+	return entries[max(len(entries)-count, 0):]
 }
 
-func (l *holeList) has(bytes int) bool { return l.classFor(bytes) < holeClasses }
+func classOf(bytes int) int {
+	return bits.Len(uint(mem.AlignUp(max(bytes, 1), cardBytes)/cardBytes)) - 1
+}
+
+// find returns the smallest candidate that has room, and its class, or nil. So large holes are saved for large objects.
+func (l *holeList) find(bytes int) (best *uint64, k int) {
+	for k = classOf(bytes); l.nonEmpty>>k != 0; k++ {
+		k += bits.TrailingZeros32(l.nonEmpty >> k)
+		entries := l.candidates(k, bytes)
+		for i, entry := range entries {
+			if size := holeOf(entry).bytes(); size >= bytes && (best == nil || size <= holeOf(*best).bytes()) {
+				best = &entries[i]
+			}
+		}
+		if best != nil {
+			break
+		}
+	}
+	return best, k
+}
+
+func (l *holeList) has(bytes int) bool {
+	best, _ := l.find(bytes)
+	return best != nil
+}
 
 // bytesFor is about the room that the list has for objects of a size.
 func (l *holeList) bytesFor(size int) (bytes int) {
-	for _, ofClass := range l.bytes[l.classFor(size):] {
+	k := classOf(size)
+	if k >= holeClasses {
+		return 0
+	}
+	for _, entry := range l.candidates(k, size) {
+		if hole := holeOf(entry); hole.bytes() >= size {
+			bytes += hole.bytes()
+		}
+	}
+	for _, ofClass := range l.bytes[k+1:] {
 		bytes += ofClass
 	}
 	return bytes
@@ -63,8 +95,9 @@ func (l *holeList) bytesFor(size int) (bytes int) {
 
 // take removes a hole of so many bytes or more, which the list must have.
 func (l *holeList) take(bytes int) span {
-	k := l.classFor(bytes)
-	hole := holeOf(l.classes[k].pop())
+	best, k := l.find(bytes)
+	hole := holeOf(*best)
+	*best = l.classes[k].pop()
 	if l.bytes[k] -= hole.bytes(); l.bytes[k] == 0 {
 		l.nonEmpty &^= 1 << k
 	}
