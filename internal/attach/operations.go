@@ -5,8 +5,8 @@ import (
 	"os"
 	"slices"
 
-	"dewar/internal/classfile"
 	"dewar/internal/host"
+	"dewar/internal/natives/convert"
 	"dewar/internal/natives/instrument"
 	"dewar/internal/natives/management"
 	"dewar/internal/object"
@@ -45,11 +45,11 @@ func performInJava(t *vm.Thread, operation string, args [3]string) (string, erro
 	case "properties":
 		return management.SystemProperties(t), nil
 	case "agentProperties":
-		return string(object.Elements[byte](agentProperties.Call(t).Handle().Ref())), nil
+		return string(convert.Bytes(agentProperties.Call(t).Handle())), nil
 	case "jcmd":
 		return management.Execute(t, args[0]), nil
 	case "dumpheap":
-		return management.Execute(t, "GC.heap_dump "+args[0]), nil
+		return management.DumpHeap(t, args[0]), nil
 	case "inspectheap":
 		return management.Execute(t, "GC.class_histogram"), nil
 	case "printflag":
@@ -78,5 +78,5 @@ func loadAgent(t *vm.Thread, library, option string) (string, error) {
 }
 
 func describe(t *vm.Thread, exception object.Handle) string {
-	return classfile.ToUTF8(vm.GoString(toString.Call(t, vm.Object(exception)).Handle()))
+	return convert.Text(toString.Call(t, vm.Object(exception)).Handle())
 }

@@ -4,6 +4,7 @@ import (
 	"dewar/internal/host"
 	"dewar/internal/jni/glue"
 	"dewar/internal/mem"
+	"dewar/internal/natives/convert"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -34,13 +35,8 @@ func (c call) releaseElements() {
 }
 
 func (c call) region() (elements, buffer []byte) {
-	array, start, count := c.object(1).Ref(), c.int(2), c.int(3)
-	if count < 0 {
-		c.t.Throwf(vm.ArrayIndexOutOfBoundsException, "Length %d is negative", count)
-	}
-	if start < 0 || start+count > array.Length() {
-		c.t.Throwf(vm.ArrayIndexOutOfBoundsException, "Array region %d..%d out of bounds for length %d", start, start+count, array.Length())
-	}
+	convert.CheckRegion(c.t, c.handle(1), c.int(2), c.int(3))
+	array, start, count := c.handle(1).Ref(), c.int(2), c.int(3)
 	if count == 0 {
 		return nil, nil
 	}
@@ -81,12 +77,7 @@ func (c call) setElement() {
 	slot.Store(value.Ref())
 }
 
-var (
-	directBuffer   = vm.KnownClass{Name: "sun/nio/ch/DirectBuffer"}
-	bufferAddress  = vm.KnownField{Class: "java/nio/Buffer", Name: "address"}
-	bufferCapacity = vm.KnownField{Class: "java/nio/Buffer", Name: "capacity"}
-	newBuffer      = vm.KnownMethod{Class: "java/nio/DirectByteBuffer", Name: "<init>", Descriptor: "(JJ)V"}
-)
+var directBuffer = vm.KnownClass{Name: "sun/nio/ch/DirectBuffer"}
 
 // bufferField reads a field of a direct buffer. The first to come shows that the classes are there for machine code.
 func (c call) bufferField(field *vm.KnownField, otherwise vm.Value) vm.Value {
@@ -96,8 +87,8 @@ func (c call) bufferField(field *vm.KnownField, otherwise vm.Value) vm.Value {
 	}
 	c.fastBuffers.Do(func() {
 		var fast glue.Fast
-		fast.BufferField(&c.functions[getDirectBufferAddress], direct.ID(), 'J', bufferAddress.Field().Offset)
-		fast.BufferField(&c.functions[getDirectBufferCapacity], direct.ID(), 'I', bufferCapacity.Field().Offset)
+		fast.BufferField(&c.functions[getDirectBufferAddress], direct.ID(), 'J', convert.BufferAddress.Field().Offset)
+		fast.BufferField(&c.functions[getDirectBufferCapacity], direct.ID(), 'I', convert.BufferCapacity.Field().Offset)
 		fast.Install()
 	})
 	return field.Get(c.t, c.handle(1))

@@ -7,6 +7,7 @@ import (
 	"dewar/internal/code"
 	"dewar/internal/jni/glue"
 	"dewar/internal/mem"
+	"dewar/internal/natives/instrument"
 	"dewar/internal/vm"
 )
 
@@ -31,6 +32,18 @@ func (j *Interface) find(t *vm.Thread, m *vm.Method) mem.Addr {
 	if function, found := j.registered.Load(m); found {
 		return function.(mem.Addr)
 	}
+	function := j.findByName(t, m)
+	if wrapper := instrument.Wrapper(m); function == 0 && wrapper != nil {
+		function = j.findByName(t, wrapper)
+	}
+	if function == 0 {
+		t.Throwf(vm.UnsatisfiedLinkError, "'%s'", m)
+	}
+	return function
+}
+
+// findByName searches the libraries of the method's loader, and returns zero if none has the function.
+func (j *Interface) findByName(t *vm.Thread, m *vm.Method) mem.Addr {
 	names := SymbolNames(m.Class.Name, m.Name, m.Descriptor)
 	if m.Class.Loader == vm.BootLoader {
 		libjava, err := j.libjava()
@@ -50,7 +63,6 @@ func (j *Interface) find(t *vm.Thread, m *vm.Method) mem.Addr {
 			return mem.Addr(function)
 		}
 	}
-	t.Throwf(vm.UnsatisfiedLinkError, "'%s'", m)
 	return 0
 }
 
@@ -89,14 +101,16 @@ func (c call) registerNatives() {
 	class := c.class(1)
 	for _, entry := range mem.Slice[nativeMethod](c.addr(2), max(c.int(3), 0)) {
 		name, descriptor := textAt(entry.name), textAt(entry.descriptor)
-		m := class.FindMethod(name, descriptor)
-		if m == nil {
-			c.t.Throwf(vm.NoSuchMethodError, "Method %s.%s%s not found", class, name, descriptor)
-		}
-		if !m.Flags.IsNative() {
+		m := methodOf(class, name, descriptor)
+		switch {
+		case !classfile.IsMethodDescriptor(descriptor):
+			c.t.Throwf(vm.NoSuchMethodError, "Method %s.%s has the illegal signature %q", class, name, descriptor)
+		case m == nil:
+			c.t.Throwf(vm.NoSuchMethodError, "Method '%s' name or signature does not match", classfile.SourceMethod(class.Name, name, descriptor))
+		case instrument.Wrapped(m) == nil:
 			c.t.Throwf(vm.NoSuchMethodError, "Method '%s' is not declared as native", m)
 		}
-		c.register(m, entry.function)
+		c.register(instrument.Wrapped(m), entry.function)
 	}
 }
 

@@ -136,17 +136,6 @@ func (a *arguments) next(kind classfile.Kind) vm.Value {
 	return vm.Value(bits)
 }
 
-func (c call) allocObject() object.Handle {
-	class := c.class(1)
-	if class.Meta.Flags&meta.Abstract != 0 {
-		c.t.Throw("java/lang/InstantiationException", class.String())
-	}
-	if class == vm.ClassClass {
-		c.t.Throw("java/lang/IllegalAccessException", class.String())
-	}
-	return c.t.NewObject(class)
-}
-
 func (c call) throwNew() {
 	descriptor, args := "()V", []vm.Value(nil)
 	if c.addr(2) != 0 {

@@ -2,8 +2,11 @@ package jni
 
 import (
 	"dewar/internal/classfile"
+	"dewar/internal/natives/convert"
+	"dewar/internal/natives/lowlevel"
 	"dewar/internal/natives/reflection"
 	"dewar/internal/object"
+	"dewar/internal/observe/printable"
 	"dewar/internal/vm"
 )
 
@@ -71,13 +74,13 @@ func (c call) objectFunction(f function) (result object.Handle, found bool) {
 	case toReflectedMethod:
 		result = reflection.NewExecutable(c.t, c.method(2))
 	case toReflectedField:
-		result = c.reflectField(fieldID(c.addr(2)))
+		result = reflection.NewField(c.t, fieldID(c.addr(2)).field())
 	case newLocalRef:
 		result = c.handle(1)
 	case allocObject:
-		result = c.allocObject()
+		result = lowlevel.AllocateInstance(c.t, c.handle(1))
 	case newObject, newObjectV, newObjectA:
-		result = c.allocObject()
+		result = lowlevel.AllocateInstance(c.t, c.handle(1))
 		c.invoke(c.method(2), result, f-newObject, 3)
 	case newString:
 		result = c.newString()
@@ -90,7 +93,7 @@ func (c call) objectFunction(f function) (result object.Handle, found bool) {
 	case getObjectArrayElement:
 		result = c.t.NewHandle(c.element().Load())
 	case newDirectByteBuffer:
-		result = newBuffer.New(c.t, vm.Value(c.addr(1)), vm.Value(c.addr(2)))
+		result = convert.NewBuffer(c.t, c.addr(1), int64(c.addr(2)))
 	default:
 		return 0, false
 	}
@@ -127,7 +130,7 @@ func (c call) valueFunction(f function) vm.Value {
 	case throwNew:
 		return c.status(c.throwNew)
 	case fatalError:
-		c.t.Abort("FATAL ERROR in native method: " + c.text(1))
+		c.t.Abort("FATAL ERROR in native method: " + printable.Text(c.text(1)))
 	case monitorEnter:
 		return c.status(func() { c.t.Lock(c.object(1)) })
 	case monitorExit:
@@ -143,9 +146,9 @@ func (c call) valueFunction(f function) vm.Value {
 	case getPrimitiveArrayCritical:
 		return c.enterCritical()
 	case getDirectBufferAddress:
-		return c.bufferField(&bufferAddress, 0)
+		return c.bufferField(&convert.BufferAddress, 0)
 	case getDirectBufferCapacity:
-		return c.bufferField(&bufferCapacity, vm.Long(-1))
+		return c.bufferField(&convert.BufferCapacity, vm.Long(-1))
 	default:
 		return c.stringFunction(f)
 	}

@@ -8,6 +8,7 @@ import (
 	"dewar/internal/host"
 	"dewar/internal/jni/glue"
 	"dewar/internal/mem"
+	"dewar/internal/natives/convert"
 	"dewar/internal/vm"
 )
 
@@ -38,7 +39,7 @@ func (j *Interface) incubatorNative(name string) vm.Native {
 			return vm.Value(j.upcalls.add(up, serveUpcall.stub()))
 		}
 	case "registerNatives", "supportsOptimizedUpcalls", "vmStorageToVMReg": // the last is for a compiler that expands downcalls
-		return func(*vm.Thread, []vm.Value) vm.Value { return 0 }
+		return convert.Nothing
 	}
 	return nil
 }

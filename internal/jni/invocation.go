@@ -46,9 +46,10 @@ func (j *Interface) adopt(ctx *abi.Context, stack host.Stack) *abi.Context {
 
 func (c call) serveAttached() *abi.Context {
 	c.ctx = c.t.ServeAttached(c.ctx, func(ctx *abi.Context) bool {
-		return function(ctx.Detail) == detachCurrentThread || function(ctx.Detail) == threadExit
+		f := function(ctx.Detail)
+		return f == detachCurrentThread || f == threadExit || f == destroyJavaVM
 	})
-	c.setResult(statusOK)
+	c.setResult(c.unattached(function(c.ctx.Detail)))
 	return c.ctx
 }
 
@@ -68,8 +69,8 @@ func (c call) unattached(f function) vm.Value {
 		answer(c.addr(2), int32(1))
 	case createJavaVM:
 		return statusExists
-	case destroyJavaVM:
-		return statusError
+	case destroyJavaVM: // the main thread does the same, and ends the process as soon as that is done
+		select {}
 	case activeProcessorCount:
 		return vm.Value(vm.Processors())
 	case isStaticallyLinked:

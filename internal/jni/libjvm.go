@@ -9,9 +9,11 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"dewar/internal/classfile"
 	"dewar/internal/host"
 	"dewar/internal/host/memorylimit"
 	"dewar/internal/mem"
+	"dewar/internal/natives/lowlevel"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -58,14 +60,14 @@ func (c call) exported(f function) (vm.Value, object.Handle) {
 	switch f {
 	case attachCurrentThread, attachCurrentThreadAsDaemon:
 		return c.attached(), 0
-	case detachCurrentThread: // with Java frames on the stack
+	case detachCurrentThread, destroyJavaVM: // with Java frames on the stack
 		return statusError, 0
 	case loadLibrary:
 		return c.loadLibrary(), 0
 	case unloadLibrary:
 		c.t.CallC(host.Builtin("dlclose"), uint64(c.addr(0)))
 	case getTemporaryDirectory:
-		return 0, c.t.NewString("/tmp")
+		return 0, c.t.NewString(lowlevel.TemporaryDirectory)
 	case isUseContainerSupport:
 		return vm.Bool(true), 0
 	case isContainerized:
@@ -84,10 +86,10 @@ func (c call) exported(f function) (vm.Value, object.Handle) {
 	case getManagementVersion:
 		return managementVersion, 0
 	case otherManagement:
-		c.t.Throwf("java/lang/UnsupportedOperationException", "'%s' is not built into dewar yet", c.nativeMethod())
+		c.t.Throwf("java/lang/UnsupportedOperationException", "'%s' is not built into dewar", c.nativeMethod())
 	default:
 		if f >= firstUnserved {
-			c.t.Throw(vm.UnsatisfiedLinkError, unserved[f-firstUnserved]+" is not built into dewar yet")
+			c.t.Throw(vm.UnsatisfiedLinkError, unserved[f-firstUnserved]+" is not built into dewar")
 		}
 		return c.unattached(f), 0
 	}
@@ -97,7 +99,7 @@ func (c call) exported(f function) (vm.Value, object.Handle) {
 func (c call) loadLibrary() vm.Value {
 	library := c.t.CallC(host.Builtin("dlopen"), uint64(c.addr(0)), host.BindLazily)
 	if mustThrow := uint8(c.addr(1)) != 0; library == 0 && mustThrow {
-		c.t.Throw(vm.UnsatisfiedLinkError, c.text(0)+": "+host.LoaderError().Error())
+		c.t.Throw(vm.UnsatisfiedLinkError, classfile.FromUTF8(c.text(0)+": "+host.LoaderError().Error()))
 	}
 	return vm.Value(library)
 }

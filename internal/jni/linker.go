@@ -10,6 +10,7 @@ import (
 	"dewar/internal/host"
 	"dewar/internal/jni/glue"
 	"dewar/internal/mem"
+	"dewar/internal/natives/convert"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -44,7 +45,7 @@ func (j *Interface) Native(m *vm.Method) vm.Native {
 	case "freeUpcallStub0":
 		return func(_ *vm.Thread, args []vm.Value) vm.Value { return vm.Bool(j.upcalls.free(mem.Addr(args[0]))) }
 	case "isSupported0", "registerNatives", "freeDowncallStub0": // all calls of one shape share their code for good
-		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(true) }
+		return convert.Constant(vm.Bool(true))
 	}
 	return nil
 }

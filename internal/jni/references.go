@@ -7,6 +7,7 @@ import (
 	"dewar/internal/jni/glue"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/observe/printable"
 	"dewar/internal/vm"
 )
 
@@ -139,7 +140,7 @@ func refType(h object.Handle) vm.Value {
 func (c call) describeException() {
 	defer c.t.Release(c.t.Scope())
 	if exception := c.t.TakePending(); exception != 0 {
-		fmt.Fprintf(os.Stderr, "Exception in thread \"%s\" ", c.t.Name())
+		fmt.Fprintf(os.Stderr, "Exception in thread \"%s\" ", printable.Name(c.t.Name()))
 		c.t.Try(func() { printStackTrace.Call(c.t, vm.Object(exception)) })
 	}
 }

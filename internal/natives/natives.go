@@ -3,6 +3,7 @@
 package natives
 
 import (
+	"cmp"
 	"slices"
 
 	"dewar/internal/boot"
@@ -18,6 +19,7 @@ import (
 
 // Lookup is vm.Extensions.Natives.
 func Lookup(m *vm.Method) vm.Native {
+	m = cmp.Or(instrument.Wrapper(m), m)
 	change := vm.Release.Recognise(jdk.Member{Class: m.Class.Name, Name: m.Name, Descriptor: m.Descriptor})
 	for _, lookup := range [...]func(jdk.Member) vm.Native{lang.Lookup, reflection.Lookup} {
 		if native := lookup(change.Newest); native != nil {

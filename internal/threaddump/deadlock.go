@@ -36,7 +36,7 @@ func Waits() (waits []Wait) {
 	for i := range waits {
 		if w := &waits[i]; !w.IsParked() {
 			w.Owner = owners[w.Lock]
-		} else if w.Lock = threadParkBlocker.Slot(w.Thread).Load(); w.Lock != 0 && synchronizer != nil && w.Lock.Class().IsSubtypeOf(synchronizer.Meta) {
+		} else if w.Lock = ParkBlocker(w.Thread); w.Lock != 0 && synchronizer != nil && w.Lock.Class().IsSubtypeOf(synchronizer.Meta) {
 			w.Owner = SynchronizerOwner.Slot(w.Lock).Load()
 		}
 	}

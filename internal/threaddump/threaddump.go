@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"dewar/internal/classfile"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/observe/printable"
 	"dewar/internal/vm"
 	"dewar/internal/vm/fatal"
 	"dewar/internal/vm/threadstate"
@@ -39,7 +39,7 @@ func Text() string {
 		}
 		dumpDeadlocks(&dump)
 	})
-	return classfile.ToUTF8(dump.String())
+	return dump.String()
 }
 
 func dumpDeadlocks(dump *strings.Builder) {
@@ -55,11 +55,11 @@ func dumpDeadlocks(dump *strings.Builder) {
 			if w.IsParked() {
 				format = "\"%s\":\n  waiting for ownable synchronizer 0x%016x, (a %s),\n  which is held by \"%s\"\n\n"
 			}
-			fmt.Fprintf(dump, format, threads[w.Thread].Name(), w.Lock.Addr(), vm.ClassByID(w.Lock.ClassID()), threads[w.Owner].Name())
+			fmt.Fprintf(dump, format, nameOf(threads[w.Thread]), w.Lock.Addr(), classOf(w.Lock), nameOf(threads[w.Owner]))
 		}
 		dump.WriteString("Java stack information for the threads listed above:\n" + strings.Repeat("=", 51) + "\n")
 		for _, w := range cycle {
-			fmt.Fprintf(dump, "\"%s\":\n", threads[w.Thread].Name())
+			fmt.Fprintf(dump, "\"%s\":\n", nameOf(threads[w.Thread]))
 			dumpStack(dump, threads[w.Thread].PlatformView(), w.Thread, w.status)
 		}
 		dump.WriteByte('\n')
@@ -78,11 +78,11 @@ func dumpThread(dump *strings.Builder, t *vm.Thread) {
 		daemon = "daemon "
 	}
 	fmt.Fprintf(dump, "\"%s\" #%d %sprio=%d tid=0x%016x nid=%d %s\n   java.lang.Thread.State: %s\n",
-		t.Name(), idOfThread(thread), daemon, t.Priority(), mem.Of(t.ABI), t.OSThread, activity(status), status)
+		nameOf(t), ID(thread), daemon, t.Priority(), mem.Of(t.ABI), t.OSThread, activity(status), status)
 
 	dumpStack(dump, view, thread, status)
 	if mounted, ok := t.MountedView(); ok {
-		fmt.Fprintf(dump, "   Mounted virtual thread #%d\n", idOfThread(t.ABI.Current))
+		fmt.Fprintf(dump, "   Mounted virtual thread #%d\n", ID(t.ABI.Current))
 		dumpStack(dump, mounted, t.ABI.Current, status)
 	}
 	dump.WriteByte('\n')
@@ -109,7 +109,7 @@ func dumpObstacle(dump *strings.Builder, v vm.View, thread object.Ref, status th
 	case threadstate.Blocked:
 		dumpObject(dump, "waiting to lock", v.Awaited)
 	case threadstate.Parked, threadstate.TimedParked:
-		dumpObject(dump, "parking to wait for ", threadParkBlocker.Slot(thread).Load())
+		dumpObject(dump, "parking to wait for ", ParkBlocker(thread))
 	default:
 		dumpObject(dump, "waiting on", v.Awaited)
 	}
@@ -117,7 +117,7 @@ func dumpObstacle(dump *strings.Builder, v vm.View, thread object.Ref, status th
 
 func dumpObject(dump *strings.Builder, relation string, r object.Ref) {
 	if r != 0 {
-		fmt.Fprintf(dump, "\t- %s <0x%016x> (a %s)\n", relation, r.Addr(), vm.ClassByID(r.ClassID()))
+		fmt.Fprintf(dump, "\t- %s <0x%016x> (a %s)\n", relation, r.Addr(), classOf(r))
 	}
 }
 
@@ -132,7 +132,7 @@ func asElement(p vm.Position) string {
 	case line >= 0:
 		source = fmt.Sprintf("%s:%d", source, line)
 	}
-	return fmt.Sprintf("%s.%s(%s)", p.Method.Class, p.Method.Name, source)
+	return printable.Name(fmt.Sprintf("%s.%s(%s)", p.Method.Class, p.Method.Name, source))
 }
 
 // activity ends the first line of a thread in a dump.
@@ -148,6 +148,14 @@ func activity(s threadstate.Bits) string {
 	return "runnable"
 }
 
-func idOfThread(thread object.Ref) int64 {
+// ID returns that of a java.lang.Thread.
+func ID(thread object.Ref) int64 {
 	return *object.Field[int64](thread, threadID.Field().Offset)
 }
+
+// ParkBlocker returns what a java.lang.Thread has said that it parks for.
+func ParkBlocker(thread object.Ref) object.Ref { return threadParkBlocker.Slot(thread).Load() }
+
+func nameOf(t *vm.Thread) string { return printable.Name(t.Name()) }
+
+func classOf(r object.Ref) string { return printable.Name(vm.ClassByID(r.ClassID()).String()) }

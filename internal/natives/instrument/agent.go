@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 
 	"dewar/internal/classfile"
+	"dewar/internal/natives/convert"
+	"dewar/internal/natives/lang"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -29,7 +31,6 @@ var (
 	getManifest    = vm.KnownMethod{Class: jarClass, Name: "getManifest", Descriptor: "()Ljava/util/jar/Manifest;"}
 	mainAttributes = vm.KnownMethod{Class: "java/util/jar/Manifest", Name: "getMainAttributes", Descriptor: "()Ljava/util/jar/Attributes;"}
 	attributeValue = vm.KnownMethod{Class: "java/util/jar/Attributes", Name: "getValue", Descriptor: "(" + stringType + ")" + stringType}
-	systemLoader   = vm.KnownMethod{Class: "java/lang/ClassLoader", Name: "getSystemClassLoader", Descriptor: "()Ljava/lang/ClassLoader;"}
 )
 
 type agent struct {
@@ -37,7 +38,20 @@ type agent struct {
 	jar, class      string
 	retransforms    bool // its manifest allows that
 
-	hasTransformers, hasRetransformers atomic.Bool
+	plain, retransformers transformers
+}
+
+// transformers is what the runtime knows of one of an agent's two kinds.
+type transformers struct {
+	exist    atomic.Bool
+	prefixes atomic.Pointer[[]string]
+}
+
+func (a *agent) transformers(retransformers bool) *transformers {
+	if retransformers {
+		return &a.retransformers
+	}
+	return &a.plain
 }
 
 // agents is in the order of starting, which is also that of transforming. Java knows an agent by its index.
@@ -55,7 +69,7 @@ func allAgents() []*agent {
 // Premain starts the agent of a -javaagent option, whose text is jar[=options]. It throws if the agent does.
 func Premain(t *vm.Thread, option string) {
 	jar, options := splitOption(t, option)
-	appendToSystemSearch(t, newString(t, jar))
+	appendToSystemSearch(t, convert.NewText(t, jar))
 	load(t, jar, "Premain-Class", false).start(t, "premain", options)
 }
 
@@ -75,7 +89,7 @@ func Agentmain(t *vm.Thread, option string, warn bool) (failure string, exceptio
 		failure = badJar
 		agent := load(t, jar, "Agent-Class", warn)
 		failure = notOnPath
-		appendToSystemSearch(t, newString(t, jar))
+		appendToSystemSearch(t, convert.NewText(t, jar))
 		failure = failedToStart
 		agent.start(t, "agentmain", options)
 	})
@@ -85,7 +99,7 @@ func Agentmain(t *vm.Thread, option string, warn bool) (failure string, exceptio
 func splitOption(t *vm.Thread, option string) (jar string, options object.Handle) {
 	jar, text, hasOptions := strings.Cut(option, "=")
 	if hasOptions {
-		options = newString(t, text)
+		options = convert.NewText(t, text)
 	}
 	return jar, options
 }
@@ -105,26 +119,26 @@ func load(t *vm.Thread, jar, classAttribute string, warn bool) *agent {
 	index := len(agents.list)
 	agents.list = append(agents.list, a)
 	agents.Unlock()
-	redefines, prefixesNatives := vm.Bool(allows("Can-Redefine-Classes")), vm.Bool(false)
+	redefines, prefixesNatives := vm.Bool(allows("Can-Redefine-Classes")), vm.Bool(allows("Can-Set-Native-Method-Prefix"))
 	a.instrumentation = vm.NewRoot(newInstrumentation.New(t, vm.Long(int64(index)), redefines, prefixesNatives, vm.Bool(warn)))
 	return a
 }
 
 func (a *agent) start(t *vm.Thread, method string, options object.Handle) {
 	vm.SetTransformer(transform)
-	startAgent.Call(t, vm.Object(a.instrumentation), vm.Object(newString(t, a.class)), vm.Object(newString(t, method)), vm.Object(options))
+	startAgent.Call(t, vm.Object(a.instrumentation), vm.Object(convert.NewText(t, a.class)), vm.Object(convert.NewText(t, method)), vm.Object(options))
 }
 
 // readManifest returns a function that gives a jar's main attributes, which are empty if absent.
 func readManifest(t *vm.Thread, jar string) func(name string) string {
-	file := vm.Object(openJar.New(t, vm.Object(newString(t, jar))))
+	file := vm.Object(openJar.New(t, vm.Object(convert.NewText(t, jar))))
 	manifest := getManifest.Call(t, file)
 	closeJar.Call(t, file)
 	return func(name string) string {
 		if manifest.Handle().IsNull() {
 			return ""
 		}
-		return strings.TrimSpace(goString(attributeValue.Call(t, mainAttributes.Call(t, manifest), vm.Object(newString(t, name))).Handle()))
+		return strings.TrimSpace(convert.Text(attributeValue.Call(t, mainAttributes.Call(t, manifest), vm.Object(convert.NewText(t, name))).Handle()))
 	}
 }
 
@@ -148,7 +162,7 @@ func bootClassPath(jar, list string) (paths []string) {
 
 func appendToSystemSearch(t *vm.Thread, jar object.Handle) {
 	const name = "appendToClassPathForInstrumentation"
-	loader := systemLoader.Call(t)
+	loader := vm.Object(lang.SystemLoader(t))
 	for c := vm.ClassOf(loader.Handle()); c != nil; c = c.Super {
 		if m := c.DeclaredMethod(name, "("+stringType+")V"); m != nil && !m.Flags.IsStatic() {
 			t.Call(m, loader, vm.Object(jar))
@@ -157,7 +171,3 @@ func appendToSystemSearch(t *vm.Thread, jar object.Handle) {
 	}
 	t.Throw("java/lang/UnsupportedOperationException", "the system class loader has no method "+name)
 }
-
-func newString(t *vm.Thread, text string) object.Handle { return t.NewString(classfile.FromUTF8(text)) }
-
-func goString(s object.Handle) string { return classfile.ToUTF8(vm.GoString(s)) }

@@ -1,12 +1,12 @@
 package instrument
 
 import (
+	"dewar/internal/natives/convert"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
 
 // Lookup returns the implementation of a native method, or nil. All but loadAgent0 take the receiver and the agent's index first.
-// The one for native method prefixes is never reached, because the class library knows that they are not supported.
 func Lookup(m *vm.Method) vm.Native {
 	if m.Class.Name != implementation {
 		return nil
@@ -14,27 +14,23 @@ func Lookup(m *vm.Method) vm.Native {
 	switch m.Name {
 	case "loadAgent0":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
-			load(t, goString(args[0].Handle()), "Launcher-Agent-Class", false).start(t, "agentmain", t.NewString(""))
+			load(t, convert.Text(args[0].Handle()), "Launcher-Agent-Class", false).start(t, "agentmain", t.NewString(""))
 			return 0
 		}
 	case "jarFile":
-		return func(t *vm.Thread, args []vm.Value) vm.Value { return vm.Object(newString(t, agentOf(args).jar)) }
+		return func(t *vm.Thread, args []vm.Value) vm.Value { return vm.Object(convert.NewText(t, agentOf(args).jar)) }
 	case "isModifiableClass0":
 		return func(_ *vm.Thread, args []vm.Value) vm.Value {
 			return vm.Bool(vm.ClassFromMirror(args[2].Handle()).IsModifiable())
 		}
 	case "isRetransformClassesSupported0":
 		return func(_ *vm.Thread, args []vm.Value) vm.Value { return vm.Bool(agentOf(args).retransforms) }
-	case "setHasTransformers":
-		return func(_ *vm.Thread, args []vm.Value) vm.Value {
-			agentOf(args).hasTransformers.Store(args[2].Bool())
-			return 0
-		}
-	case "setHasRetransformableTransformers":
-		return func(_ *vm.Thread, args []vm.Value) vm.Value {
-			agentOf(args).hasRetransformers.Store(args[2].Bool())
-			return 0
-		}
+	case "setHasTransformers", "setHasRetransformableTransformers":
+		return convert.Action(func(_ *vm.Thread, args []vm.Value) {
+			agentOf(args).transformers(m.Name != "setHasTransformers").exist.Store(args[2].Bool())
+		})
+	case "setNativeMethodPrefixes":
+		return convert.Action(setPrefixes)
 	case "retransformClasses0":
 		return retransformClasses
 	case "redefineClasses0":
@@ -49,11 +45,14 @@ func Lookup(m *vm.Method) vm.Native {
 			return classesWhere(t, func(c *vm.Class) bool { return c.IsRecordedBy(loader) })
 		}
 	case "getObjectSize0":
-		return func(_ *vm.Thread, args []vm.Value) vm.Value { return vm.Long(int64(args[2].Handle().Ref().Bytes())) }
+		return func(t *vm.Thread, args []vm.Value) vm.Value {
+			t.CheckNotNull(args[2].Handle())
+			return vm.Long(int64(args[2].Handle().Ref().Bytes()))
+		}
 	case "appendToClassLoaderSearch0":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
 			if jar, toBoot := args[2].Handle(), args[3].Bool(); toBoot {
-				vm.AppendToBootSearch(goString(jar))
+				vm.AppendToBootSearch(convert.Text(jar))
 			} else {
 				appendToSystemSearch(t, jar)
 			}
@@ -72,7 +71,7 @@ func classesWhere(t *vm.Thread, wanted func(*vm.Class) bool) vm.Value {
 			}
 		}
 	})
-	return vm.Object(vm.NewArrayOf(t, vm.ClassClass, mirrors, func(h object.Handle) object.Handle { return h }))
+	return vm.Object(convert.NewArray(t, vm.ClassClass, mirrors))
 }
 
 func agentOf(args []vm.Value) *agent { return allAgents()[args[1].Long()] }

@@ -1,6 +1,7 @@
 package instrument
 
 import (
+	"dewar/internal/natives/convert"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -41,7 +42,7 @@ func pass(t *vm.Thread, d *vm.Definition, module object.Handle, file []byte, ret
 	}
 	changed := false
 	for _, a := range allAgents() {
-		if retransformers && !a.hasRetransformers.Load() || !retransformers && !a.hasTransformers.Load() {
+		if !a.transformers(retransformers).exist.Load() {
 			continue
 		}
 		if content == 0 {
@@ -58,11 +59,7 @@ func pass(t *vm.Thread, d *vm.Definition, module object.Handle, file []byte, ret
 	if !changed {
 		return nil
 	}
-	return goBytes(content)
-}
-
-func goBytes(array object.Handle) []byte {
-	return append([]byte{}, object.Elements[byte](array.Ref())...)
+	return convert.Bytes(content)
 }
 
 func retransformClasses(t *vm.Thread, args []vm.Value) vm.Value {
@@ -73,7 +70,7 @@ func retransformClasses(t *vm.Thread, args []vm.Value) vm.Value {
 
 func redefineClasses(t *vm.Thread, args []vm.Value) vm.Value {
 	return redefineEach(t, args[2].Handle(), func(definition object.Handle) vm.Redefinition {
-		return vm.Redefinition{Class: vm.ClassFromMirror(definedClass.Object(t, definition)), Bytes: goBytes(definedFile.Object(t, definition))}
+		return vm.Redefinition{Class: vm.ClassFromMirror(definedClass.Object(t, definition)), Bytes: convert.Bytes(definedFile.Object(t, definition))}
 	})
 }
 

@@ -4,6 +4,7 @@ package invoke
 
 import (
 	"dewar/internal/classfile"
+	"dewar/internal/natives/convert"
 	"dewar/internal/vm"
 )
 
@@ -21,7 +22,11 @@ func Lookup(m *vm.Method) vm.Native {
 		return refuseReceiver
 	case m.IsPolymorphic():
 		return func(t *vm.Thread, _ []vm.Value) vm.Value {
-			t.Throwf("java/lang/UnsupportedOperationException", "%s.%s cannot be invoked reflectively", m.Class.Name[len("java/lang/invoke/"):], m.Name)
+			what := "MethodHandle." + m.Name
+			if m.Class.Name == varHandleClass {
+				what = "VarHandle access mode methods"
+			}
+			t.Throw("java/lang/UnsupportedOperationException", what+" cannot be invoked reflectively")
 			return 0
 		}
 	}
@@ -31,9 +36,9 @@ func Lookup(m *vm.Method) vm.Native {
 func methodHandleNative(name string) vm.Native {
 	switch name {
 	case "registerNatives", "getNamedCon": // the latter lists constants to compare with the JDK's, and dewar lists none
-		return func(*vm.Thread, []vm.Value) vm.Value { return 0 }
+		return convert.Nothing
 	case "clearCallSiteContext": // compiled code's dependencies are not kept there
-		return func(*vm.Thread, []vm.Value) vm.Value { return 0 }
+		return convert.Nothing
 	case "init":
 		return initMember
 	case "expand":
@@ -45,7 +50,7 @@ func methodHandleNative(name string) vm.Native {
 			return vm.Long(int64(member(args[0]).field(t).Offset))
 		}
 	case "staticFieldBase":
-		return func(*vm.Thread, []vm.Value) vm.Value { return 0 } // the offset is an address
+		return convert.Nothing // the offset is an address
 	case "getMemberVMInfo":
 		return describeMember
 	case "setCallSiteTargetNormal", "setCallSiteTargetVolatile":

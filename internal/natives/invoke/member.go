@@ -51,16 +51,10 @@ func (n member) method() *vm.Method { return vm.MethodByID(meta.MethodID(*n.targ
 
 func (n member) field(t *vm.Thread) *vm.Field {
 	t.CheckNotNull(n.handle())
-	if n.flags(t)&isField != 0 && *n.target() != 0 {
-		fields := vm.ClassByID(meta.ClassID(*n.target())).Fields
-		for i := range fields {
-			if fields[i].Offset == *n.index() {
-				return &fields[i]
-			}
-		}
+	if n.flags(t)&isField == 0 || *n.target() == 0 {
+		t.Throw(vm.InternalError, "not a resolved field")
 	}
-	t.Throw(vm.InternalError, "not a resolved field")
-	return nil
+	return vm.ClassByID(meta.ClassID(*n.target())).FieldAt(*n.index())
 }
 
 func (n member) bind(owner *vm.Class, flags int32, kind classfile.RefKind, target, index uint32) {

@@ -3,13 +3,14 @@ package lang
 
 import (
 	"dewar/internal/jdk"
+	"dewar/internal/natives/convert"
 	"dewar/internal/vm"
 )
 
 // Lookup returns the implementation of a native method, or nil.
 func Lookup(m jdk.Member) vm.Native {
 	if m.Name == "registerNatives" && registersOnlyVMFunctions(m.Class) {
-		return nothing
+		return convert.Nothing
 	}
 	switch m.Class {
 	case "java/lang/Object":
@@ -41,15 +42,4 @@ func registersOnlyVMFunctions(class string) bool {
 		return true
 	}
 	return false
-}
-
-// nothing is for a notification that this VM has no use for.
-func nothing(*vm.Thread, []vm.Value) vm.Value { return 0 }
-
-// action makes a native of a function without a result.
-func action(f func(t *vm.Thread, args []vm.Value)) vm.Native {
-	return func(t *vm.Thread, args []vm.Value) vm.Value {
-		f(t, args)
-		return 0
-	}
 }

@@ -8,13 +8,17 @@ import (
 
 	"dewar/internal/classfile"
 	"dewar/internal/mem"
+	"dewar/internal/natives/convert"
 	"dewar/internal/object"
 	"dewar/internal/options"
 	"dewar/internal/vm"
 	"dewar/internal/xlog"
 )
 
-var bufferAddress = vm.KnownField{Class: "java/nio/Buffer", Name: "address"}
+var getSystemLoader = vm.KnownMethod{Class: "java/lang/ClassLoader", Name: "getSystemClassLoader", Descriptor: "()Ljava/lang/ClassLoader;"}
+
+// SystemLoader is ClassLoader.getSystemClassLoader.
+func SystemLoader(t *vm.Thread) object.Handle { return getSystemLoader.Call(t).Handle() }
 
 func loaderNative(name string) vm.Native {
 	switch name {
@@ -22,11 +26,11 @@ func loaderNative(name string) vm.Native {
 		return lookupDefineClass
 	case "defineClass1":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
-			return defineClass(t, args, copyBytes(t, args[2].Handle(), args[3].Int(), args[4].Int()))
+			return defineClass(t, args, convert.ByteRegion(t, args[2:]))
 		}
 	case "defineClass2":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
-			start := mem.Addr(bufferAddress.Get(t, args[2].Handle()).Long() + int64(args[3].Int()))
+			start := mem.Addr(convert.BufferAddress.Get(t, args[2].Handle()).Long() + int64(args[3].Int()))
 			return defineClass(t, args, bytes.Clone(mem.Slice[byte](start, int(args[4].Int()))))
 		}
 	case "findBootstrapClass":
@@ -46,7 +50,7 @@ func loaderNative(name string) vm.Native {
 	case "retrieveDirectives":
 		return assertionDirectives
 	case "setBootLoaderUnnamedModule0":
-		return action(func(_ *vm.Thread, args []vm.Value) { vm.SetBootUnnamedModule(args[0].Handle()) })
+		return convert.Action(func(_ *vm.Thread, args []vm.Value) { vm.SetBootUnnamedModule(args[0].Handle()) })
 	case "getSystemPackageNames":
 		return func(t *vm.Thread, _ []vm.Value) vm.Value {
 			return vm.Object(vm.NewArrayOf(t, vm.StringClass, slices.Sorted(maps.Keys(vm.BootPackages())), t.NewString))
@@ -54,7 +58,7 @@ func loaderNative(name string) vm.Native {
 	case "getSystemPackageLocation":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
 			if source, found := vm.BootPackages()[vm.GoString(args[0].Handle())]; found {
-				return vm.Object(t.NewString(classfile.FromUTF8(source)))
+				return vm.Object(convert.NewText(t, source))
 			}
 			return 0
 		}
@@ -71,15 +75,6 @@ func mirrorOf(c *vm.Class) vm.Value {
 	return vm.Object(c.Mirror())
 }
 
-func copyBytes(t *vm.Thread, array object.Handle, offset, length int32) []byte {
-	t.CheckNotNull(array)
-	all := object.Elements[byte](array.Ref())
-	if offset < 0 || length < 0 || int(offset)+int(length) > len(all) {
-		t.Throwf(vm.ArrayIndexOutOfBoundsException, "Array region %d..%d out of bounds for length %d", offset, int(offset)+int(length), len(all))
-	}
-	return bytes.Clone(all[offset:][:length])
-}
-
 // defineClass takes (loader, name, bytes, offset, length, protection domain, source).
 func defineClass(t *vm.Thread, args []vm.Value, data []byte) vm.Value {
 	return mirrorOf(t.DefineClass(vm.Definition{
@@ -94,7 +89,7 @@ func lookupDefineClass(t *vm.Thread, args []vm.Value) vm.Value {
 	lookup, flags := vm.ClassFromMirror(args[1].Handle()), args[8].Int()
 	d := vm.Definition{
 		Loader: t.LoaderOf(args[0].Handle()), Name: internalName(args[2].Handle()),
-		Bytes:            copyBytes(t, args[3].Handle(), args[4].Int(), args[5].Int()),
+		Bytes:            convert.ByteRegion(t, args[3:]),
 		ProtectionDomain: args[6].Handle(), ClassData: args[9].Handle(), Hidden: flags&hidden != 0, Weak: flags&(hidden|strong) == hidden,
 	}
 	if vm.Options.Log.Enabled(xlog.ClassLoad) {
@@ -118,7 +113,7 @@ func assertionDirectives(t *vm.Thread, _ []vm.Value) vm.Value {
 	directives, assertions := t.NewObject(c), &vm.Options.Assertions
 	set := func(namesField, enabledField string, list []options.AssertionDirective) {
 		names := vm.NewArrayOf(t, vm.StringClass, list, func(d options.AssertionDirective) object.Handle {
-			return t.NewString(classfile.FromUTF8(d.Name))
+			return convert.NewText(t, d.Name)
 		})
 		enabled := t.NewArray(vm.PrimitiveClass(classfile.Boolean), len(list))
 		for i, d := range list {

@@ -1,13 +1,16 @@
 package lang
 
-import "dewar/internal/vm"
+import (
+	"dewar/internal/natives/convert"
+	"dewar/internal/vm"
+)
 
 func moduleNative(name string) vm.Native {
 	switch name {
 	case "defineModule0":
-		return action(defineModule)
+		return convert.Action(defineModule)
 	case "addReads0":
-		return action(func(t *vm.Thread, args []vm.Value) {
+		return convert.Action(func(t *vm.Thread, args []vm.Value) {
 			var other *vm.Module
 			if !args[1].Handle().IsNull() {
 				other = t.ModuleOf(args[1].Handle())
@@ -15,13 +18,13 @@ func moduleNative(name string) vm.Native {
 			t.ModuleOf(args[0].Handle()).AddReads(other)
 		})
 	case "addExports0":
-		return action(func(t *vm.Thread, args []vm.Value) {
+		return convert.Action(func(t *vm.Thread, args []vm.Value) {
 			export(t, args, vm.Audience{Module: t.ModuleOf(args[2].Handle())})
 		})
 	case "addExportsToAll0":
-		return action(func(t *vm.Thread, args []vm.Value) { export(t, args, vm.Audience{All: true}) })
+		return convert.Action(func(t *vm.Thread, args []vm.Value) { export(t, args, vm.Audience{All: true}) })
 	case "addExportsToAllUnnamed0":
-		return action(func(t *vm.Thread, args []vm.Value) { export(t, args, vm.Audience{AllUnnamed: true}) })
+		return convert.Action(func(t *vm.Thread, args []vm.Value) { export(t, args, vm.Audience{AllUnnamed: true}) })
 	}
 	return nil
 }
@@ -29,11 +32,8 @@ func moduleNative(name string) vm.Native {
 // defineModule takes (module, is open, version, location, packages).
 func defineModule(t *vm.Thread, args []vm.Value) {
 	var packages []string
-	if names := args[4].Handle(); !names.IsNull() {
-		packages = make([]string, names.Ref().Length())
-		for i := range packages {
-			packages[i] = internalName(t.Element(names, i))
-		}
+	for _, name := range convert.Elements(t, args[4].Handle()) {
+		packages = append(packages, internalName(name))
 	}
 	t.DefineModule(args[0].Handle(), args[1].Bool(), vm.GoString(args[2].Handle()), vm.GoString(args[3].Handle()), packages)
 }

@@ -1,11 +1,14 @@
 package lang
 
-import "dewar/internal/vm"
+import (
+	"dewar/internal/natives/convert"
+	"dewar/internal/vm"
+)
 
 func referenceNative(name string) vm.Native {
 	switch name {
 	case "waitForReferencePendingList":
-		return action(func(t *vm.Thread, _ []vm.Value) { t.AwaitPendingReferences() })
+		return convert.Action(func(t *vm.Thread, _ []vm.Value) { t.AwaitPendingReferences() })
 	case "hasReferencePendingList":
 		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(vm.Heap.HasPending()) }
 	case "getAndClearReferencePendingList":
@@ -13,7 +16,7 @@ func referenceNative(name string) vm.Native {
 	case "isFinalizationEnabled":
 		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(!vm.Options.NoFinalization) }
 	case "reportComplete":
-		return nothing
+		return convert.Nothing
 	}
 	return nil
 }

@@ -4,8 +4,7 @@ import (
 	"os"
 	"strconv"
 
-	"dewar/internal/classfile"
-	"dewar/internal/object"
+	"dewar/internal/natives/convert"
 	"dewar/internal/options"
 	"dewar/internal/vm"
 )
@@ -31,20 +30,18 @@ func systemNative(name string) vm.Native {
 	case "maxMemory":
 		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Long(int64(vm.Heap.Max())) }
 	case "gc":
-		return action(func(t *vm.Thread, _ []vm.Value) {
+		return convert.Action(func(t *vm.Thread, _ []vm.Value) {
 			t.CollectOnRequest()
 		})
 	case "beforeHalt":
-		return nothing
+		return convert.Nothing
 	case "halt0":
-		return action(func(t *vm.Thread, args []vm.Value) { t.Blocking(func() { vm.Exit(int(args[0].Int())) }) })
+		return convert.Action(func(t *vm.Thread, args []vm.Value) { t.Blocking(func() { vm.Exit(int(args[0].Int())) }) })
 	case "intern":
 		return func(t *vm.Thread, args []vm.Value) vm.Value { return vm.Object(t.InternString(args[0].Handle())) }
 	case "vmProperties":
 		return func(t *vm.Thread, _ []vm.Value) vm.Value {
-			return vm.Object(vm.NewArrayOf(t, vm.StringClass, vmProperties(), func(s string) object.Handle {
-				return t.NewString(classfile.FromUTF8(s))
-			}))
+			return vm.Object(convert.NewTexts(t, vmProperties()))
 		}
 	}
 	return nil
@@ -53,7 +50,7 @@ func systemNative(name string) vm.Native {
 // setStream writes one of System's final fields, which compilers know not to fold.
 func setStream(field string) vm.Native {
 	stream := vm.KnownField{Class: "java/lang/System", Name: field}
-	return action(func(_ *vm.Thread, args []vm.Value) { stream.Set(0, args[0]) })
+	return convert.Action(func(_ *vm.Thread, args []vm.Value) { stream.Set(0, args[0]) })
 }
 
 // vmProperties alternates keys and values. Of two with one key, the later counts.

@@ -2,13 +2,12 @@ package lang
 
 import (
 	"math"
-	"slices"
 	"sync"
 	"time"
 
-	"dewar/internal/classfile"
 	"dewar/internal/host"
 	"dewar/internal/mem"
+	"dewar/internal/natives/convert"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -19,9 +18,9 @@ func objectNative(name string) vm.Native {
 	switch name {
 	case "notify", "notifyAll":
 		all := name == "notifyAll"
-		return action(func(t *vm.Thread, args []vm.Value) { t.Notify(args[0].Handle(), all) })
+		return convert.Action(func(t *vm.Thread, args []vm.Value) { t.Notify(args[0].Handle(), all) })
 	case "wait0":
-		return action(func(t *vm.Thread, args []vm.Value) {
+		return convert.Action(func(t *vm.Thread, args []vm.Value) {
 			timeout := host.Forever
 			if args[1].Long() != 0 {
 				timeout = milliseconds(t, args[1].Long())
@@ -50,30 +49,30 @@ var nextThreadID = sync.OnceValue(func() mem.Addr {
 func threadNative(name string) vm.Native {
 	switch name {
 	case "start0":
-		return action(func(t *vm.Thread, args []vm.Value) { t.Start(args[0].Handle()) })
+		return convert.Action(func(t *vm.Thread, args []vm.Value) { t.Start(args[0].Handle()) })
 	case "yield0":
-		return action(func(t *vm.Thread, _ []vm.Value) { t.Blocking(host.Yield) })
+		return convert.Action(func(t *vm.Thread, _ []vm.Value) { t.Blocking(host.Yield) })
 	case "sleepNanos0":
-		return action(func(t *vm.Thread, args []vm.Value) {
+		return convert.Action(func(t *vm.Thread, args []vm.Value) {
 			if args[0].Long() < 0 {
 				t.Throw(vm.IllegalArgumentException, "nanosecond timeout value out of range")
 			}
 			t.Sleep(time.Duration(args[0].Long()))
 		})
 	case "sleep":
-		return action(func(t *vm.Thread, args []vm.Value) { t.Sleep(milliseconds(t, args[0].Long())) })
+		return convert.Action(func(t *vm.Thread, args []vm.Value) { t.Sleep(milliseconds(t, args[0].Long())) })
 	case "interrupt0":
-		return action(func(_ *vm.Thread, args []vm.Value) {
+		return convert.Action(func(_ *vm.Thread, args []vm.Value) {
 			if target := vm.ThreadOf(args[0].Handle()); target != nil {
 				target.Interrupt()
 			}
 		})
 	case "stop0":
-		return action(func(t *vm.Thread, args []vm.Value) { t.Stop(args[0].Handle(), args[1].Handle()) })
+		return convert.Action(func(t *vm.Thread, args []vm.Value) { t.Stop(args[0].Handle(), args[1].Handle()) })
 	case "suspend0":
-		return action(func(t *vm.Thread, args []vm.Value) { t.Suspend(args[0].Handle()) })
+		return convert.Action(func(t *vm.Thread, args []vm.Value) { t.Suspend(args[0].Handle()) })
 	case "resume0":
-		return action(func(t *vm.Thread, args []vm.Value) { t.Resume(args[0].Handle()) })
+		return convert.Action(func(t *vm.Thread, args []vm.Value) { t.Resume(args[0].Handle()) })
 	case "findScopedValueBindings":
 		return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Object(findScopedValues(t)) }
 	case "holdsLock":
@@ -85,7 +84,7 @@ func threadNative(name string) vm.Native {
 		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Long(int64(nextThreadID())) }
 	case "getThreads":
 		return func(t *vm.Thread, _ []vm.Value) vm.Value {
-			return vm.Object(vm.NewArrayOf(t, threadClass.Get(t), t.Threads(), func(h object.Handle) object.Handle { return h }))
+			return vm.Object(convert.NewArray(t, threadClass.Get(t), t.Threads()))
 		}
 	case "getStackTrace0":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
@@ -98,22 +97,19 @@ func threadNative(name string) vm.Native {
 	case "dumpThreads":
 		return dumpThreads
 	case "setNativeName":
-		return action(func(t *vm.Thread, args []vm.Value) {
+		return convert.Action(func(t *vm.Thread, args []vm.Value) {
 			if vm.ThreadOf(args[0].Handle()) == t {
-				host.NameThread(classfile.ToUTF8(vm.GoString(args[1].Handle())))
+				host.NameThread(convert.Text(args[1].Handle()))
 			}
 		})
 	case "setPriority0", "clearInterruptEvent", "ensureMaterializedForStackWalk":
-		return nothing // Linux gives ordinary users no priorities, and the other two are for Windows and for compilers
+		return convert.Nothing // Linux gives ordinary users no priorities, and the other two are for Windows and for compilers
 	}
 	return nil
 }
 
 func dumpThreads(t *vm.Thread, args []vm.Value) vm.Value {
-	threads := make([]object.Handle, args[0].Handle().Ref().Length())
-	for i := range threads {
-		threads[i] = t.Element(args[0].Handle(), i)
-	}
+	threads := convert.Elements(t, args[0].Handle())
 	return vm.Object(vm.NewArrayOf(t, t.ArrayOf(elementClass.Get(t)), stacksOf(t, threads...), func(stack []vm.Position) object.Handle {
 		return NewStackTrace(t, stack)
 	}))
@@ -125,9 +121,27 @@ func stacksOf(t *vm.Thread, threads ...object.Handle) [][]vm.Position {
 	t.StopTheWorld("GetStackTraces", func() {
 		for i, thread := range threads {
 			if view, alive := vm.ViewOf(thread); alive {
-				stacks[i] = slices.DeleteFunc(t.KeepStack(view), func(p vm.Position) bool { return p.Method.IsHidden() })
+				stacks[i] = VisibleStack(t, view, WholeStack)
 			}
 		}
 	})
 	return stacks
+}
+
+// WholeStack is a depth without a limit, as is any other that is negative.
+const WholeStack = -1
+
+// VisibleStack lists up to depth frames that are not hidden, and keeps their classes. It never returns nil.
+func VisibleStack(t *vm.Thread, view vm.View, depth int) []vm.Position {
+	stack := []vm.Position{}
+	for p := range view.Stack {
+		if len(stack) == depth {
+			break
+		}
+		if !p.Method.IsHidden() {
+			t.Keep(p.Method.Class)
+			stack = append(stack, p)
+		}
+	}
+	return stack
 }

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"dewar/internal/bytecode/npe"
+	"dewar/internal/natives/convert"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -30,7 +31,7 @@ func throwableNative(name string) vm.Native {
 			return args[0]
 		}
 	case "initStackTraceElements":
-		return action(func(t *vm.Thread, args []vm.Value) {
+		return convert.Action(func(t *vm.Thread, args []vm.Value) {
 			backtrace := t.BacktraceIn(args[1].Handle())
 			for i := range args[0].Handle().Ref().Length() {
 				scope := t.Scope()

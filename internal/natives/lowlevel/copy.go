@@ -25,7 +25,7 @@ func clone(t *vm.Thread, args []vm.Value) vm.Value {
 	case c.Meta.Flags&meta.Cloneable == 0 || c.Meta.Shape >= meta.SoftReference:
 		t.Throw("java/lang/CloneNotSupportedException", c.String())
 	default:
-		copied = t.NewObject(c)
+		copied = t.NewObjectEarly(c) // an instance may have outlived a failed initialiser
 	}
 	// An object needs no barrier until the first safepoint after its allocation.
 	copy(body(copied.Ref()), body(original.Ref()))

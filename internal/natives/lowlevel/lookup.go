@@ -2,10 +2,13 @@
 // and the rare cases of the copying stubs.
 package lowlevel
 
-import "dewar/internal/vm"
+import (
+	"dewar/internal/natives/convert"
+	"dewar/internal/vm"
+)
 
-// temporaryDirectory is where VMs find each other, whatever their environments say.
-const temporaryDirectory = "/tmp"
+// TemporaryDirectory is where VMs and their tools find each other, whatever their environments say.
+const TemporaryDirectory = "/tmp"
 
 // Lookup returns the implementation of a native method, or nil.
 func Lookup(m *vm.Method) vm.Native {
@@ -30,20 +33,20 @@ func Lookup(m *vm.Method) vm.Native {
 		switch m.Name {
 		case "getCDSConfigStatus", "isDumpingArchive0", "isDumpingClassList0", "isSharingEnabled0",
 			"initializeFromArchive", "getRandomSeedForDumping": // there is no archive
-			return zero
+			return convert.Nothing
 		}
 	case "jdk/internal/misc/ScopedMemoryAccess":
 		if m.Name == "closeScope0" {
 			return closeScope
 		}
-		return zero
+		return convert.Nothing
 	case "java/util/concurrent/atomic/AtomicLong": // has a long compare-and-set
-		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(true) }
+		return convert.Constant(vm.Bool(true))
 	case "jdk/internal/misc/PreviewFeatures":
 		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(vm.Options.EnablePreview) }
 	case "jdk/internal/vm/VMSupport":
 		if m.Name == "getVMTemporaryDirectory" {
-			return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Object(t.NewString(temporaryDirectory)) }
+			return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Object(t.NewString(TemporaryDirectory)) }
 		}
 	case "jdk/internal/vm/vector/VectorSupport":
 		return vectorNative(m.Name)
@@ -51,16 +54,13 @@ func Lookup(m *vm.Method) vm.Native {
 	return nil
 }
 
-// zero does nothing, and returns 0, false or null.
-func zero(*vm.Thread, []vm.Value) vm.Value { return 0 }
-
 // vectorNative tells the Vector API that the compilers know none of its operations, so that it runs them in Java.
 func vectorNative(name string) vm.Native {
 	switch name {
 	case "getMaxLaneCount":
-		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Int(-1) }
+		return convert.Constant(vm.Int(-1))
 	case "getCPUFeatures":
 		return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Object(t.NewString("")) }
 	}
-	return zero
+	return convert.Nothing
 }

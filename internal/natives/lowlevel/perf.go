@@ -11,16 +11,12 @@ import (
 	"golang.org/x/sys/unix"
 
 	"dewar/internal/mem"
+	"dewar/internal/natives/convert"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
 
-var (
-	wrapBytes       = vm.KnownMethod{Class: "java/nio/ByteBuffer", Name: "wrap", Descriptor: "([B)Ljava/nio/ByteBuffer;"}
-	newDirectBuffer = vm.KnownMethod{Class: "java/nio/DirectByteBuffer", Name: "<init>", Descriptor: "(JJ)V"}
-	bufferAddress   = vm.KnownField{Class: "java/nio/Buffer", Name: "address"}
-	bufferCapacity  = vm.KnownField{Class: "java/nio/Buffer", Name: "capacity"}
-)
+var wrapBytes = vm.KnownMethod{Class: "java/nio/ByteBuffer", Name: "wrap", Descriptor: "([B)Ljava/nio/ByteBuffer;"}
 
 // perfNative keeps the JDK's counters in ordinary buffers, since no other process can read them.
 func perfNative(name string) vm.Native {
@@ -43,7 +39,7 @@ func perfNative(name string) vm.Native {
 	case "highResCounter":
 		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Long(int64(vm.Uptime())) }
 	case "highResFrequency":
-		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Long(int64(time.Second)) }
+		return convert.Constant(vm.Long(int64(time.Second)))
 	}
 	return nil
 }
@@ -54,10 +50,10 @@ func attachCounters(t *vm.Thread, args []vm.Value) vm.Value {
 	if len(args) > 2 {
 		pid = args[2].Int()
 	}
-	paths, _ := filepath.Glob(filepath.Join(temporaryDirectory, "hsperfdata_*", strconv.Itoa(int(pid)))) // the pattern is sound
+	paths, _ := filepath.Glob(filepath.Join(TemporaryDirectory, "hsperfdata_*", strconv.Itoa(int(pid)))) // the pattern is sound
 	for _, path := range paths {
 		if start, bytes := mapCounters(path); start != nil {
-			return vm.Object(newDirectBuffer.New(t, vm.Value(uintptr(start)), vm.Long(bytes)))
+			return vm.Object(convert.NewBuffer(t, mem.Addr(start), bytes))
 		}
 	}
 	t.Throw(vm.IllegalArgumentException, "Process not found")
@@ -82,7 +78,7 @@ func mapCounters(path string) (start unsafe.Pointer, bytes int64) {
 
 func detachCounters(t *vm.Thread, args []vm.Value) vm.Value {
 	buffer := args[1].Handle()
-	start := mem.At[byte](mem.Addr(bufferAddress.Get(t, buffer)))
-	_ = unix.MunmapPtr(unsafe.Pointer(start), uintptr(bufferCapacity.Get(t, buffer).Int())) // it was mapped
+	start := mem.At[byte](mem.Addr(convert.BufferAddress.Get(t, buffer)))
+	_ = unix.MunmapPtr(unsafe.Pointer(start), uintptr(convert.BufferCapacity.Get(t, buffer).Int())) // it was mapped
 	return 0
 }

@@ -3,13 +3,14 @@ package lowlevel
 import (
 	"os"
 
+	"dewar/internal/natives/convert"
 	"dewar/internal/vm"
 )
 
 func vmNative(name string) vm.Native {
 	switch name {
 	case "initialize":
-		return zero
+		return convert.Nothing
 	case "latestUserDefinedLoader0":
 		return latestUserDefinedLoader
 	case "getuid":
@@ -22,7 +23,7 @@ func vmNative(name string) vm.Native {
 		return identity(os.Getegid)
 	case "getRuntimeArguments":
 		return func(t *vm.Thread, _ []vm.Value) vm.Value {
-			return vm.Object(vm.NewArrayOf(t, vm.StringClass, vm.Options.Arguments, t.NewString))
+			return vm.Object(convert.NewTexts(t, vm.Options.Arguments))
 		}
 	}
 	return nil

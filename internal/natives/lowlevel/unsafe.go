@@ -1,7 +1,6 @@
 package lowlevel
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 	"dewar/internal/host"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
+	"dewar/internal/natives/convert"
 	"dewar/internal/natives/members"
 	"dewar/internal/object"
 	"dewar/internal/vm"
@@ -19,7 +19,7 @@ import (
 func unsafeNative(name string) vm.Native {
 	switch name {
 	case "registerNatives":
-		return zero
+		return convert.Nothing
 	case "objectFieldOffset0":
 		return func(t *vm.Thread, args []vm.Value) vm.Value { return offsetOf(t, args[1], false) }
 	case "staticFieldOffset0":
@@ -50,7 +50,7 @@ func unsafeNative(name string) vm.Native {
 			return 0
 		}
 	case "allocateInstance":
-		return allocateInstance
+		return func(t *vm.Thread, args []vm.Value) vm.Value { return vm.Object(AllocateInstance(t, args[1].Handle())) }
 	case "defineClass0":
 		return defineClass
 	case "throwException":
@@ -110,25 +110,22 @@ func arrayClass(t *vm.Thread, mirror vm.Value) *meta.Class {
 	return c.Meta
 }
 
-func allocateInstance(t *vm.Thread, args []vm.Value) vm.Value {
-	t.CheckNotNull(args[1].Handle())
-	c := vm.ClassFromMirror(args[1].Handle())
+// AllocateInstance makes an instance of a Class without running a constructor, for Unsafe and for JNI.
+func AllocateInstance(t *vm.Thread, mirror object.Handle) object.Handle {
+	t.CheckNotNull(mirror)
+	c := vm.ClassFromMirror(mirror)
 	switch {
 	case c.Meta.Flags&meta.Abstract != 0:
 		t.Throw("java/lang/InstantiationException", c.String())
 	case c == vm.ClassClass:
 		t.Throw("java/lang/IllegalAccessException", c.String())
 	}
-	return vm.Object(t.NewObject(c))
+	return t.NewObject(c)
 }
 
 // defineClass is (unsafe, name, bytes, offset, length, loader, protection domain).
 func defineClass(t *vm.Thread, args []vm.Value) vm.Value {
-	content, offset, length := object.Elements[byte](args[2].Handle().Ref()), int(args[3].Int()), int(args[4].Int())
-	if offset < 0 || length < 0 || offset+length > len(content) {
-		t.Throwf(vm.ArrayIndexOutOfBoundsException, "Array region %d..%d out of bounds for length %d", offset, offset+length, len(content))
-	}
-	d := vm.Definition{Bytes: slices.Clone(content[offset : offset+length]), ProtectionDomain: args[6].Handle(), Source: "Unsafe.defineClass"}
+	d := vm.Definition{Bytes: convert.ByteRegion(t, args[2:]), ProtectionDomain: args[6].Handle(), Source: "Unsafe.defineClass"}
 	d.Name, d.Loader = strings.ReplaceAll(vm.GoString(args[1].Handle()), ".", "/"), t.LoaderOf(args[5].Handle())
 	return vm.Object(t.DefineClass(d).Mirror())
 }

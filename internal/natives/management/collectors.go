@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"dewar/internal/gc"
+	"dewar/internal/natives/convert"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -46,7 +47,7 @@ func collectorNative(name string) vm.Native {
 			return vm.Long(pausesOf(managerOf(t, args[0])).Total.Milliseconds())
 		}
 	case "getNumGcExtAttributes", "fillGcAttributeInfo":
-		return constant(0) // the collectors have no attributes of their own
+		return convert.Nothing // the collectors have no attributes of their own
 	case "getLastGcInfo0":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
 			return lastInfo(t, pausesOf(managerOf(t, args[1])), args[0])

@@ -11,14 +11,15 @@ import (
 	"dewar/internal/gc"
 	"dewar/internal/hprof"
 	"dewar/internal/meta"
-	"dewar/internal/object"
+	"dewar/internal/natives/convert"
+	"dewar/internal/observe/printable"
 	"dewar/internal/threaddump"
 	"dewar/internal/vm"
+	"dewar/internal/xlog"
 )
 
 const (
 	commandBeanClass = "com/sun/management/internal/DiagnosticCommandImpl"
-	illegalArgument  = "java/lang/IllegalArgumentException"
 	agentClass       = "jdk/internal/agent/Agent"
 )
 
@@ -33,8 +34,7 @@ type command struct {
 var commands = [...]command{
 	{"GC.class_histogram", "Counts the live objects of each class.", "-all", "", classHistogram},
 	{"GC.heap_dump", "Writes the live objects to an HPROF file.", "", "filename", func(t *vm.Thread, file string) string {
-		writeHeap(t, file)
-		return "Heap dump file created\n"
+		return DumpHeap(t, xlog.WithPID(file))
 	}},
 	{"GC.heap_info", "Prints the use of each memory pool.", "", "", heapInfo},
 	{"GC.run", "Collects the whole heap.", "", "", func(t *vm.Thread, _ string) string {
@@ -69,13 +69,13 @@ var (
 
 // SystemProperties returns them in the format of a properties file.
 func SystemProperties(t *vm.Thread) string {
-	return string(object.Elements[byte](systemProperties.Call(t).Handle().Ref()))
+	return string(convert.Bytes(systemProperties.Call(t).Handle()))
 }
 
 func findCommand(t *vm.Thread, name string) *command {
 	i := slices.IndexFunc(commands[:], func(c command) bool { return c.name == name })
 	if i < 0 {
-		t.Throw(illegalArgument, classfile.FromUTF8("Unknown diagnostic command '"+name+"'; 'help' lists dewar's"))
+		t.Throw(vm.IllegalArgumentException, classfile.FromUTF8("Unknown diagnostic command '"+name+"'; 'help' lists dewar's"))
 	}
 	return &commands[i]
 }
@@ -90,20 +90,39 @@ func Execute(t *vm.Thread, line string) string {
 		}
 		return list.String()
 	}
-	for rest = strings.TrimSpace(rest); strings.HasPrefix(rest, "-"); rest = strings.TrimSpace(rest) {
-		_, rest, _ = strings.Cut(rest, " ")
+	switch c, arguments := findCommand(t, name), argumentsIn(rest); {
+	case c.argument == "" && len(arguments) == 0:
+		return c.run(t, "")
+	case c.argument != "" && len(arguments) == 1:
+		return c.run(t, arguments[0])
+	default:
+		t.Throw(vm.IllegalArgumentException, name+" takes "+cmp.Or(c.argument, "no argument"))
+		return ""
 	}
-	c := findCommand(t, name)
-	if c.argument == "" && rest != "" || c.argument != "" && rest == "" {
-		t.Throw(illegalArgument, name+" takes "+cmp.Or(c.argument, "no argument"))
-	}
-	return c.run(t, strings.Trim(rest, `"'`))
 }
 
-func writeHeap(t *vm.Thread, file string) {
+// argumentsIn splits at spaces, and leaves out the options. An argument in quotes may hold spaces, or start with a dash.
+func argumentsIn(text string) (arguments []string) {
+	for text = strings.TrimSpace(text); text != ""; text = strings.TrimSpace(text) {
+		first, word := text[:1], ""
+		if first == `"` || first == "'" {
+			word, text, _ = strings.Cut(text[1:], first)
+		} else {
+			word, text, _ = strings.Cut(text, " ")
+		}
+		if first != "-" {
+			arguments = append(arguments, word)
+		}
+	}
+	return arguments
+}
+
+// DumpHeap is GC.heap_dump for a name that is taken as it is.
+func DumpHeap(t *vm.Thread, file string) string {
 	if _, err := hprof.Write(t, file); err != nil {
 		t.Throw("java/io/IOException", classfile.FromUTF8(err.Error()))
 	}
+	return "Heap dump file created\n"
 }
 
 func heapInfo(*vm.Thread, string) string {
@@ -124,7 +143,7 @@ func classHistogram(t *vm.Thread, _ string) string {
 		for ref := range vm.Heap.Objects {
 			r := rows[ref.ClassID()]
 			if r == nil {
-				r = &row{name: classfile.ToUTF8(vm.ClassByID(ref.ClassID()).String())}
+				r = &row{name: printable.Name(vm.ClassByID(ref.ClassID()).String())}
 				rows[ref.ClassID()] = r
 			}
 			r.objects, r.bytes = r.objects+1, r.bytes+int(ref.Bytes())

@@ -2,6 +2,7 @@ package management
 
 import (
 	"dewar/internal/classfile"
+	"dewar/internal/natives/convert"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -11,7 +12,7 @@ const diagnosticClass = "com/sun/management/internal/HotSpotDiagnostic"
 // dumpHeap takes (receiver, file, live). Only a collected heap can be walked, so it never dumps dead objects.
 func dumpHeap(t *vm.Thread, args []vm.Value) vm.Value {
 	t.CheckNotNull(args[1].Handle())
-	writeHeap(t, goText(args[1].Handle()))
+	DumpHeap(t, convert.Text(args[1].Handle()))
 	return 0
 }
 
@@ -25,7 +26,7 @@ var (
 func commandNative(name string) vm.Native {
 	switch name {
 	case "setNotificationEnabled": // the commands never change
-		return constant(0)
+		return convert.Nothing
 	case "getDiagnosticCommands":
 		return func(t *vm.Thread, _ []vm.Value) vm.Value {
 			var names []string
@@ -34,19 +35,21 @@ func commandNative(name string) vm.Native {
 					names = append(names, c.name)
 				}
 			}
-			return newStrings(t, names)
+			return vm.Object(convert.NewTexts(t, names))
 		}
 	case "getDiagnosticCommandInfo":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
 			names := args[1].Handle()
 			infos := t.NewArray(commandInfo.Get(t), names.Ref().Length())
 			for i := range names.Ref().Length() {
-				vm.SetElement(infos, i, findCommand(t, goText(t.Element(names, i))).describe(t))
+				vm.SetElement(infos, i, findCommand(t, convert.Text(t.Element(names, i))).describe(t))
 			}
 			return vm.Object(infos)
 		}
 	}
-	return func(t *vm.Thread, args []vm.Value) vm.Value { return newText(t, Execute(t, goText(args[1].Handle()))) }
+	return func(t *vm.Thread, args []vm.Value) vm.Value {
+		return newText(t, Execute(t, convert.Text(args[1].Handle())))
+	}
 }
 
 // describe fills in fields, since the constructors differ between releases. Like HotSpot's, each command that has
@@ -74,8 +77,4 @@ func setField(h object.Handle, field string, v vm.Value) {
 	vm.ClassOf(h).DeclaredField(field, "").Set(h, v)
 }
 
-func goText(s object.Handle) string { return classfile.ToUTF8(vm.GoString(s)) }
-
-func newText(t *vm.Thread, text string) vm.Value {
-	return vm.Object(t.NewString(classfile.FromUTF8(text)))
-}
+func newText(t *vm.Thread, text string) vm.Value { return vm.Object(convert.NewText(t, text)) }

@@ -2,7 +2,6 @@ package management
 
 import (
 	"dewar/internal/natives/lang"
-	"dewar/internal/object"
 	"dewar/internal/vm"
 )
 
@@ -20,15 +19,7 @@ const (
 // dumpThread is ThreadSnapshot.create, for HotSpotDiagnosticMXBean.dumpThreads. It gives null for a thread that has ended.
 func dumpThread(t *vm.Thread, args []vm.Value) vm.Value {
 	var state *threadState
-	var carrier object.Handle
-	t.StopTheWorld("ThreadDump", func() {
-		if thread, alive := vm.ViewOf(args[0].Handle()); alive {
-			state = snapshot{t: t}.stateOf(args[0].Handle(), thread, detail{depth: -1, monitors: true})
-			if thread.Runner != nil && vm.IsVirtual(state.thread) {
-				carrier = t.NewHandle(thread.Runner.Object().Ref())
-			}
-		}
-	})
+	t.StopTheWorld("ThreadDump", func() { state = stateOf(t, args[0].Handle(), detail{depth: lang.WholeStack, monitors: true}) })
 	if state == nil {
 		return 0
 	}
@@ -48,7 +39,7 @@ func dumpThread(t *vm.Thread, args []vm.Value) vm.Value {
 	}
 	dump := t.NewObject(t.LoadClass(vm.BootLoader, dumpClass))
 	setField(dump, "name", threadName.Get(t, state.thread))
-	setField(dump, "carrierThread", vm.Object(carrier))
+	setField(dump, "carrierThread", vm.Object(state.carrier))
 	setField(dump, "threadStatus", vm.Int(int32(state.status)))
 	setField(dump, "stackTrace", vm.Object(lang.NewStackTrace(t, state.stack)))
 	setField(dump, "locks", vm.Object(locks))

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"dewar/internal/classfile"
+	"dewar/internal/natives/convert"
 	"dewar/internal/object"
 	"dewar/internal/options"
 	"dewar/internal/vm"
@@ -26,24 +27,26 @@ func flagNames() (names []string) {
 func flagNative(name string) vm.Native {
 	switch name {
 	case "initialize":
-		return constant(0)
+		return convert.Nothing
 	case "getInternalFlagCount":
 		return long(func() int64 { return int64(len(flagNames())) })
 	case "getAllFlagNames":
-		return func(t *vm.Thread, _ []vm.Value) vm.Value { return newStrings(t, flagNames()) }
+		return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Object(convert.NewTexts(t, flagNames())) }
 	case "getFlags":
 		return getFlags
 	case "setBooleanValue":
 		return func(t *vm.Thread, args []vm.Value) vm.Value { return manage(t, args[0], args[1].Bool()) }
 	case "setStringValue":
-		return func(t *vm.Thread, args []vm.Value) vm.Value { return manage(t, args[0], goText(args[1].Handle())) }
+		return func(t *vm.Thread, args []vm.Value) vm.Value {
+			return manage(t, args[0], convert.Text(args[1].Handle()))
+		}
 	}
 	return nil
 }
 
 // manage changes a flag that the class library has found to be writable, and of the value's type.
 func manage(t *vm.Thread, name vm.Value, value any) vm.Value {
-	s := options.Setting{Name: goText(name.Handle()), Value: value}
+	s := options.Setting{Name: convert.Text(name.Handle()), Value: value}
 	t.StopTheWorld("SetFlag", func() { vm.Options.Manage(s) })
 	return 0
 }
@@ -52,7 +55,7 @@ func manage(t *vm.Thread, name vm.Value, value any) vm.Value {
 func getFlags(t *vm.Thread, args []vm.Value) (count vm.Value) {
 	names, flags := args[0].Handle(), args[1].Handle()
 	if names.IsNull() {
-		names = newStrings(t, flagNames()).Handle()
+		names = convert.NewTexts(t, flagNames())
 	}
 	all := vm.Options.Settings()
 	for i := range min(names.Ref().Length(), flags.Ref().Length()) {
@@ -93,5 +96,5 @@ func box(t *vm.Thread, value any) object.Handle {
 	case float64:
 		return t.Box(classfile.Double, vm.Double(v))
 	}
-	return t.NewString(classfile.FromUTF8(value.(string)))
+	return convert.NewText(t, value.(string))
 }

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"dewar/internal/classfile"
+	"dewar/internal/natives/convert"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 	"dewar/internal/xlog"
@@ -27,12 +27,6 @@ func Lookup(m *vm.Method) vm.Native {
 	case "sun/management/ThreadImpl":
 		return threadNative(m.Name)
 	case "sun/management/MemoryImpl":
-		if m.Name == "setVerboseGC" {
-			return func(_ *vm.Thread, args []vm.Value) vm.Value {
-				vm.Options.Log.SetVerbose(xlog.GC, args[1].Bool())
-				return 0
-			}
-		}
 		return memoryNative(m.Name)
 	case poolClass:
 		return poolNative(m.Name)
@@ -62,8 +56,6 @@ func long(get func() int64) vm.Native {
 	return func(*vm.Thread, []vm.Value) vm.Value { return vm.Long(get()) }
 }
 
-func constant(v vm.Value) vm.Native { return func(*vm.Thread, []vm.Value) vm.Value { return v } }
-
 func enabled(disabled *atomic.Bool) vm.Native {
 	return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(!disabled.Load()) }
 }
@@ -89,9 +81,9 @@ func runtimeNative(name string) vm.Native {
 	case "getVerboseGC":
 		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(vm.Options.Log.Enabled(xlog.GC)) }
 	case "getProcessId":
-		return constant(vm.Value(os.Getpid()))
+		return convert.Constant(vm.Value(os.Getpid()))
 	case "getVmArguments0":
-		return func(t *vm.Thread, _ []vm.Value) vm.Value { return newStrings(t, vm.Options.Arguments) }
+		return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Object(convert.NewTexts(t, vm.Options.Arguments)) }
 	case "getStartupTime":
 		return long(vm.Started.UnixMilli)
 	case "getUptime0":
@@ -139,11 +131,6 @@ func initAgentProperties(t *vm.Thread, args []vm.Value) vm.Value {
 	return args[0]
 }
 
-func newStrings(t *vm.Thread, texts []string) vm.Value {
-	return vm.Object(vm.NewArrayOf(t, vm.StringClass, texts, func(s string) object.Handle { return t.NewString(classfile.FromUTF8(s)) }))
-}
-
 func newArray(t *vm.Thread, elementClass string, elements []object.Handle) vm.Value {
-	class := t.LoadClass(vm.BootLoader, elementClass)
-	return vm.Object(vm.NewArrayOf(t, class, elements, func(h object.Handle) object.Handle { return h }))
+	return vm.Object(convert.NewArray(t, t.LoadClass(vm.BootLoader, elementClass), elements))
 }

@@ -13,7 +13,6 @@ import (
 
 var (
 	synchronizer = vm.KnownClass{Name: threaddump.SynchronizerClass}
-	parkBlocker  = vm.KnownField{Class: threadClass, Name: "parkBlocker"}
 
 	newInfo = vm.KnownMethod{
 		Class: "java/lang/management/ThreadInfo", Name: "<init>",
@@ -29,8 +28,7 @@ type detail struct {
 
 // threadState is one thread at the moment of a snapshot.
 type threadState struct {
-	thread                  object.Handle
-	id                      int64
+	thread, carrier         object.Handle
 	stalls                  threadstate.Stalls
 	status                  threadstate.Bits
 	awaited, awaitedOwner   object.Handle
@@ -39,53 +37,64 @@ type threadState struct {
 	depths                  []int32 // of the frame that locked each monitor
 }
 
-type snapshot struct {
-	t       *vm.Thread
-	threads []*threadState
+// threadInfos makes a ThreadInfo for each id, which is null if there is no such thread. Nil ids are all threads.
+func threadInfos(t *vm.Thread, ids []int64, d detail) (infos []object.Handle) {
+	for _, state := range snapshot(t, threadsWith(t, ids), d) {
+		if state != nil {
+			infos = append(infos, state.info(t))
+		} else if ids != nil {
+			infos = append(infos, 0)
+		}
+	}
+	return infos
 }
 
-func takeSnapshot(t *vm.Thread, d detail) snapshot {
-	s, ownable, threads := snapshot{t: t}, synchronizer.Get(t), t.Threads()
+// snapshot looks at threads at one moment. The state is nil for null, and for a thread that has ended.
+func snapshot(t *vm.Thread, threads []object.Handle, d detail) []*threadState {
+	states, ownable := make([]*threadState, len(threads)), synchronizer.Get(t)
 	stop := func(f func()) { t.StopTheWorld("ThreadDump", f) }
 	if d.synchronizers {
 		stop = t.InspectHeap
 	}
 	stop(func() {
-		for _, h := range threads {
-			if thread, alive := vm.ViewOf(h); alive {
-				s.threads = append(s.threads, s.stateOf(h, thread, d))
+		byThread := make(map[object.Ref]*threadState, len(threads))
+		for i, h := range threads {
+			if h != 0 && byThread[h.Ref()] == nil {
+				byThread[h.Ref()] = stateOf(t, h, d)
 			}
+			states[i] = byThread[h.Ref()]
 		}
-		for _, w := range threaddump.Waits() {
-			if state := s.find(w.Thread); state != nil {
-				state.awaitedOwner = t.NewHandle(w.Owner)
+		if slices.ContainsFunc(states, func(s *threadState) bool { return s != nil && s.awaited != 0 }) {
+			for _, w := range threaddump.Waits() {
+				if state := byThread[w.Thread]; state != nil {
+					state.awaitedOwner = t.NewHandle(w.Owner)
+				}
 			}
 		}
 		if d.synchronizers {
-			s.findSynchronizers(ownable)
+			findSynchronizers(t, ownable, byThread)
 		}
 	})
-	return s
+	return states
 }
 
-func (s snapshot) stateOf(h object.Handle, thread vm.View, d detail) *threadState {
-	t := s.t
-	state := &threadState{thread: h, id: threadID.Get(t, h).Long(), status: thread.Status, awaited: t.NewHandle(thread.Awaited)}
+// stateOf needs the world stopped. It returns nil unless the thread is alive.
+func stateOf(t *vm.Thread, h object.Handle, d detail) *threadState {
+	thread, alive := vm.ViewOf(h)
+	if !alive {
+		return nil
+	}
+	state := &threadState{thread: h, status: thread.Status, awaited: t.NewHandle(thread.Awaited), stack: lang.VisibleStack(t, thread, d.depth)}
 	if runner := thread.Runner; runner != nil {
 		if state.stalls = runner.Stalls(); runner.IsInC() {
 			state.status |= threadstate.InNative
 		}
+		if vm.IsVirtual(h) {
+			state.carrier = t.NewHandle(runner.Object().Ref())
+		}
 	}
 	if state.status.IsParked() {
-		state.awaited = parkBlocker.Object(t, h)
-	}
-	for _, position := range t.KeepStack(thread) {
-		if len(state.stack) == d.depth {
-			break
-		}
-		if !position.Method.IsHidden() {
-			state.stack = append(state.stack, position)
-		}
+		state.awaited = t.NewHandle(threaddump.ParkBlocker(h.Ref()))
 	}
 	if d.monitors {
 		for _, held := range thread.MonitorsByFrame() {
@@ -97,41 +106,17 @@ func (s snapshot) stateOf(h object.Handle, thread vm.View, d detail) *threadStat
 	return state
 }
 
-func (s snapshot) find(thread object.Ref) *threadState {
-	if i := slices.IndexFunc(s.threads, func(state *threadState) bool { return state.thread.Ref() == thread }); i >= 0 {
-		return s.threads[i]
-	}
-	return nil
-}
-
-func (s snapshot) findSynchronizers(ownable *vm.Class) {
+func findSynchronizers(t *vm.Thread, ownable *vm.Class, byThread map[object.Ref]*threadState) {
 	for ref := range vm.Heap.Objects {
 		if ref.Class().IsSubtypeOf(ownable.Meta) {
-			if owner := s.find(threaddump.SynchronizerOwner.Slot(ref).Load()); owner != nil {
-				owner.synchronizers = append(owner.synchronizers, s.t.NewHandle(ref))
+			if owner := byThread[threaddump.SynchronizerOwner.Slot(ref).Load()]; owner != nil {
+				owner.synchronizers = append(owner.synchronizers, t.NewHandle(ref))
 			}
 		}
 	}
 }
 
-// describe makes a ThreadInfo for each id, which is null if there is no such thread. Nil ids are all threads.
-func (s snapshot) describe(ids []int64) []object.Handle {
-	infos := make([]object.Handle, len(ids))
-	for _, state := range s.threads {
-		if ids == nil {
-			infos = append(infos, s.info(state))
-		}
-		for i, id := range ids {
-			if id == state.id {
-				infos[i] = s.info(state)
-			}
-		}
-	}
-	return infos
-}
-
-func (s snapshot) info(state *threadState) object.Handle {
-	t := s.t
+func (state *threadState) info(t *vm.Thread) object.Handle {
 	depths := t.NewArray(vm.PrimitiveClass(classfile.Int), len(state.monitors))
 	copy(object.Elements[int32](depths.Ref()), state.depths)
 	blocked, waited := vm.Long(undefined), vm.Long(undefined)

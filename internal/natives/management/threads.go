@@ -2,21 +2,20 @@ package management
 
 import (
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/sys/unix"
 
+	"dewar/internal/natives/convert"
 	"dewar/internal/object"
+	"dewar/internal/threaddump"
 	"dewar/internal/vm"
 )
 
 const threadClass = "java/lang/Thread"
 
-var (
-	threadID = vm.KnownField{Class: threadClass, Name: "tid"}
-
-	cpuTimeDisabled, allocationDisabled atomic.Bool
-)
+var cpuTimeDisabled, allocationDisabled atomic.Bool
 
 func threadNative(name string) vm.Native {
 	switch name {
@@ -24,16 +23,15 @@ func threadNative(name string) vm.Native {
 		return func(t *vm.Thread, _ []vm.Value) vm.Value { return newArray(t, threadClass, t.Threads()) }
 	case "getThreadInfo1":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
-			ids := idsOf(args[0])
-			for i, info := range takeSnapshot(t, detail{depth: int(args[1].Int())}).describe(ids) {
+			for i, info := range threadInfos(t, idsOf(args[0]), detail{depth: int(args[1].Int())}) {
 				vm.SetElement(args[2].Handle(), i, info)
 			}
 			return 0
 		}
 	case "dumpThreads0":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
-			s := takeSnapshot(t, detail{monitors: args[1].Bool(), synchronizers: args[2].Bool(), depth: int(args[3].Int())})
-			return newArray(t, newInfo.Class, s.describe(idsOf(args[0])))
+			d := detail{monitors: args[1].Bool(), synchronizers: args[2].Bool(), depth: int(args[3].Int())}
+			return newArray(t, newInfo.Class, threadInfos(t, idsOf(args[0]), d))
 		}
 	case "findDeadlockedThreads0", "findMonitorDeadlockedThreads0":
 		return func(t *vm.Thread, _ []vm.Value) vm.Value {
@@ -51,7 +49,7 @@ func threadNative(name string) vm.Native {
 	case "getTotalThreadAllocatedMemory":
 		return func(t *vm.Thread, _ []vm.Value) vm.Value { return vm.Long(t.AllocatedByAll()) }
 	case "resetContentionTimes0": // it comes only before the next one, which does that too
-		return constant(0)
+		return convert.Nothing
 	case "setThreadContentionMonitoringEnabled0":
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
 			t.TimeStalls(args[0].Bool())
@@ -93,30 +91,53 @@ func countDaemons(t *vm.Thread, _ []vm.Value) (count vm.Value) {
 	return count
 }
 
+// threadsWith returns the live platform thread that has each id, or null. Nil ids are all threads.
+func threadsWith(t *vm.Thread, ids []int64) []object.Handle {
+	if ids == nil {
+		return t.Threads()
+	}
+	byID := make(map[int64]object.Handle, len(ids))
+	for _, id := range ids {
+		byID[id] = 0
+	}
+	for _, h := range t.Threads() {
+		id := threaddump.ID(h.Ref())
+		if _, wanted := byID[id]; wanted {
+			byID[id] = h
+		}
+	}
+	threads := make([]object.Handle, len(ids))
+	for i, id := range ids {
+		threads[i] = byID[id]
+	}
+	return threads
+}
+
 // measuring makes a native for one thread id or, if its name ends in 1, for an array of them. Id 0 is the caller.
 func measuring(name string, measure func(*vm.Thread) int64) vm.Native {
-	byID := func(t *vm.Thread, threads []object.Handle, id int64) int64 {
-		for _, h := range threads {
-			if thread := vm.ThreadOf(h); thread != nil && threadID.Get(t, h).Long() == id {
-				return measure(thread)
+	measureAll := func(t *vm.Thread, ids []int64) []int64 {
+		results := slices.Repeat([]int64{undefined}, len(ids))
+		for i, h := range threadsWith(t, ids) {
+			if h == 0 {
+				continue
+			}
+			if thread := vm.ThreadOf(h); thread != nil {
+				results[i] = measure(thread)
 			}
 		}
-		return undefined
+		return results
 	}
-	if name[len(name)-1] == '1' {
-		return func(t *vm.Thread, args []vm.Value) vm.Value {
-			threads := t.Threads()
-			for i, id := range idsOf(args[0]) {
-				object.Elements[int64](args[1].Handle().Ref())[i] = byID(t, threads, id)
-			}
-			return 0
-		}
+	if strings.HasSuffix(name, "1") {
+		return convert.Action(func(t *vm.Thread, args []vm.Value) {
+			results := measureAll(t, idsOf(args[0])) // which may let the array move
+			copy(object.Elements[int64](args[1].Handle().Ref()), results)
+		})
 	}
 	return func(t *vm.Thread, args []vm.Value) vm.Value {
 		if args[0].Long() == 0 {
 			return vm.Long(measure(t))
 		}
-		return vm.Long(byID(t, t.Threads(), args[0].Long()))
+		return vm.Long(measureAll(t, []int64{args[0].Long()})[0])
 	}
 }
 

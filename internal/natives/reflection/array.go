@@ -68,14 +68,14 @@ func elementAddr(t *vm.Thread, args []vm.Value) mem.Addr {
 func primitiveGetter(to classfile.Kind) vm.Native {
 	return func(t *vm.Thread, args []vm.Value) vm.Value {
 		from := primitiveElementKind(t, args[0].Handle())
-		return mustWiden(t, t.Load(from, elementAddr(t, args)), from, to)
+		return widen(t, t.Load(from, elementAddr(t, args)), from, to)
 	}
 }
 
 func primitiveSetter(from classfile.Kind) vm.Native {
 	return func(t *vm.Thread, args []vm.Value) vm.Value {
 		to := primitiveElementKind(t, args[0].Handle())
-		vm.Store(to, elementAddr(t, args), mustWiden(t, args[2], from, to))
+		vm.Store(to, elementAddr(t, args), widen(t, args[2], from, to))
 		return 0
 	}
 }

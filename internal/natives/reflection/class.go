@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"dewar/internal/classfile"
+	"dewar/internal/natives/convert"
 	"dewar/internal/natives/members"
 	"dewar/internal/object"
 	"dewar/internal/vm"
@@ -177,11 +178,7 @@ func signers(t *vm.Thread, c *vm.Class) object.Handle {
 	if kept.IsNull() {
 		return 0
 	}
-	copied := t.NewArray(vm.ClassOf(kept).Element, kept.Ref().Length())
-	for i := range kept.Ref().Length() {
-		vm.SetElement(copied, i, t.Element(kept, i))
-	}
-	return copied
+	return convert.NewArray(t, vm.ClassOf(kept).Element, convert.Elements(t, kept))
 }
 
 func isRecord(c *vm.Class) bool {

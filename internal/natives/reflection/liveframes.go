@@ -3,6 +3,7 @@ package reflection
 // A live frame shows its monitors, which -Djdk.tracePinnedThreads prints. It shows no locals or operands.
 
 import (
+	"dewar/internal/natives/convert"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
@@ -21,5 +22,5 @@ func monitorsByDepth(t *vm.Thread) map[int][]object.Handle {
 }
 
 func showMonitors(t *vm.Thread, frame object.Handle, monitors []object.Handle) {
-	frameMonitors.SetObject(frame, vm.NewArrayOf(t, vm.ObjectClass, monitors, func(h object.Handle) object.Handle { return h }))
+	frameMonitors.SetObject(frame, convert.NewArray(t, vm.ObjectClass, monitors))
 }

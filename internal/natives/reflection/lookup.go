@@ -3,6 +3,7 @@ package reflection
 
 import (
 	"dewar/internal/jdk"
+	"dewar/internal/natives/convert"
 	"dewar/internal/vm"
 )
 
@@ -38,7 +39,7 @@ func Lookup(m jdk.Member) vm.Native {
 	case walkerName + ".fetchStackFrames":
 		return fetchFrames
 	case walkerName + ".setContinuation": // the walk has had the parents' frames from the start
-		return func(*vm.Thread, []vm.Value) vm.Value { return 0 }
+		return convert.Nothing
 	case frameInfoName + ".expandStackFrameInfo":
 		return expandFrame
 	case "java/lang/StackTraceElement.initStackTraceElement":

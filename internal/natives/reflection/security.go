@@ -3,6 +3,7 @@ package reflection
 import (
 	"slices"
 
+	"dewar/internal/natives/convert"
 	"dewar/internal/natives/invoke/spin"
 	"dewar/internal/object"
 	"dewar/internal/vm"
@@ -87,7 +88,7 @@ func domainsOf(t *vm.Thread, classes []*vm.Class) object.Handle {
 	if domains == nil {
 		return 0
 	}
-	return vm.NewArrayOf(t, domainClass.Get(t), domains, func(h object.Handle) object.Handle { return h })
+	return convert.NewArray(t, domainClass.Get(t), domains)
 }
 
 func classContext(t *vm.Thread, _ []vm.Value) vm.Value {

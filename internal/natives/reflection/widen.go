@@ -1,44 +1,27 @@
 package reflection
 
 import (
-	"strings"
-
 	"dewar/internal/classfile"
+	"dewar/internal/natives/convert"
 	"dewar/internal/object"
 	"dewar/internal/vm"
 )
 
-// widen applies a widening primitive conversion (JLS 5.1.2), and reports whether there is one.
-func widen(v vm.Value, from, to classfile.Kind) (vm.Value, bool) {
-	if from == to {
-		return v, true
-	}
-	const narrowestFirst = "BSIJFD"
-	rank := strings.IndexByte(narrowestFirst, byte(from))
-	if from == classfile.Char {
-		rank = strings.IndexByte(narrowestFirst, byte(classfile.Short))
-	}
-	if rank < 0 || rank >= strings.IndexByte(narrowestFirst, byte(to)) {
-		return 0, false
-	}
+// widen applies a widening primitive conversion (JLS 5.1.2), and throws if there is none.
+func widen(t *vm.Thread, v vm.Value, from, to classfile.Kind) vm.Value {
 	// A Value holds an integer of any width already extended to 64 bits.
 	switch {
-	case from == classfile.Float:
-		return vm.Double(float64(v.Float())), true
-	case to == classfile.Float:
-		return vm.Float(float32(v.Long())), true
-	case to == classfile.Double:
-		return vm.Double(float64(v.Long())), true
-	}
-	return v, true
-}
-
-func mustWiden(t *vm.Thread, v vm.Value, from, to classfile.Kind) vm.Value {
-	wide, ok := widen(v, from, to)
-	if !ok {
+	case !convert.Widens(from, to):
 		throwMismatch(t)
+	case from == to:
+	case from == classfile.Float:
+		return vm.Double(float64(v.Float()))
+	case to == classfile.Float:
+		return vm.Float(float32(v.Long()))
+	case to == classfile.Double:
+		return vm.Double(float64(v.Long()))
 	}
-	return wide
+	return v
 }
 
 func unboxAs(t *vm.Thread, box object.Handle, to classfile.Kind) vm.Value {
@@ -46,7 +29,7 @@ func unboxAs(t *vm.Thread, box object.Handle, to classfile.Kind) vm.Value {
 		t.Throw(vm.IllegalArgumentException, "")
 	}
 	v, from := t.Unbox(box)
-	return mustWiden(t, v, from, to)
+	return widen(t, v, from, to)
 }
 
 func throwMismatch(t *vm.Thread) { t.Throw(vm.IllegalArgumentException, "argument type mismatch") }

@@ -1,10 +1,9 @@
 package spin
 
 import (
-	"strings"
-
 	"dewar/internal/bytecode"
 	"dewar/internal/classfile"
+	"dewar/internal/natives/convert"
 	"dewar/internal/vm"
 )
 
@@ -16,16 +15,6 @@ func wrapped(c *vm.Class) classfile.Kind {
 		}
 	}
 	return classfile.Void
-}
-
-// widens reports whether there is an identity or widening primitive conversion (JLS 5.1.2).
-func widens(from, to classfile.Kind) bool {
-	order := "BSIJFD"
-	if from == classfile.Char {
-		order = "CIJFD"
-	}
-	rank := strings.IndexByte(order, byte(from))
-	return from == to || rank >= 0 && rank < strings.IndexByte(order, byte(to))
 }
 
 func (b *body) widen(from, to classfile.Kind) {
@@ -63,13 +52,13 @@ func (s *site) adapts(from, to *vm.Class, casts bool) bool {
 	case from.Kind == classfile.Void || to.Kind == classfile.Void:
 		return false
 	case from.IsPrimitive() && to.IsPrimitive():
-		return widens(from.Kind, to.Kind)
+		return convert.Widens(from.Kind, to.Kind)
 	case from.IsPrimitive():
 		return s.t.LoadClass(vm.BootLoader, vm.WrapperName(from.Kind)).IsSubtypeOf(to)
 	case !to.IsPrimitive():
 		return casts || from.IsSubtypeOf(to)
 	case wrapped(from) != classfile.Void:
-		return widens(wrapped(from), to.Kind)
+		return convert.Widens(wrapped(from), to.Kind)
 	}
 	return casts
 }

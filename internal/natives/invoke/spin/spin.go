@@ -57,11 +57,28 @@ func Link(t *vm.Thread, at vm.CallSite, poolIndex int) (adapter *vm.Method, appe
 		return nil, 0
 	}
 	c := t.DefineForCallSite(at, identified(spun, at), spun.Name != concatClassName)
-	t.Initialise(c)
+	initialise(t, c)
 	if last := &c.Methods[len(c.Methods)-1]; last.Flags.IsStatic() {
 		return last, 0
 	}
 	return itself.Get(t), t.NewObject(c) // a lambda that captures nothing
+}
+
+var (
+	linkageError     = vm.KnownClass{Name: vm.LinkageError}
+	newInternalError = vm.KnownMethod{Class: vm.InternalError, Name: classfile.ConstructorName, Descriptor: "(Ljava/lang/Throwable;)V"}
+)
+
+// initialise may run the initialiser of a lambda's interface. LambdaMetafactory reports a failure of that as an InternalError.
+func initialise(t *vm.Thread, c *vm.Class) {
+	failure := t.Try(func() { t.Initialise(c) })
+	if failure == 0 {
+		return
+	}
+	if linkageError.IsSupertypeOf(vm.ClassOf(failure)) {
+		failure = newInternalError.New(t, vm.Object(failure))
+	}
+	t.Rethrow(failure)
 }
 
 // identified returns a class file that differs from that of any other site, so that each has its own profile.
