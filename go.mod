@@ -3,6 +3,7 @@ module dewar
 go 1.26.0
 
 require (
+	github.com/VictoriaMetrics/easyproto v1.2.0
 	github.com/bytedance/gopkg v0.2.0
 	github.com/google/pprof v0.0.0-20261207092506-5fc685c84086
 	github.com/klauspost/compress v1.20.5

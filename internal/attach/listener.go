@@ -6,23 +6,26 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"net"
 	"os"
 	"strconv"
 	"strings"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"dewar/internal/host"
+	"dewar/internal/natives/lowlevel"
+	"dewar/internal/observe/peer"
 	"dewar/internal/threaddump"
 	"dewar/internal/vm"
 )
 
 const (
-	// sharedFolder is where tools look, whatever java.io.tmpdir says.
-	sharedFolder    = "/tmp/"
+	sharedFolder    = lowlevel.TemporaryDirectory + "/"
 	stackBytes      = 2 << 20
 	maxRequestBytes = 64 << 10
-	patienceSeconds = 10
+	patience        = 10 * time.Second
 
 	protocolVersion = "1"
 	statusFailed    = "-1"
@@ -74,38 +77,28 @@ func listen() {
 }
 
 // open gives the socket its name last, since a tool connects as soon as it sees that.
-func open(path string) (int, error) {
-	socket, err := syscall.Socket(syscall.AF_UNIX, syscall.SOCK_STREAM|syscall.SOCK_CLOEXEC, 0)
-	if err != nil {
-		return 0, err
-	}
+func open(path string) (*net.UnixListener, error) {
 	draft := path + ".tmp"
 	_ = os.Remove(draft) // an earlier process with this id may have left it
-	err = errors.Join(syscall.Fchmod(socket, 0o600), syscall.Bind(socket, &syscall.SockaddrUnix{Name: draft}), syscall.Listen(socket, 5))
-	if err == nil {
-		err = errors.Join(os.Chown(draft, os.Geteuid(), os.Getegid()), os.Rename(draft, path))
-	}
+	socket, err := net.ListenUnix("unix", &net.UnixAddr{Name: draft})
 	if err != nil {
-		_ = syscall.Close(socket)
+		return nil, err
+	}
+	if err = errors.Join(os.Chmod(draft, 0o600), os.Chown(draft, os.Geteuid(), os.Getegid()), os.Rename(draft, path)); err != nil {
+		_ = socket.Close()
 	}
 	return socket, err
 }
 
-func accept(socket int, stack host.Stack) {
+func accept(socket *net.UnixListener, stack host.Stack) {
 	for {
-		peer, _, err := syscall.Accept4(socket, syscall.SOCK_CLOEXEC)
-		if errors.Is(err, syscall.EINTR) || errors.Is(err, syscall.ECONNABORTED) {
-			continue
-		} else if err != nil {
+		connection, err := socket.AcceptUnix()
+		if err != nil {
 			_ = os.Remove(socketPath()) // so that the next tool asks for a new socket
-			_ = syscall.Close(socket)
+			_ = socket.Close()
 			return
 		}
-		connection := os.NewFile(uintptr(peer), "attach")
-		if credentials, err := syscall.GetsockoptUcred(peer, syscall.SOL_SOCKET, syscall.SO_PEERCRED); err == nil && isTrusted(credentials.Uid) {
-			for _, timeout := range [...]int{syscall.SO_RCVTIMEO, syscall.SO_SNDTIMEO} {
-				_ = syscall.SetsockoptTimeval(peer, syscall.SOL_SOCKET, timeout, &syscall.Timeval{Sec: patienceSeconds})
-			}
+		if tool, err := peer.Of(connection); err == nil && isTrusted(tool.Uid) {
 			converse(connection, stack)
 		}
 		_ = connection.Close()
@@ -114,7 +107,8 @@ func accept(socket int, stack host.Stack) {
 
 // converse reads five strings that each end with a zero byte: the version, an operation and its arguments.
 // The answer is a line with a status, and then the output.
-func converse(connection io.ReadWriter, stack host.Stack) {
+func converse(connection net.Conn, stack host.Stack) {
+	_ = connection.SetReadDeadline(time.Now().Add(patience)) // a socket always can have one
 	var request [5]string
 	reader := bufio.NewReader(io.LimitReader(connection, maxRequestBytes))
 	for i := range request {
@@ -129,5 +123,6 @@ func converse(connection io.ReadWriter, stack host.Stack) {
 	if err != nil {
 		status, output = statusFailed, err.Error()+"\n"
 	}
+	_ = connection.SetWriteDeadline(time.Now().Add(patience))
 	_, _ = io.WriteString(connection, status+"\n"+output) // a tool that has gone needs no answer
 }

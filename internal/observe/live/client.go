@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -74,7 +76,7 @@ func (p Process) check() error {
 // Client asks one VM for its figures. The VM samples its threads for as long as a client is connected.
 type Client struct {
 	process    Process
-	connection *os.File
+	connection *net.UnixConn
 	replies    *json.Decoder
 }
 
@@ -95,19 +97,13 @@ func Dial(pid int, deadline time.Time) (*Client, error) {
 }
 
 func (p Process) connect() (*Client, error) {
-	fd, err := unix.Socket(unix.AF_UNIX, streamFlags, 0)
+	connection, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: p.socket})
 	if err != nil {
-		return nil, err
+		return nil, p.noVM("takes no connection: " + err.Error())
 	}
-	connection := os.NewFile(uintptr(fd), "the control socket")
-	if err = unix.Connect(fd, &unix.SockaddrUnix{Name: p.socket}); err != nil {
-		err = p.noVM("takes no connection: " + err.Error())
-	} else if pid, isOwn := peerOf(fd); pid != p.PID || !isOwn {
-		err = p.noVM("does not own the socket that has its name")
-	}
-	if err != nil {
+	if pid, isOwn := ownPeer(connection); pid != p.PID || !isOwn {
 		_ = connection.Close()
-		return nil, err
+		return nil, p.noVM("does not own the socket that has its name")
 	}
 	return &Client{p, connection, json.NewDecoder(connection)}, nil
 }
@@ -116,7 +112,7 @@ func (p Process) connect() (*Client, error) {
 func (c *Client) Read(deadline time.Time) (*Figures, error) {
 	f, err := new(Figures), c.connection.SetDeadline(deadline)
 	if err == nil {
-		_, err = c.connection.WriteString("?")
+		_, err = io.WriteString(c.connection, "?")
 	}
 	if err == nil {
 		err = c.replies.Decode(f)

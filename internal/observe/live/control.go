@@ -3,14 +3,14 @@ package live
 import (
 	"encoding/json"
 	"math/rand"
+	"net"
 	"os"
 	"strconv"
 	"sync"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"dewar/internal/jit"
+	"dewar/internal/observe/peer"
 	"dewar/internal/options"
 	"dewar/internal/vm"
 )
@@ -47,12 +47,24 @@ func Start(o *options.Options, compiler *jit.JIT) error {
 // serveControl gives up quietly where there can be no socket, since the program has not asked for one.
 func (s *source) serveControl() {
 	name := socketPrefix + strconv.Itoa(os.Getpid()) + "." + strconv.FormatUint(rand.Uint64(), 36)
-	if l, _, err := listen(unix.AF_UNIX, &unix.SockaddrUnix{Name: name}); err == nil {
-		l.serve(func(fd int) bool { _, isOwn := peerOf(fd); return isOwn }, s.answer)
+	if l, err := net.ListenUnix("unix", &net.UnixAddr{Name: name}); err == nil {
+		serve(l.AcceptUnix, s.answer)
 	}
 }
 
-func (s *source) answer(connection *os.File) {
+// ownPeer returns the process at the other end of a connection, and whether that is this user's.
+func ownPeer(connection *net.UnixConn) (pid int, isOwn bool) {
+	other, err := peer.Of(connection)
+	if err != nil {
+		return 0, false
+	}
+	return int(other.Pid), int(other.Uid) == os.Geteuid()
+}
+
+func (s *source) answer(connection *net.UnixConn) {
+	if _, isOwn := ownPeer(connection); !isOwn {
+		return
+	}
 	t, err := startTally()
 	if err != nil {
 		return
