@@ -1,35 +1,46 @@
 package classfile
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
-// checkAttributes checks a table's known attributes (JVMS 4.7). Those that any table may hold are
-// handled here; check handles the rest, and says whether the name may appear only once.
-func (p *parser) checkAttributes(table Attributes, check func(name string, body attribute) (unique bool)) {
+// An attributeCheck checks an attribute, if it has a meaning in its table, and says whether it may appear only once.
+type attributeCheck func(name string, body attribute) (unique bool)
+
+// checkTable checks the attributes that have a meaning in the file's version (JVMS 4.7).
+func (p *parser) checkTable(table Attributes, check attributeCheck) {
 	seen := make([]string, 0, 16)
 	for body := range table.entries() {
-		name := p.utf8(body.name, "Invalid attribute name at %d")
-		if p.Major < introduced(name) {
-			continue
-		}
-		unique := true
-		switch name {
-		case "Synthetic", "Deprecated":
-			p.checkLength(body, 0)
-			unique = false
-		case "Signature":
-			p.checkIndex(body, TagUTF8)
-		case "RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations",
-			"RuntimeVisibleTypeAnnotations", "RuntimeInvisibleTypeAnnotations":
-		default:
-			unique = check(name, body)
-		}
-		if unique {
+		if name := p.utf8(body.name, "Invalid attribute name at %d"); p.Major >= introduced(name) && check(name, body) {
 			if slices.Contains(seen, name) {
 				p.fail("Multiple %s attributes", name)
 			}
 			seen = append(seen, name)
 		}
 	}
+}
+
+// checkAttributes is checkTable for a class, field or method. It leaves to check what they do not all have.
+func (p *parser) checkAttributes(table Attributes, check attributeCheck) {
+	p.checkTable(table, func(name string, body attribute) bool {
+		if name == "Synthetic" || name == "Deprecated" {
+			p.checkLength(body, 0)
+			return false
+		}
+		return p.checkSignatureOrAnnotations(name, body) || check(name, body)
+	})
+}
+
+func (p *parser) checkSignatureOrAnnotations(name string, body attribute) bool {
+	switch name {
+	case "Signature":
+		p.checkIndex(body, TagUTF8)
+	case "RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations", "RuntimeVisibleTypeAnnotations", "RuntimeInvisibleTypeAnnotations":
+	default:
+		return false
+	}
+	return true
 }
 
 func (p *parser) checkLength(body attribute, want int) {
@@ -62,6 +73,23 @@ func (p *parser) checkRows(body attribute, size int, check func(at int)) {
 	for at := body.start + 2; at < body.end; at += size {
 		check(at)
 	}
+}
+
+// checksRows reports whether the rows of a table must differ.
+func (p *parser) checksRows() bool { return p.Major >= Java5 && !p.options.Unverified }
+
+// rowKey packs four numbers of two bytes.
+func rowKey(a, b, c, d int) uint64 { return uint64(a)<<48 | uint64(b)<<32 | uint64(c)<<16 | uint64(d) }
+
+// repeated sorts values, and returns one that is there twice.
+func repeated[T cmp.Ordered](values []T) (value T, found bool) {
+	slices.Sort(values)
+	for i := 1; i < len(values); i++ {
+		if values[i] == values[i-1] {
+			return values[i], true
+		}
+	}
+	return value, false
 }
 
 func (p *parser) checkClassList(body attribute) {
@@ -102,68 +130,6 @@ func (p *parser) checkMethodAttributes(m *Method) {
 		}
 		return true
 	})
-}
-
-func (p *parser) checkCode(m *Method, body attribute) {
-	if body.start != int(m.code) {
-		p.fail("Multiple Code attributes")
-	}
-	p.need(body.start + 8)
-	length := int(u4(p.Bytes, body.start+4))
-	if length == 0 || length > maxCodeLength {
-		p.fail("Invalid method Code length %d", length)
-	}
-	handlers := body.start + 8 + length
-	if end, _, _ := p.skipAttributes(handlers + 2 + handlerSize*p.u2(handlers)); end != body.end {
-		p.fail("Code segment has wrong length")
-	}
-	code := m.Code()
-	if m.ArgSlots() > code.MaxLocals {
-		p.fail("Arguments can't fit into locals")
-	}
-	for i := range code.HandlerCount() {
-		switch h := code.Handler(i); {
-		case h.Start >= h.End || h.End > length:
-			p.fail("Illegal exception table range")
-		case h.Target >= length:
-			p.fail("Illegal exception table handler")
-		case h.CatchType != 0 && p.Pool.Tag(h.CatchType) != TagClass:
-			p.fail("Catch type in exception table has bad constant type")
-		}
-	}
-	p.checkAttributes(code.Attributes, func(name string, body attribute) bool {
-		switch name {
-		case "LineNumberTable":
-			p.checkRows(body, 4, func(at int) {
-				if p.u2(at) >= length {
-					p.fail("Invalid pc in LineNumberTable")
-				}
-			})
-		case "LocalVariableTable", "LocalVariableTypeTable":
-			p.checkRows(body, localVariableSize, func(at int) { p.checkLocalVariable(&code, name, body, at) })
-		}
-		return name == "StackMapTable"
-	})
-}
-
-func (p *parser) checkLocalVariable(code *Code, table string, body attribute, at int) {
-	p.checkEntry(body, at+4, TagUTF8)
-	p.checkEntry(body, at+6, TagUTF8)
-	v, slots := p.localVariable(p.Bytes[at:]), 1
-	if table == "LocalVariableTable" {
-		p.checkNameAndType(v.Name, v.Descriptor, false)
-		slots = KindOf(v.Descriptor).Slots()
-	} else {
-		p.checkNameAndType(v.Name, "I", false) // generic signatures are left to reflection
-	}
-	switch {
-	case v.Start >= len(code.Bytes):
-		p.fail("Invalid pc %d in %s", v.Start, table)
-	case v.Start+v.Length > len(code.Bytes):
-		p.fail("Invalid length %d in %s", v.Length, table)
-	case v.Slot+slots > code.MaxLocals:
-		p.fail("Invalid index %d in %s", v.Slot, table)
-	}
 }
 
 func (p *parser) checkClassAttributes() {
@@ -211,6 +177,7 @@ func (p *parser) checkInnerClasses(body attribute) {
 	if end := body.start + 2 + 8*p.u2(body.start); p.Major < Java5 && end < body.end {
 		body.end = end // early compilers left bytes over
 	}
+	rows := make([]uint64, 0, 32)
 	p.checkRows(body, 8, func(at int) {
 		p.checkEntry(body, at, TagClass)
 		p.checkOptionalEntry(body, at+2, TagClass)
@@ -221,8 +188,14 @@ func (p *parser) checkInnerClasses(body attribute) {
 		if Dimensions(p.Pool.ClassName(p.u2(at+2))) > 0 {
 			p.fail("Outer class is an array class in InnerClasses attribute")
 		}
-		p.checkClassFlags(classFlagsOf(uint16(p.u2(at+6)), innerClassFlags, p.Major))
+		flags := classFlagsOf(uint16(p.u2(at+6)), innerClassFlags, p.Major)
+		p.refuseModule(flags)
+		p.checkClassFlags(flags)
+		rows = append(rows, rowKey(p.u2(at), p.u2(at+2), p.u2(at+4), int(flags)))
 	})
+	if _, found := repeated(rows); found && p.checksRows() {
+		p.fail("Duplicate entry in InnerClasses attribute")
+	}
 }
 
 func (p *parser) checkBootstrapMethods(body attribute) (count int) {
@@ -247,7 +220,7 @@ func (p *parser) checkRecord(body attribute) {
 		p.checkNameAndType(p.utf8(p.u2(at), badIndex), p.utf8(p.u2(at+2), badIndex), false)
 		table := Attributes{p.Class, uint32(at + 4)}
 		at, _, _ = p.skipAttributes(at + 4)
-		p.checkAttributes(table, func(string, attribute) bool { return false })
+		p.checkTable(table, p.checkSignatureOrAnnotations)
 	}
 	p.checkLength(body, at-body.start)
 }

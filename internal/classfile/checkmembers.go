@@ -1,9 +1,6 @@
 package classfile
 
-import (
-	"math/bits"
-	"slices"
-)
+import "math/bits"
 
 // checkDeclarations checks the class's header, fields and methods (JVMS 4.1, 4.5 and 4.6).
 func (p *parser) checkDeclarations() {
@@ -18,13 +15,13 @@ func (p *parser) checkDeclarations() {
 	case p.Flags.IsInterface() && p.SuperName != ObjectName:
 		p.fail("Interfaces must have java.lang.Object as superclass")
 	}
-	for i, name := range p.Interfaces {
+	for _, name := range p.Interfaces {
 		if Dimensions(name) > 0 {
 			p.fail("Bad interface name")
 		}
-		if slices.Contains(p.Interfaces[:i], name) {
-			p.fail(`Duplicate interface name "%s"`, name)
-		}
+	}
+	if name, found := repeated(append(make([]string, 0, 8), p.Interfaces...)); found {
+		p.fail(`Duplicate interface name "%s"`, name)
 	}
 	// A field's descriptor never equals a method's, so one set serves both.
 	declared := make(map[[2]string]struct{}, len(p.Fields)+len(p.Methods))
@@ -79,7 +76,7 @@ func (p *parser) checkMethod(m *Method) {
 	if m.Name != InitializerName && !p.legalMethodFlags(m.Flags, m.Name == ConstructorName) {
 		raise(ClassFormatError, "Method %s in class %s has illegal modifiers: 0x%X", m.Name, p.Name, uint16(m.Flags))
 	}
-	if len(m.Descriptor) > maxArgSlots/2 && m.ArgSlots() > maxArgSlots {
+	if len(m.Descriptor) > MaxArgSlots/2 && m.ArgSlots() > MaxArgSlots {
 		p.fail("Too many arguments in method signature")
 	}
 	switch bodiless := m.Flags.Has(AccAbstract | AccNative); {

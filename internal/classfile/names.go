@@ -5,7 +5,7 @@ import "strings"
 // Limits of JVMS 4.11.
 const (
 	MaxDimensions = 255
-	maxArgSlots   = 255
+	MaxArgSlots   = 255
 	maxCodeLength = 65535
 )
 

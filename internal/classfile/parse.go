@@ -10,6 +10,9 @@ type Options struct {
 	Name string
 	// Trusted skips the format checks of JVMS 4.8, other than those that delimit the file's parts.
 	Trusted bool
+	// Unverified allows rows that repeat or disagree in the tables of inner classes and local variables. Tools that
+	// rewrite classes leave those, and their users turn verification off.
+	Unverified bool
 	// EnablePreview accepts classes that use the preview features of the newest release.
 	EnablePreview bool
 	// MaxMajor is the newest version to accept; 0 means Java25.
@@ -163,9 +166,7 @@ func (p *parser) parseHeader(at int) int {
 	p.Flags = classFlagsOf(uint16(p.u2(at)), classFlags, p.Major)
 	p.ThisIndex = uint16(p.u2(at + 2))
 	p.Name = p.className(int(p.ThisIndex), "Invalid this class index %d in constant pool")
-	if p.Flags.Has(AccModule) {
-		raise(NoClassDefFoundError, "%s is not a class because access_flag ACC_MODULE is set", p.fileName())
-	}
+	p.refuseModule(p.Flags)
 	if super := p.u2(at + 4); super != 0 || p.Name != ObjectName {
 		p.SuperName = p.className(super, "Invalid superclass index %d")
 	}
@@ -178,6 +179,12 @@ func (p *parser) parseHeader(at int) int {
 		at += 2
 	}
 	return at
+}
+
+func (p *parser) refuseModule(flags Flags) {
+	if flags.Has(AccModule) {
+		raise(NoClassDefFoundError, "%s is not a class because access_flag ACC_MODULE is set", p.fileName())
+	}
 }
 
 // expect fails with complaint, which formats the index, unless that entry has the tag.

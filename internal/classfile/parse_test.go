@@ -112,35 +112,68 @@ func TestVersions(t *testing.T) {
 	equal(t, err, nil)
 }
 
+// withVariables adds a method whose two tables of local variables have a row for each letter.
+func withVariables(b *classtest.Builder, plain, generic string) {
+	table := func(attribute, names string) []byte {
+		body := u2(len(names))
+		for _, name := range names {
+			body = append(body, u2(0, 1, b.UTF8(string(name)), b.UTF8("I"), 0)...)
+		}
+		return b.Attribute(attribute, body)
+	}
+	b.Method(0, "m", "()V", b.Code(0, 1, "return", table("LocalVariableTable", plain), table("LocalVariableTypeTable", generic)))
+}
+
+func TestAttributesOutOfPlaceAreIgnored(t *testing.T) {
+	b := classtest.New(cf.Java25)
+	withVariables(b, "", "a")
+	annotations := b.Attribute("RuntimeVisibleTypeAnnotations", u2(0))
+	b.Method(0, "n", "()V", b.Code(0, 1, "return", b.Attribute("Signature", nil), annotations, annotations))
+	b.AddAttribute("Record", append(u2(1, b.UTF8("a"), b.UTF8("I"), 1), b.Attribute("Deprecated", u2(1))...))
+	_, err := cf.Parse(b.Bytes(), cf.Options{})
+	equal(t, err, nil)
+}
+
+func TestUnverifiedClassesMayRepeatRows(t *testing.T) {
+	b := classtest.New(cf.Java25)
+	withVariables(b, "aa", "b")
+	_, err := cf.Parse(b.Bytes(), cf.Options{Unverified: true})
+	equal(t, err, nil)
+}
+
 func TestFormatChecks(t *testing.T) {
 	type builder = classtest.Builder
 	for message, damage := range map[string]func(b *builder){
-		"Unknown constant tag 99 in class file T": func(b *builder) { b.Entry(99, u2(0)) },
-		"Illegal UTF8 string":                     func(b *builder) { b.UTF8("a\x00") },
-		`Illegal class name "a.b"`:                func(b *builder) { b.Class("a.b") },
-		"Invalid constant pool index 9":           func(b *builder) { b.Entry(cf.TagString, u2(9)) },
-		"does not support constant tag":           func(b *builder) { b.Major = cf.Java6; b.Entry(cf.TagMethodType, u2(b.UTF8("()V"))) },
-		`illegal signature "()V"`:                 func(b *builder) { b.Ref(cf.TagFieldref, "A", "x", "()V") },
-		`illegal signature "()I"`:                 func(b *builder) { b.Ref(cf.TagMethodref, "A", "<init>", "()I") },
-		"Bad method handle kind":                  func(b *builder) { b.Entry(cf.TagMethodHandle, []byte{10, 0, 1}) },
-		"Missing BootstrapMethods":                func(b *builder) { b.Entry(cf.TagInvokeDynamic, u2(0, b.NameAndType("m", "()V"))) },
-		"Illegal class modifiers":                 func(b *builder) { b.Flags = cf.AccFinal | cf.AccAbstract },
-		"Bad superclass name":                     func(b *builder) { b.Super = "[I" },
-		"cannot implement an interface":           func(b *builder) { b.Name, b.Interfaces = cf.ObjectName, []string{"I"} },
-		"Duplicate interface":                     func(b *builder) { b.Interfaces = []string{"I", "I"} },
-		"Duplicate field":                         func(b *builder) { b.Field(0, "x", "I"); b.Field(0, "x", "I") },
-		"Illegal field modifiers":                 func(b *builder) { b.Field(cf.AccFinal|cf.AccVolatile, "x", "I") },
-		"Inconsistent constant value":             func(b *builder) { b.Field(cf.AccStatic, "x", "I", b.Attribute("ConstantValue", u2(1))) },
-		"has illegal modifiers: 0x402":            func(b *builder) { b.Method(cf.AccAbstract|cf.AccPrivate, "m", "()V") },
-		"Too many arguments":                      func(b *builder) { b.Method(cf.AccNative, "m", "("+strings.Repeat("J", 127)+"I)V") },
-		"<clinit> is not static":                  func(b *builder) { b.Method(0, "<clinit>", "()V") },
-		"Absent Code":                             func(b *builder) { b.Method(0, "m", "()V") },
-		"Code attribute in native":                func(b *builder) { b.Method(cf.AccNative, "m", "()V", b.Code(0, 1, "return")) },
-		"Invalid method Code length 0":            func(b *builder) { b.Method(0, "m", "()V", b.Code(0, 1, "")) },
-		"Arguments can't fit":                     func(b *builder) { b.Method(0, "m", "()V", b.Code(0, 0, "return")) },
-		"Illegal exception table":                 func(b *builder) { b.Method(0, "m", "()V", b.Code(0, 1, "a: return | .catch a a a")) },
-		"Wrong SourceFile":                        func(b *builder) { b.AddAttribute("SourceFile", nil) },
-		"Multiple NestMembers":                    func(b *builder) { b.AddAttribute("NestMembers", u2(0)); b.AddAttribute("NestMembers", u2(0)) },
+		"Unknown constant tag 99 in class file T":               func(b *builder) { b.Entry(99, u2(0)) },
+		"Illegal UTF8 string":                                   func(b *builder) { b.UTF8("a\x00") },
+		`Illegal class name "a.b"`:                              func(b *builder) { b.Class("a.b") },
+		"Invalid constant pool index 9":                         func(b *builder) { b.Entry(cf.TagString, u2(9)) },
+		"does not support constant tag":                         func(b *builder) { b.Major = cf.Java6; b.Entry(cf.TagMethodType, u2(b.UTF8("()V"))) },
+		`illegal signature "()V"`:                               func(b *builder) { b.Ref(cf.TagFieldref, "A", "x", "()V") },
+		`illegal signature "()I"`:                               func(b *builder) { b.Ref(cf.TagMethodref, "A", "<init>", "()I") },
+		"Bad method handle kind":                                func(b *builder) { b.Entry(cf.TagMethodHandle, []byte{10, 0, 1}) },
+		"Missing BootstrapMethods":                              func(b *builder) { b.Entry(cf.TagInvokeDynamic, u2(0, b.NameAndType("m", "()V"))) },
+		"Illegal class modifiers":                               func(b *builder) { b.Flags = cf.AccFinal | cf.AccAbstract },
+		"Bad superclass name":                                   func(b *builder) { b.Super = "[I" },
+		"cannot implement an interface":                         func(b *builder) { b.Name, b.Interfaces = cf.ObjectName, []string{"I"} },
+		"Duplicate interface":                                   func(b *builder) { b.Interfaces = []string{"I", "I"} },
+		"Duplicate field":                                       func(b *builder) { b.Field(0, "x", "I"); b.Field(0, "x", "I") },
+		"Illegal field modifiers":                               func(b *builder) { b.Field(cf.AccFinal|cf.AccVolatile, "x", "I") },
+		"Inconsistent constant value":                           func(b *builder) { b.Field(cf.AccStatic, "x", "I", b.Attribute("ConstantValue", u2(1))) },
+		"has illegal modifiers: 0x402":                          func(b *builder) { b.Method(cf.AccAbstract|cf.AccPrivate, "m", "()V") },
+		"Too many arguments":                                    func(b *builder) { b.Method(cf.AccNative, "m", "("+strings.Repeat("J", 127)+"I)V") },
+		"<clinit> is not static":                                func(b *builder) { b.Method(0, "<clinit>", "()V") },
+		"Absent Code":                                           func(b *builder) { b.Method(0, "m", "()V") },
+		"Code attribute in native":                              func(b *builder) { b.Method(cf.AccNative, "m", "()V", b.Code(0, 1, "return")) },
+		"Invalid method Code length 0":                          func(b *builder) { b.Method(0, "m", "()V", b.Code(0, 1, "")) },
+		"Arguments can't fit":                                   func(b *builder) { b.Method(0, "m", "()V", b.Code(0, 0, "return")) },
+		"Illegal exception table":                               func(b *builder) { b.Method(0, "m", "()V", b.Code(0, 1, "a: return | .catch a a a")) },
+		"Duplicated LocalVariableTable attribute entry for 'a'": func(b *builder) { withVariables(b, "aba", "") },
+		"Duplicated LocalVariableTypeTable":                     func(b *builder) { withVariables(b, "a", "aa") },
+		"LVTT entry for 'c' does not match":                     func(b *builder) { withVariables(b, "ab", "bc") },
+		"Duplicate entry in InnerClasses":                       func(b *builder) { b.AddAttribute("InnerClasses", u2(2, b.Class("A"), 0, 0, 8, b.Class("A"), 0, 0, 8)) },
+		"Wrong SourceFile":                                      func(b *builder) { b.AddAttribute("SourceFile", nil) },
+		"Multiple NestMembers":                                  func(b *builder) { b.AddAttribute("NestMembers", u2(0)); b.AddAttribute("NestMembers", u2(0)) },
 	} {
 		b := classtest.New(cf.Java25)
 		damage(b)
@@ -148,6 +181,9 @@ func TestFormatChecks(t *testing.T) {
 	}
 	module := classtest.New(cf.Java25)
 	module.Flags = cf.AccModule
+	wantError(t, module.Bytes(), cf.NoClassDefFoundError, "ACC_MODULE")
+	module.Flags = cf.AccPublic
+	module.AddAttribute("InnerClasses", u2(1, module.Class("A"), 0, 0, int(cf.AccModule)))
 	wantError(t, module.Bytes(), cf.NoClassDefFoundError, "ACC_MODULE")
 }
 

@@ -142,12 +142,24 @@ func (v *verifier) fitsConstant(in bytecode.Instruction) bool {
 	}
 }
 
+func (v *verifier) checkCallee(op bytecode.Op, m *member) {
+	operands := len(m.args)
+	if op != bytecode.Invokestatic {
+		operands++
+	}
+	switch {
+	case m.name[0] == '<' && (op != bytecode.Invokespecial || m.name != classfile.ConstructorName || m.result != top):
+		v.reject("Illegal call to internal method", "")
+	case v.inferring && operands > classfile.MaxArgSlots: // in newer code, such a call fails only when it is linked
+		v.reject("Signature has too many arguments", "%s", m.descriptor)
+	case op == bytecode.Invokespecial && m.name != classfile.ConstructorName:
+		v.checkSpecialClass(m.class)
+	}
+}
+
 func (v *verifier) checkLinkedOperands(in bytecode.Instruction) {
 	if in.Op.Has(bytecode.Invokes) {
-		m := v.memberAt(in.Index)
-		if m.name[0] == '<' && (in.Op != bytecode.Invokespecial || m.name != classfile.ConstructorName || m.result != top) {
-			v.reject("Illegal call to internal method", "")
-		}
+		v.checkCallee(in.Op, v.memberAt(in.Index))
 	}
 	switch in.Op {
 	case bytecode.Invokeinterface:

@@ -94,6 +94,15 @@ func (v *verifier) popReference() Type {
 	return t
 }
 
+// popIdentity pops an object that is compared or locked. Only inference needs it to be initialised.
+func (v *verifier) popIdentity() {
+	if v.inferring {
+		v.pop(object)
+	} else {
+		v.popReference()
+	}
+}
+
 // mismatch rejects the type found in a slot of the frame.
 func (v *verifier) mismatch(headline string, found Type, slot int, want string) {
 	place := fmt.Sprintf("locals[%d]", slot)

@@ -42,9 +42,11 @@ func (v *verifier) execute(in bytecode.Instruction) {
 		v.popArray(anyElement)
 		v.push(integer)
 	case bytecode.IfAcmpeq, bytecode.IfAcmpne:
-		v.popReference()
-		v.popReference()
-	case bytecode.Ifnull, bytecode.Ifnonnull, bytecode.Monitorenter, bytecode.Monitorexit:
+		v.popIdentity()
+		v.popIdentity()
+	case bytecode.Monitorenter, bytecode.Monitorexit:
+		v.popIdentity()
+	case bytecode.Ifnull, bytecode.Ifnonnull:
 		v.popReference()
 	case bytecode.Jsr:
 		v.push(numbered(returnAddress, in.Target))

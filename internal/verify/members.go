@@ -36,7 +36,6 @@ func (v *verifier) invoke(in bytecode.Instruction, method *member) {
 	case method.name == classfile.ConstructorName:
 		v.construct(method)
 	case in.Op == bytecode.Invokespecial:
-		v.checkSpecialClass(method.class, v.pool.Tag(in.Index))
 		v.pop(v.thisType())
 	case in.Op == bytecode.Invokevirtual:
 		v.checkProtected(method, v.pop(method.class))
@@ -48,15 +47,16 @@ func (v *verifier) invoke(in bytecode.Instruction, method *member) {
 	}
 }
 
-// checkSpecialClass allows invokespecial on this class, a superclass or a direct superinterface.
-func (v *verifier) checkSpecialClass(class Type, tag classfile.Tag) {
+// checkSpecialClass allows invokespecial on this class, a superclass or, where there are stack maps, a direct superinterface.
+func (v *verifier) checkSpecialClass(class Type) {
 	name := v.nameOf(class)
 	switch {
-	case name == v.class.Name || name == v.class.SuperName || slices.Contains(v.class.Interfaces, name):
+	case class == object || name == v.class.Name || name == v.class.SuperName:
+	case slices.Contains(v.class.Interfaces, name) && (!v.inferring || v.class.Major > classfile.Java6):
 	case !v.isAssignable(current, class):
 		v.reject("Bad invokespecial instruction: current class isn't assignable to reference class.", "")
-	case tag == classfile.TagInterfaceMethodref:
-		v.reject("Bad invokespecial instruction: interface method reference is in an indirect superinterface.", "")
+	case v.isInterface(class):
+		v.reject("Bad invokespecial instruction: interface method to invoke is not in a direct superinterface.", "")
 	}
 }
 

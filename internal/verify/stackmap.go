@@ -58,7 +58,7 @@ func (v *verifier) readStackMaps(arguments []Type) {
 		if !v.isInstruction(bci) {
 			v.reject("StackMapTable error: bad offset", "No instruction starts at %d", bci)
 		}
-		if slices.Contains(locals, uninitializedThis) || slices.Contains(frame.stack, uninitializedThis) {
+		if slices.Contains(locals, uninitializedThis) {
 			frame.constructorState = uninitializedThis
 		}
 		v.marks[bci] = firstStackMap + mark(len(v.stackMaps))

@@ -72,7 +72,7 @@ func sample(name string) *classfile.Class {
 		b.Super = "A"
 	case "E":
 		b.Super = "java/lang/Throwable"
-	case "I":
+	case "I", "java/lang/Runnable":
 		b.Flags = classfile.AccInterface | classfile.AccAbstract
 	case "Missing":
 		panic(missingClass(name))
@@ -83,7 +83,7 @@ func sample(name string) *classfile.Class {
 // verifyMethod verifies T, a subclass of p/S, with one instance method such as "f(I)V".
 func verifyMethod(major int, method, source string) (*world, error) {
 	b := classtest.New(major)
-	b.Super = "p/S"
+	b.Super, b.Interfaces = "p/S", []string{"java/lang/Runnable"}
 	b.Field(0, "own", "I")
 	name, descriptor, _ := strings.Cut(method, "(")
 	b.Method(0, name, "("+descriptor, b.Code(4, 4, source))
@@ -114,6 +114,18 @@ func TestOnlyOldClassesPassPrimitiveArraysAsAnyInterface(t *testing.T) {
 	const method, source = "f([I)LI;", "aload_1 | areturn"
 	checkRules(t, []rule{{method, source, ""}, {"f([I)LA;", source, "VerifyError"}, {"f([LA;)LI;", source, "VerifyError"}}, classfile.Java5, classfile.Java6)
 	checkRules(t, []rule{{method, source, "VerifyError"}}, classfile.Java25)
+}
+
+func TestInferenceAloneRefuses(t *testing.T) {
+	for source, complaint := range map[string]string{
+		"new A | monitorenter | return":                               "uninitialized 0",
+		"new A | dup | if_acmpeq a | a: .frame | return":              "uninitialized 0",
+		"aload_0 | invokespecial java/lang/Runnable run ()V | return": "Bad invokespecial",
+	} {
+		checkRules(t, []rule{{"f()V", source, complaint}}, classfile.Java5)
+		checkRules(t, []rule{{"f()V", source, ""}}, classfile.Java6, classfile.Java25)
+	}
+	checkRules(t, []rule{{"f()V", "invokestatic A m (" + strings.Repeat("I", 256) + ")V | return", "too many arguments"}}, classfile.Java5)
 }
 
 const callSuper = "aload_0 | invokespecial p/S <init> ()V"
@@ -158,6 +170,8 @@ func TestRulesOfBothVerifiers(t *testing.T) {
 		{"f(LA;)V", "aload_1 | athrow", "not assignable to 'java/lang/Throwable'"},
 		{"f()V", "a: return | h: .frame / A | return | .catch a h h A", "Catch type"},
 		{"f()V", "aload_0 | invokespecial A m ()V | return", "Bad invokespecial"},
+		{"f()V", "aload_0 | invokespecial I m ()V | return", "not in a direct superinterface"},
+		{"f()V", "return | .frame T | aload_0 | invokespecial A m ()V | return", "Bad invokespecial"},
 		{"f(Lp/S;)V", "aload_1 | invokespecial p/S m ()V | return", "not assignable to 'T'"},
 
 		{"f()LA;", "new A | dup | astore_1 | invokespecial A <init> ()V | aload_1 | areturn", ""},
@@ -193,6 +207,7 @@ func TestStackMaps(t *testing.T) {
 		{"f(I)V", "a: fconst_0 | fstore_1 | return | h: .frame T I / E | athrow | .catch a h h E", "exception handler 3"},
 		{"<init>()V", "goto a | a: .frame | return", "flags are not assignable"},
 		{"<init>()V", "a: " + callSuper + " | b: return | h: .frame uninit / E | athrow | .catch a b h E", "exception handler"},
+		{"<init>()V", "aload_0 | goto a | a: .frame / uninit | invokespecial p/S <init> ()V | return", "flags are not assignable"},
 		{"f()V", "jsr a | a: .frame | return", "Bad instruction"},
 	}, classfile.Java25)
 }

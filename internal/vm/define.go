@@ -114,13 +114,14 @@ func (t *Thread) DefineClass(d Definition) *Class {
 
 func (t *Thread) parse(d *Definition) *classfile.Class {
 	trusted := d.Trusted || d.Loader == BootLoader && d.Hidden || storedClasses.PassedFormatChecks(d.known.Content)
+	unverified := !d.Loader.verifies()
 	file, err := classfile.Parse(d.Bytes, classfile.Options{
 		Name: d.Name, Trusted: trusted && !Options.VerifyLocal, EnablePreview: Options.EnablePreview || d.Trusted,
-		MaxMajor: uint16(Release.ClassVersion()), PoolIndex: d.known.PoolIndex,
+		MaxMajor: uint16(Release.ClassVersion()), PoolIndex: d.known.PoolIndex, Unverified: unverified,
 	})
 	t.throwIfError(err)
 	storedClasses.Remember(&d.known, file)
-	if !trusted {
+	if !trusted && !unverified {
 		storedClasses.NoteFormatChecks(d.known.Content)
 	}
 	if d.Name != "" && d.Name != file.Name && !d.Hidden {

@@ -44,7 +44,14 @@ func (c *Class) needsVerifying() bool {
 	switch {
 	case c.IsSpun() || c.Loader.reflects:
 		return false
-	case c.Loader == BootLoader || c.trusted:
+	case c.trusted:
+		return Options.VerifyLocal
+	}
+	return c.Loader.verifies()
+}
+
+func (l *Loader) verifies() bool {
+	if l == BootLoader {
 		return Options.VerifyLocal
 	}
 	return Options.VerifyRemote
