@@ -21,7 +21,6 @@ func FuzzJar(f *testing.F) {
 		if err != nil {
 			return
 		}
-		defer func() { _ = found.Source.jar.file.Close() }()
 		got, err := found.Unpack()
 		other, otherErr := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 		if err != nil || otherErr != nil || bytes.Count(data, []byte("A.class")) != 2 || bytes.Count(data, []byte("PK\x05\x06")) != 1 {

@@ -20,7 +20,7 @@ var ErrUnsure = errors.New("the class library must read this")
 
 // A jar is read with pread and not mapped, so that overwriting it cannot crash the program.
 type jar struct {
-	file      *os.File
+	file      io.ReaderAt
 	size      int64
 	prefix    int64    // bytes before the archive, such as a launch script
 	directory []byte   // the central one
@@ -39,7 +39,16 @@ const (
 
 	methodStored, methodDeflated = 0, 8
 	flagEncrypted                = 1
-	maxEntryBytes                = 64 << 20
+)
+
+// What is larger is left to the class library.
+const (
+	maxEntryBytes     = 64 << 20
+	maxDirectoryBytes = 256 << 20 // some two million entries
+	maxManifestBytes  = 8_000_000 // the least that any release allows
+
+	// maxInflation is the most bytes that a deflated byte can stand for.
+	maxInflation = 1032
 )
 
 func u16(b []byte, at int) int   { return int(binary.LittleEndian.Uint16(b[at:])) }
@@ -51,13 +60,21 @@ func openJar(path string) (*jar, error) {
 		return nil, err
 	}
 	var stat syscall.Stat_t
-	err = syscall.Fstat(int(file.Fd()), &stat)
-	j := &jar{file: file, size: stat.Size, seed: maphash.MakeSeed()}
-	if err != nil || !j.readDirectory() || !j.index() {
-		_ = file.Close()
-		return nil, ErrUnsure
+	if syscall.Fstat(int(file.Fd()), &stat) == nil {
+		if j := readJar(file, stat.Size); j != nil {
+			return j, nil
+		}
 	}
-	return j, nil
+	_ = file.Close()
+	return nil, ErrUnsure
+}
+
+// readJar returns nil unless the file is a plain and sound jar.
+func readJar(file io.ReaderAt, size int64) *jar {
+	if j := (&jar{file: file, size: size, seed: maphash.MakeSeed()}); j.readDirectory() && j.index() {
+		return j
+	}
+	return nil
 }
 
 // read returns nil unless the file has all of the bytes.
@@ -84,6 +101,9 @@ func (j *jar) readDirectory() bool {
 		if big := j.read(end-locatorBytes-end64Bytes, end64Bytes+locatorBytes); bytes.HasPrefix(big, []byte("PK\x06\x06")) {
 			end -= locatorBytes + end64Bytes
 			size, offset = int64(binary.LittleEndian.Uint64(big[40:])), int64(binary.LittleEndian.Uint64(big[48:]))
+		}
+		if size > maxDirectoryBytes {
+			return false
 		}
 		j.prefix, j.directory = end-size-offset, j.read(end-size, size)
 		return j.prefix >= 0 && j.directory != nil
@@ -148,7 +168,7 @@ func (j *jar) packed(e entry) (Packed, error) {
 	const likelyExtraBytes = 64
 	start, length := j.prefix+u32(e, 42), u32(e, 20)
 	p := Packed{Deflated: u16(e, 10) == methodDeflated, size: u32(e, 24)}
-	if length > maxEntryBytes || p.size > maxEntryBytes || !p.Deflated && length != p.size {
+	if length > maxEntryBytes || p.size > min(maxEntryBytes, maxInflation*length) || !p.Deflated && length != p.size {
 		return p, ErrUnsure
 	}
 	local := j.read(start, min(int64(localBytes+len(e.name())+likelyExtraBytes)+length, j.size-start))

@@ -38,10 +38,10 @@ func (s *Source) readMetadata(release int) (classPath string, err error) {
 		return "", nil
 	}
 	packed, err := s.jar.packed(manifest)
-	if err == nil {
-		s.Manifest, err = packed.Unpack()
+	if err != nil || packed.Size() > maxManifestBytes {
+		return "", ErrUnsure
 	}
-	if err != nil {
+	if s.Manifest, err = packed.Unpack(); err != nil {
 		return "", err
 	}
 	wellFormed := readManifest(string(s.Manifest), func(inMain bool, name, value string) {

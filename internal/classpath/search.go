@@ -99,7 +99,7 @@ func (s *Source) open(release int) (referenced []*Source, err error) {
 		return nil, err
 	}
 	classPath, err := s.readMetadata(release)
-	for reference := range strings.FieldsSeq(classPath) {
+	for reference := range strings.FieldsFuncSeq(classPath, func(r rune) bool { return r == ' ' || r == '\t' || r == '\f' }) {
 		referenced = append(referenced, &Source{Path: resolve(s.Path, reference), Parent: s, Reference: reference})
 	}
 	return referenced, err

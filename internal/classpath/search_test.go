@@ -3,6 +3,7 @@ package classpath
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"os"
 	"path/filepath"
@@ -73,20 +74,26 @@ func TestSearch(t *testing.T) {
 		many = append(many, strconv.Itoa(i), "")
 	}
 	writeAll(t, root, map[string][]byte{
-		"a.jar":          zipOf(t, "A.class", "a"),
-		"dir/A.class":    []byte("dir"),
-		"lib/b c.jar":    zipOf(t, "A.class", "b", manifest, "Class-Path: ../refers.jar\n"),
-		"refers.jar":     zipOf(t, manifest, "Class-Path: absent.jar lib/b%20\r\n c.jar\r\n\r\nName: x\r\nClass-Path: a.jar\r\n"),
-		"lib/up.jar":     zipOf(t, manifest, "class-path: ../dir/\n"),
-		"remote.jar":     zipOf(t, manifest, "Class-Path: jar:file:a.jar!/\n"),
-		"malformed.jar":  zipOf(t, manifest, "Class-Path a.jar\n", "A.class", "m"),
-		"versioned.jar":  zipOf(t, append(versions, manifest, "Multi-Release: true\n")...),
-		"undeclared.jar": zipOf(t, versions...),
-		"signed.jar":     zipOf(t, "META-INF/KEY.SF", "s", "A.class", "signed"),
-		"twice.jar":      zipOf(t, "A.class", "first", "A.class", "last"),
-		"script.jar":     append([]byte("#!/bin/sh\n"), zipOf(t, "A.class", "script")...),
-		"zip64.jar":      zipOf(t, append(many, "A.class", "zip64")...),
-		"text.jar":       []byte("no zip file"),
+		"a.jar":               zipOf(t, "A.class", "a"),
+		"dir/A.class":         []byte("dir"),
+		"lib/b c.jar":         zipOf(t, "A.class", "b", manifest, "Class-Path: ../refers.jar\n"),
+		"refers.jar":          zipOf(t, manifest, "Class-Path: absent.jar lib/b%20\r\n c.jar\r\n\r\nName: x\r\nClass-Path: a.jar\r\n"),
+		"lib/up.jar":          zipOf(t, manifest, "class-path: ../dir/\n"),
+		"remote.jar":          zipOf(t, manifest, "Class-Path: jar:file:a.jar!/\n"),
+		"malformed.jar":       zipOf(t, manifest, "Class-Path a.jar\n", "A.class", "m"),
+		"versioned.jar":       zipOf(t, append(versions, manifest, "Multi-Release: true\n")...),
+		"undeclared.jar":      zipOf(t, versions...),
+		"signed.jar":          zipOf(t, "META-INF/KEY.SF", "s", "A.class", "signed"),
+		"twice.jar":           zipOf(t, "A.class", "first", "A.class", "last"),
+		"script.jar":          append([]byte("#!/bin/sh\n"), zipOf(t, "A.class", "script")...),
+		"zip64.jar":           zipOf(t, append(many, "A.class", "zip64")...),
+		"wide.jar":            zipOf(t, manifest, "Class-Path: a.jar\u3000copy.jar\n"),
+		"a.jar\u3000copy.jar": zipOf(t, "A.class", "copy"),
+		"itself.jar":          zipOf(t, manifest, "Class-Path: itself.jar ./lib/../itself.jar a.jar\n"),
+		"verbose.jar":         zipOf(t, manifest, strings.Repeat("A: b\n", maxManifestBytes/5+1), "A.class", "verbose"),
+		"dense.jar":           zipOf(t, "A.class", strings.Repeat("a", 1<<20)),
+		"huge.jar":            zipOf(t, "A.class", strings.Repeat("a", maxEntryBytes+1), "B.class", "b"),
+		"text.jar":            []byte("no zip file"),
 	})
 	for _, c := range []struct{ path, class, want string }{
 		{"a.jar dir/", "A", "a"},
@@ -103,13 +110,42 @@ func TestSearch(t *testing.T) {
 		{"twice.jar", "A", "last"},
 		{"script.jar", "A", "script"},
 		{"zip64.jar", "A", "zip64"},
+		{"wide.jar", "A", "copy"},
+		{"itself.jar", "B", missing},
+		{"verbose.jar", "A", unsure},
+		{"dense.jar", "A", strings.Repeat("a", 1<<20)},
+		{"huge.jar", "A", unsure},
+		{"huge.jar", "B", "b"},
 		{"text.jar a.jar", "A", unsure},
 		{"a.jar text.jar", "A", "a"},
 	} {
 		if got := outcome(searchOf(root, c.path), c.class); got != c.want {
-			t.Errorf("%s in %s: %q, want %q", c.class, c.path, got, c.want)
+			t.Errorf("%s in %s: %.50q, want %.50q", c.class, c.path, got, c.want)
 		}
 	}
+}
+
+func TestHugeDirectoryIsNotRead(t *testing.T) {
+	const size = maxDirectoryBytes + 1
+	end := zipOf(t)
+	binary.LittleEndian.PutUint32(end[12:], size)
+	file := &endOfFile{end: end, at: size}
+	if readJar(file, size+endBytes) != nil || file.read > 1<<20 {
+		t.Errorf("it is accepted, or %d bytes were read", file.read)
+	}
+}
+
+// endOfFile has zeros up to an offset.
+type endOfFile struct {
+	end      []byte
+	at, read int64
+}
+
+func (f *endOfFile) ReadAt(b []byte, at int64) (int, error) {
+	if f.read += int64(len(b)); at+int64(len(b)) > f.at {
+		copy(b[f.at-at:], f.end)
+	}
+	return len(b), nil
 }
 
 func TestJarThatAppearsLaterIsLeftToTheLibrary(t *testing.T) {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"dewar/internal/textfile"
 )
 
 // JDK is an installed JDK or JRE.
@@ -54,7 +56,7 @@ func (j *JDK) Tool(name string) string { return filepath.Join(j.Home, "bin", nam
 
 // At describes the JDK in a folder, whatever its release. It returns nil if there is none.
 func At(home string) *JDK {
-	release, err := os.ReadFile(filepath.Join(home, "release"))
+	release, err := textfile.Read(filepath.Join(home, "release"))
 	if err != nil {
 		return nil
 	}
@@ -65,14 +67,15 @@ func At(home string) *JDK {
 		return nil
 	}
 	j := &JDK{Home: home}
-	for line := range strings.Lines(strings.TrimPrefix(string(release), "\ufeff")) {
-		switch key, value, _ := strings.Cut(strings.TrimSpace(line), "="); key {
+	for line := range strings.Lines(release) {
+		key, value, _ := strings.Cut(line, "=")
+		switch value = strings.Trim(strings.TrimSpace(value), `"'`); strings.TrimSpace(key) {
 		case "JAVA_VERSION":
-			j.Version = strings.Trim(value, `"`)
+			j.Version = value
 		case "IMPLEMENTOR":
-			j.Implementor = strings.Trim(value, `"`)
+			j.Implementor = value
 		case "JAVA_RUNTIME_VERSION":
-			j.RuntimeVersion = strings.Trim(value, `"`)
+			j.RuntimeVersion = value
 		}
 	}
 	if j.RuntimeVersion == "" {
@@ -125,6 +128,8 @@ func (s search) find() (*JDK, error) {
 		if missing.accepts(j, j.Feature) {
 			return j, nil
 		}
+	} else if damaged := (JDK{Home: s.getenv("JAVA_HOME")}); damaged.Home != "" && damaged.hasImage() {
+		return nil, errors.New("dewar cannot tell the version of JAVA_HOME (" + damaged.Home + "): its file \"release\" is missing or has no JAVA_VERSION.")
 	}
 	for j := range s.onPath {
 		if missing.accepts(j, j.Feature) {

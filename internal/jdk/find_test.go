@@ -14,7 +14,7 @@ func fakeJDKs(t *testing.T, versions ...string) string {
 		t.Fatal(err)
 	}
 	for _, version := range versions {
-		release := "\ufeffJAVA_VERSION=\"" + version + "\"\r\nOS_NAME=\"Linux\"\r\n"
+		release := "\ufeffJAVA_VERSION = \"" + version + "\"\rOS_NAME=\"Linux\"\r\n"
 		for name, content := range map[string]string{"release": release, "lib/modules": "", "bin/java": ""} {
 			path := filepath.Join(root, version, name)
 			if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
@@ -67,6 +67,7 @@ func TestRefusals(t *testing.T) {
 	}{
 		{[]string{"1.8.0_402", "11.0.2"}, "", []string{"JDK 25, 21 or 17", "(version 11.0.2)", "(version 1.8.0_402)", "Install JDK 25"}},
 		{[]string{"11.0.2", "25"}, "~/11.0.2", []string{"JDK 25, 21 or 17", "is version 11.0.2"}},
+		{[]string{"unknown", "25"}, "~/unknown", []string{"has no JAVA_VERSION"}},
 	} {
 		_, err := searchIn(fakeJDKs(t, test.installed...), test.javaHome, "~/11.0.2/bin").find()
 		if err == nil {

@@ -41,6 +41,7 @@ const (
 
 	compressedMagic       = 0xCAFEFAFA
 	compressedHeaderBytes = 29
+	maxInflatedBytes      = 64 << 20
 )
 
 // A location's attributes, by kind. The first four are offsets into the strings.
@@ -247,13 +248,16 @@ func (m *Image) content(at *location) ([]byte, bool, error) {
 }
 
 func (m *Image) decompress(content []byte) ([]byte, error) {
-	for len(content) >= compressedHeaderBytes && word(content, 0) == compressedMagic {
+	for room := maxInflatedBytes; len(content) >= compressedHeaderBytes && word(content, 0) == compressedMagic; room -= len(content) {
 		if method := m.string(uint64(word(content, 5))); method != "zip" {
 			return nil, errors.New(m.path + " is compressed with " + method + "; dewar reads only jlink's zip compression")
 		}
 		inflater, err := zlib.NewReader(bytes.NewReader(content[compressedHeaderBytes:]))
 		if err == nil {
-			content, err = io.ReadAll(inflater)
+			content, err = io.ReadAll(io.LimitReader(inflater, int64(room)+1))
+		}
+		if len(content) > room {
+			return nil, errors.New(m.path + " holds a file that inflates to more than the limit of 64 MiB")
 		}
 		if err != nil {
 			return nil, m.damaged()

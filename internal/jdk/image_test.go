@@ -78,18 +78,25 @@ func TestTruncatedImage(t *testing.T) {
 	}
 }
 
-func TestCompressedResource(t *testing.T) {
-	image := &Image{path: "modules", strings: []byte("zip\x00compact-cp\x00")}
+func compressed(content []byte) []byte {
 	stored := bytes.NewBuffer(make([]byte, compressedHeaderBytes))
-	deflater := zlib.NewWriter(stored)
-	_, _ = deflater.Write([]byte("content"))
+	deflater, _ := zlib.NewWriterLevel(stored, zlib.BestSpeed)
+	_, _ = deflater.Write(content)
 	_ = deflater.Close()
 	binary.NativeEndian.PutUint32(stored.Bytes(), compressedMagic)
-	if got, err := image.decompress(stored.Bytes()); string(got) != "content" {
+	return stored.Bytes()
+}
+
+func TestCompressedResource(t *testing.T) {
+	image := &Image{path: "modules", strings: []byte("zip\x00compact-cp\x00")}
+	stored := compressed([]byte("content"))
+	if got, err := image.decompress(compressed(stored)); string(got) != "content" {
 		t.Errorf("got %q, %v", got, err)
 	}
-	binary.NativeEndian.PutUint32(stored.Bytes()[20:], 4)
-	if _, err := image.decompress(stored.Bytes()); err == nil || !strings.Contains(err.Error(), "compact-cp") {
-		t.Errorf("got %v", err)
+	binary.NativeEndian.PutUint32(stored[20:], 4)
+	for complaint, content := range map[string][]byte{"compact-cp": stored, "limit of 64 MiB": compressed(make([]byte, maxInflatedBytes+1))} {
+		if _, err := image.decompress(content); err == nil || !strings.Contains(err.Error(), complaint) {
+			t.Errorf("got %v, want %s", err, complaint)
+		}
 	}
 }

@@ -2,10 +2,10 @@ package launcher
 
 import (
 	"errors"
-	"io"
-	"os"
 	"slices"
 	"strings"
+
+	"dewar/internal/textfile"
 )
 
 const launcherVariable = "JDK_JAVA_OPTIONS"
@@ -52,8 +52,12 @@ func (q *argumentQueue) next() (*argument, error) {
 		if err != nil {
 			return nil, err
 		}
-		var expanded []argument
-		for _, text := range splitArgumentFile(content) {
+		words := splitArgumentFile(content)
+		if len(words) > maxWords {
+			return nil, errors.New("the argument file " + file + " has more arguments than the limit of 1,000,000")
+		}
+		expanded := make([]argument, 0, len(words)+len(q.pending))
+		for _, text := range words {
 			expanded = append(expanded, argument{text, a.text, a.fromVariable})
 		}
 		q.pending = append(expanded, q.pending...)
@@ -61,22 +65,15 @@ func (q *argumentQueue) next() (*argument, error) {
 	return nil, nil
 }
 
-// readOptionFile reads a file of arguments, which may be a pipe or a device that never ends.
+// readOptionFile has java's complaint for a file that cannot be opened.
 func readOptionFile(path, complaint string) (string, error) {
-	const maxBytes = 64 << 20
-	file, err := os.Open(path)
-	if err != nil {
+	text, err := textfile.Read(path)
+	if _, isRead := errors.AsType[textfile.ContentError](err); isRead {
+		return "", errors.New("the argument file " + err.Error())
+	} else if err != nil {
 		return "", errors.New(complaint)
 	}
-	defer func() { _ = file.Close() }()
-	content, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
-	if err != nil {
-		return "", errors.New(complaint)
-	}
-	if len(content) > maxBytes {
-		return "", errors.New("the argument file " + path + " is larger than the limit of 64 MiB")
-	}
-	return string(content), nil
+	return text, nil
 }
 
 // rest takes the program's arguments.

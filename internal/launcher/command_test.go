@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"dewar/internal/options"
 )
 
 type environment map[string]string
@@ -73,7 +75,7 @@ func TestParseCommand(t *testing.T) {
 }
 
 func TestCommandErrors(t *testing.T) {
-	inFolderWith(t, map[string]string{"help": "-h"})
+	inFolderWith(t, map[string]string{"help": "-h", "many": strings.Repeat("a ", maxWords+1), "binary": "PK\x03\x04\x00"})
 	for _, test := range []struct{ line, variable, want string }{
 		{"-cp", "", "-cp requires class path specification"},
 		{"-jar", "", "-jar requires jar file specification"},
@@ -82,6 +84,8 @@ func TestCommandErrors(t *testing.T) {
 		{"--add-modules -Dx A", "", "--add-modules requires modules to be specified"},
 		{"--source 25 -jar a.jar", "", "Option -jar is not allowed with --source"},
 		{"@absent", "", "could not open `absent'"},
+		{"@many", "", "the argument file many has more arguments than the limit of 1,000,000"},
+		{"@binary", "", "the argument file binary holds zero bytes; save it as UTF-8 text"},
 		{"A", "-jar x", "Option -jar is not allowed in environment variable JDK_JAVA_OPTIONS"},
 		{"A", "@help", "Option -h in @help is not allowed in environment variable JDK_JAVA_OPTIONS"},
 		{"A", "B", "Cannot specify main class in environment variable JDK_JAVA_OPTIONS"},
@@ -97,7 +101,7 @@ func TestCommandErrors(t *testing.T) {
 func TestSplitArgumentFile(t *testing.T) {
 	for text, want := range map[string][]string{
 		"a\tb\n\n c\f":                     {"a", "b", "c"},
-		"\ufeff-cp x\r\nMain\r\n":          {"-cp", "x", "Main"},
+		"-cp x\r\nMain\r\n":                {"-cp", "x", "Main"},
 		"# all\na # rest\nb #":             {"a", "b"},
 		`"a b"c'd "e' "#" "" z`:            {`a bcd "e`, "#", "", "z"},
 		`c:\dir "t\tn\n\\\"q"`:             {`c:\dir`, "t\tn\n\\\"q"},
@@ -129,6 +133,26 @@ func TestVMOptionsOrder(t *testing.T) {
 	_, err = vmOptions(nil, environment{"JAVA_TOOL_OPTIONS": "'-Da"}.lookup, io.Discard)
 	if err == nil || err.Error() != "Unmatched quote in JAVA_TOOL_OPTIONS" {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestOptionFilesThatNameOthers(t *testing.T) {
+	inFolderWith(t, map[string]string{
+		"vm": "-Xmx64m -XX:Flags=flags", "flags": "MaxHeapSize=32m +PrintGC\rCompileCommandFile=commands", "commands": "# one\rexclude\ta/B.c\r",
+		"loop": "-XX:VMOptionsFile=loop", "back": "VMOptionsFile=vm", "many": strings.Repeat("-Da ", options.MaxArguments/2+1),
+	})
+	got, err := expandOptionFiles([]string{"-Da", "-XX:VMOptionsFile=vm", "-Db"})
+	if want := []string{"-XX:MaxHeapSize=32m", "-XX:+PrintGC", "-XX:CompileCommand=exclude a/B.c", "-Da", "-Xmx64m", "-Db"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, %v", got, err)
+	}
+	for line, want := range map[string]string{
+		"-XX:VMOptionsFile=loop":                        "The option '-XX:VMOptionsFile=loop' may not be in the options file 'loop'",
+		"-XX:Flags=back":                                "The option '-XX:VMOptionsFile=vm' may not be in the options file 'back'",
+		"-XX:VMOptionsFile=many -XX:VMOptionsFile=many": options.ErrTooMany.Error(),
+	} {
+		if _, err := expandOptionFiles(strings.Fields(line)); err == nil || err.Error() != want {
+			t.Errorf("%s: %v", line, err)
+		}
 	}
 }
 

@@ -3,15 +3,17 @@ package launcher
 import "strings"
 
 const (
-	whitespace    = " \t\n\v\f\r"
-	byteOrderMark = "\ufeff"
+	whitespace = " \t\n\v\f\r"
+
+	// maxWords is more than Linux lets a command line have. Splitting stops after one more.
+	maxWords = 1_000_000
 )
 
 // splitVariable splits the value of JAVA_TOOL_OPTIONS or its like at white space outside quotes.
 // It reports false if a quote is never closed.
 func splitVariable(text string) (words []string, ok bool) {
 	for {
-		if text = strings.TrimLeft(text, whitespace); text == "" {
+		if text = strings.TrimLeft(text, whitespace); text == "" || len(words) > maxWords {
 			return words, true
 		}
 		var word []byte
@@ -40,9 +42,8 @@ func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
 // splitArgumentFile splits an @file by the rules of java's manual: # begins a comment, a quote lasts at most to
 // the end of its line, and a backslash is special only inside quotes.
 func splitArgumentFile(text string) (words []string) {
-	text = strings.TrimPrefix(text, byteOrderMark)
 	for {
-		if text = strings.TrimLeft(text, whitespace); text == "" {
+		if text = strings.TrimLeft(text, whitespace); text == "" || len(words) > maxWords {
 			return words
 		}
 		if text[0] == '#' {

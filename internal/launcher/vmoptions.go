@@ -43,37 +43,75 @@ func splitOptions(text, origin string) ([]string, error) {
 	return words, nil
 }
 
-func expandOptionFiles(args []string) (expanded []string, err error) {
-	for _, arg := range args {
-		words := []string{arg}
-		if option, file, _ := strings.Cut(arg, "="); option == "-XX:VMOptionsFile" || option == "-XX:Flags" || option == "-XX:CompileCommandFile" {
-			if words, err = optionsIn(option, file); err != nil {
-				return nil, err
-			}
-		}
-		expanded = append(expanded, words...)
-	}
-	return expanded, nil
+// optionFiles are the options that name a file of further options. A file may name only those of later kinds.
+var optionFiles = [...]struct {
+	prefix string
+	split  func(text, path string) ([]string, error)
+	// goesFirst says that any other source overrides the file, wherever it is named.
+	goesFirst bool
+}{
+	{"-XX:VMOptionsFile=", splitOptions, false},
+	{"-XX:Flags=", splitFlags, true},
+	{"-XX:CompileCommandFile=", splitCompileCommands, false},
 }
 
-// optionsIn returns the VM options that an option's file stands for.
-func optionsIn(option, file string) (words []string, err error) {
-	text, err := readOptionFile(file, "Could not open options file '"+file+"'")
-	switch text = strings.TrimPrefix(text, byteOrderMark); {
-	case err != nil:
-		return nil, err
-	case option == "-XX:Flags":
-		for _, flag := range splitArgumentFile(text) {
-			words = append(words, "-XX:"+flag)
-		}
-	case option == "-XX:CompileCommandFile":
-		for line := range strings.Lines(text) {
-			if line, _, _ = strings.Cut(line, "#"); strings.TrimSpace(line) != "" {
-				words = append(words, "-XX:CompileCommand="+strings.Join(strings.Fields(line), " "))
+func expandOptionFiles(args []string) ([]string, error) {
+	for stage, kind := range optionFiles {
+		var first, rest []string
+		for _, arg := range args {
+			path, isFile := strings.CutPrefix(arg, kind.prefix)
+			if !isFile {
+				rest = append(rest, arg)
+				continue
+			}
+			words, err := optionsIn(path, stage)
+			if err != nil {
+				return nil, err
+			}
+			if len(first)+len(rest)+len(words) > options.MaxArguments {
+				return nil, options.ErrTooMany
+			}
+			if kind.goesFirst {
+				first = append(first, words...)
+			} else {
+				rest = append(rest, words...)
 			}
 		}
-	default:
-		return splitOptions(text, file)
+		args = append(first, rest...)
+	}
+	return args, nil
+}
+
+// optionsIn returns the VM options in a file of the kind optionFiles[stage].
+func optionsIn(path string, stage int) ([]string, error) {
+	text, err := readOptionFile(path, "Could not open options file '"+path+"'")
+	if err != nil {
+		return nil, err
+	}
+	words, err := optionFiles[stage].split(text, path)
+	for _, word := range words {
+		for _, kind := range optionFiles[:stage+1] {
+			if strings.HasPrefix(word, kind.prefix) {
+				return nil, errors.New("The option '" + word + "' may not be in the options file '" + path + "'")
+			}
+		}
+	}
+	return words, err
+}
+
+func splitFlags(text, _ string) ([]string, error) {
+	words := splitArgumentFile(text)
+	for i := range words {
+		words[i] = "-XX:" + words[i]
+	}
+	return words, nil
+}
+
+func splitCompileCommands(text, _ string) (words []string, err error) {
+	for line := range strings.Lines(text) {
+		if line, _, _ = strings.Cut(line, "#"); strings.TrimSpace(line) != "" && len(words) <= options.MaxArguments {
+			words = append(words, "-XX:CompileCommand="+strings.TrimSpace(strings.ReplaceAll(line, "\t", " ")))
+		}
 	}
 	return words, nil
 }

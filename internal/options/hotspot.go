@@ -73,6 +73,9 @@ func foreignNames() []string {
 func suggestion(misspelt string) (line string) {
 	least := len(misspelt)/4 + 1
 	for _, name := range append(flagNames(), foreignNames()...) {
+		if max(len(name)-len(misspelt), len(misspelt)-len(name)) >= least {
+			continue
+		}
 		if distance := editDistance(strings.ToLower(misspelt), strings.ToLower(name)); distance < least {
 			least, line = distance, "\nDid you mean '"+name+"'?"
 		}

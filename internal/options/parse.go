@@ -14,7 +14,13 @@ const (
 	minHeapBytes  = 2 << 20
 	minStackBytes = 136 << 10
 	maxStackBytes = 1 << 30
+
+	// MaxArguments bounds the time of the searches among properties and patterns.
+	MaxArguments = 20_000
 )
+
+// ErrTooMany refuses more than MaxArguments.
+var ErrTooMany = errors.New("There are more VM options than the limit of 20,000")
 
 // InconsistentError is an error in options that are each well formed. java reports it as a failure to initialise.
 type InconsistentError string
@@ -23,6 +29,9 @@ func (e InconsistentError) Error() string { return string(e) }
 
 // Parse reads VM arguments; a later one overrides an earlier one. Errors are worded as HotSpot words them.
 func Parse(arguments []string) (*Options, error) {
+	if len(arguments) > MaxArguments {
+		return nil, ErrTooMany
+	}
 	o := Default()
 	o.ignoreUnrecognized = slices.Contains(arguments, "-XX:+IgnoreUnrecognizedVMOptions")
 	for _, argument := range arguments {
