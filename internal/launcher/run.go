@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"dewar/internal/asm/amd64/cpu"
 	"dewar/internal/attach"
 	"dewar/internal/boot"
 	"dewar/internal/classfile"
@@ -43,6 +44,9 @@ var (
 
 // runVM returns only if the VM could not be created. Otherwise the VM ends the process.
 func runVM(c *command, o *options.Options, j *jdk.JDK) error {
+	if err := cpu.Check(); err != nil {
+		return err
+	}
 	cache, err := openCache(c, o, j)
 	if err != nil {
 		return err

@@ -45,11 +45,6 @@ func (a *Assembler) Data32(imm Operand) { a.field32(imm) }
 // Data64 emits eight bytes of data.
 func (a *Assembler) Data64(v uint64) { a.buf = binary.LittleEndian.AppendUint64(a.buf, v) }
 
-// Patch32 overwrites four bytes already emitted, such as a frame size that is known last.
-func (a *Assembler) Patch32(offset int, v int32) {
-	binary.LittleEndian.PutUint32(a.buf[offset:], uint32(v))
-}
-
 func (a *Assembler) byte(b byte) { a.buf = append(a.buf, b) }
 
 func (a *Assembler) int32(v int32) { a.buf = binary.LittleEndian.AppendUint32(a.buf, uint32(v)) }

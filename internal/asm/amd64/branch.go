@@ -1,5 +1,7 @@
 package amd64
 
+import "encoding/binary"
+
 // Label is a position in the code. The zero Label is "none".
 type Label int32
 
@@ -44,7 +46,7 @@ func (a *Assembler) Bind(l Label) {
 		v := s.offset + f.addend
 		switch {
 		case !f.short:
-			a.Patch32(int(f.at), v)
+			binary.LittleEndian.PutUint32(a.buf[f.at:], uint32(v))
 		case fits8(v):
 			a.buf[f.at] = byte(v)
 		default:

@@ -179,7 +179,6 @@ type ShiftOp uint8
 // The shift group.
 const (
 	ROL ShiftOp = 0
-	ROR ShiftOp = 1
 	SHL ShiftOp = 4
 	SHR ShiftOp = 5
 	SAR ShiftOp = 7
@@ -254,8 +253,7 @@ func (a *Assembler) count(op opcode, w Width, dst Reg, src Operand) {
 	a.encode((preF3 | map0F | op).sized(w), dst, src)
 }
 
-// Bt copies a bit, named by a register or an immediate, to the carry. Bts, Btr and Btc also set, clear or flip it.
-func (a *Assembler) Bt(w Width, rm, bit Operand)  { a.bitTest(4, w, rm, bit) }
+// Bts, Btr and Btc copy a bit, named by a register or an immediate, to the carry, and set, clear or flip it.
 func (a *Assembler) Bts(w Width, rm, bit Operand) { a.bitTest(5, w, rm, bit) }
 func (a *Assembler) Btr(w Width, rm, bit Operand) { a.bitTest(6, w, rm, bit) }
 func (a *Assembler) Btc(w Width, rm, bit Operand) { a.bitTest(7, w, rm, bit) }

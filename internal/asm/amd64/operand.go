@@ -134,11 +134,6 @@ func (o Operand) Value() int32 { return int32(o >> 32) }
 // Plus adds to the immediate or the displacement.
 func (o Operand) Plus(delta int32) Operand { return o + Operand(uint32(delta))<<32 }
 
-// Uses reports whether o is r, or an address computed from r.
-func (o Operand) Uses(r Reg) bool {
-	return o == r || o&kindMask == kindMem && r < X0 && (o&31 == r || o>>indexShift&31 == r)
-}
-
 func (o Operand) symbol() uint32 { return uint32(o) >> symbolShift }
 
 func (o Operand) isImm8() bool { return o.symbol() == 0 && fits8(o.Value()) }
@@ -170,7 +165,6 @@ const (
 	Zero    = Equal
 	NotZero = NotEqual
 	Carry   = Below
-	NoCarry = AboveEqual
 )
 
 // Not is the opposite condition.

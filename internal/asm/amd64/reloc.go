@@ -1,7 +1,5 @@
 package amd64
 
-import "encoding/binary"
-
 // SymbolKind says how to read the value of a Symbol. Kinds from FirstUserKind up belong to the caller.
 type SymbolKind uint8
 
@@ -56,31 +54,4 @@ func (a *Assembler) Relocs() []Reloc { return a.relocs }
 
 func (a *Assembler) reloc(form RelocForm, s Symbol) {
 	a.relocs = append(a.relocs, Reloc{uint32(len(a.buf)), form, s})
-}
-
-// Link copies the code to dst, which will execute at address base, and relocates it.
-// resolve may be nil when no symbol has a user kind.
-func (a *Assembler) Link(dst []byte, base uint32, resolve func(Symbol) uint32) {
-	copy(dst[:len(a.buf)], a.Code())
-	Relocate(dst, base, a.relocs, resolve)
-}
-
-// Relocate applies relocations to a fresh copy of code that will execute at address base.
-func Relocate(code []byte, base uint32, relocs []Reloc, resolve func(Symbol) uint32) {
-	for _, r := range relocs {
-		var v uint32
-		switch r.Symbol.Kind {
-		case Address:
-			v = r.Symbol.Value
-		case CodeStart:
-			v = base
-		default:
-			v = resolve(r.Symbol)
-		}
-		if r.Form == Rel32 {
-			v -= base + r.Offset + 4
-		}
-		field := code[r.Offset:]
-		binary.LittleEndian.PutUint32(field, binary.LittleEndian.Uint32(field)+v)
-	}
 }

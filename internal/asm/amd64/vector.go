@@ -17,7 +17,6 @@ const (
 	VPADDD      = VectorOp(pre66 | map0F | 0xfe)
 	VPADDQ      = VectorOp(pre66 | map0F | 0xd4 | evexW)
 	VPSUBB      = VectorOp(pre66 | map0F | 0xf8)
-	VPSUBD      = VectorOp(pre66 | map0F | 0xfa)
 	VPMULLW     = VectorOp(pre66 | map0F | 0xd5)
 	VPMULLD     = VectorOp(pre66 | map0F38 | 0x40)
 	VPMADDWD    = VectorOp(pre66 | map0F | 0xf5)
@@ -62,7 +61,6 @@ type VectorShift uint16
 
 // The operations of VShift.
 const (
-	VPSRLW  VectorShift = 2<<8 | 0x71
 	VPSRLD  VectorShift = 2<<8 | 0x72
 	VPSRAD  VectorShift = 4<<8 | 0x72
 	VPSLLD  VectorShift = 6<<8 | 0x72

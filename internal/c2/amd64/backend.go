@@ -13,8 +13,6 @@
 package amd64
 
 import (
-	"slices"
-
 	"dewar/internal/abi"
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/asm/amd64/macro"
@@ -121,15 +119,9 @@ func (b *Backend) Emit(f *ir.Func, verify bool) *code.Compiled {
 
 func (c *compilation) frameBytes() int32 { return int32(c.lir.Slots) * abi.SlotBytes }
 
-func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
-}
-
 func (c *compilation) selectInstructions() {
 	c.emitting, c.calls = false, false
-	c.values = zeroed(c.values, c.f.ValueCount())
+	c.values = append(c.values[:0], make([]valueInfo, c.f.ValueCount())...)
 	c.origins, c.insts, c.addresses = append(c.origins[:0], nil), c.insts[:0], c.addresses[:0]
 	c.lists, c.phis, c.phiArgs = c.lists[:0], c.phis[:0], c.phiArgs[:0]
 	c.lir.Reset()

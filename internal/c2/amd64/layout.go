@@ -44,7 +44,7 @@ func isCold(b *ir.Block) bool {
 // That also turns a loop so that its test comes last.
 func (c *compilation) orderBlocks(byFrequency bool) {
 	l := &c.layout
-	l.blocks = zeroed(l.blocks, len(c.f.Blocks))
+	l.blocks = append(l.blocks[:0], make([]placement, len(c.f.Blocks))...)
 	for _, b := range slices.Backward(c.f.Blocks) {
 		l.blocks[b.ID].target, l.blocks[b.ID].other = c.skipEmpty(b), b
 	}

@@ -9,7 +9,6 @@ import (
 	"dewar/internal/c2/regalloc"
 	"dewar/internal/classfile"
 	"dewar/internal/object"
-	"dewar/internal/stubs/routine"
 )
 
 // rawAddress is an array's address, which a scaled index needs as the reference takes the one scale.
@@ -214,24 +213,6 @@ func (c *compilation) exchange(v *ir.Value) {
 		c.RefWritten(slot, tmp)
 	}
 	c.Load(v.Access.Kind, dst, old)
-}
-
-func (c *compilation) copyElements(v *ir.Value) {
-	if c.bulkArguments(v, x.RAX, x.RSI, x.RCX, x.RDI, x.RDX); !c.emitting {
-		return
-	}
-	if v.Access.Shift != 0 {
-		for _, r := range [...]x.Reg{x.RSI, x.RDI, x.RDX} {
-			c.Shl(x.W64, r, int(v.Access.Shift))
-		}
-	}
-	c.Lea(x.W64, x.RSI, x.Indexed(x.RSI, x.RAX, object.Alignment, v.Access.Offset))
-	c.Lea(x.W64, x.RDI, x.Indexed(x.RDI, x.RCX, object.Alignment, v.Access.Offset))
-	move := routine.Move
-	if v.Access.Kind == classfile.Reference && !v.Access.NoBarrier {
-		move = routine.MoveRefs
-	}
-	c.CallAddr(move.Address())
 }
 
 func (c *compilation) ordering(v *ir.Value) {

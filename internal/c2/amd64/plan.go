@@ -65,8 +65,12 @@ func (c *compilation) planOperands(v *ir.Value, before []*ir.Value) {
 		if left.Op.IsConstant() || right.Op.IsConstant() {
 			return
 		}
-		_ = v.Op == ir.Add && (c.foldScale(v, right) || c.foldScale(v, left)) ||
-			c.foldLoad(v, right, before) || c.foldLoad(v, left, before)
+		if v.Op == ir.Add && (c.foldScale(v, right) || c.foldScale(v, left)) {
+			return
+		}
+		if !c.foldLoad(v, right, before) {
+			c.foldLoad(v, left, before)
+		}
 	case ir.Sub, ir.Div:
 		if v.Op == ir.Sub || v.Kind.IsFloat() {
 			c.foldLoad(v, v.Args[1], before)
@@ -111,7 +115,10 @@ func (c *compilation) planComparison(v *ir.Value, before []*ir.Value) {
 		}
 		return
 	}
-	_ = right.Op != ir.ConstObject && c.foldLoad(v, left, before) || left.Op != ir.ConstObject && c.foldLoad(v, right, before)
+	// An object constant is a memory operand itself.
+	if left.Op != ir.ConstObject && right.Op != ir.ConstObject && !c.foldLoad(v, left, before) {
+		c.foldLoad(v, right, before)
+	}
 }
 
 // foldLoad makes a load the memory operand of its one user, if it can be put off until then.

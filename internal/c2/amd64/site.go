@@ -32,7 +32,10 @@ type pendingTrap struct {
 }
 
 func (t *siteTable) reset(states int) {
-	*t = siteTable{t.sites[:0], t.states[:0], t.values[:0], t.refSlots[:0], t.objects[:0], t.fields[:0], nil, zeroed(t.latest, states), t.traps[:0], 0}
+	*t = siteTable{
+		sites: t.sites[:0], states: t.states[:0], values: t.values[:0], refSlots: t.refSlots[:0], objects: t.objects[:0],
+		fields: t.fields[:0], latest: append(t.latest[:0], make([]int32, states)...), traps: t.traps[:0],
+	}
 }
 
 func (t *siteTable) copyTo(c *code.Compiled) {

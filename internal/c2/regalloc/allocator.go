@@ -73,7 +73,8 @@ type blockState struct {
 // Allocate fills in the locations, moves and reference maps of f.
 func (a *Allocator) Allocate(f *Func, m *Machine) {
 	a.f, a.machine = f, m
-	a.values, a.blocks = zeroed(a.values, len(f.Values)), zeroed(a.blocks, len(f.Blocks))
+	a.values = slices.Grow(a.values[:0], len(f.Values))[:len(f.Values)]
+	a.blocks = append(a.blocks[:0], make([]blockState, len(f.Blocks))...)
 	for i := range a.values {
 		a.values[i] = valueState{block: -1, group: Value(i), reg: NoLoc, lastReg: NoLoc, hint: NoLoc, slot: Home, shared: NoLoc}
 	}
@@ -92,12 +93,6 @@ func (a *Allocator) Allocate(f *Func, m *Machine) {
 	}
 	a.assignSlots()
 	a.finish()
-}
-
-func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
 }
 
 func (a *Allocator) root(v Value) *valueState {

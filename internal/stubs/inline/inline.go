@@ -6,7 +6,6 @@ import (
 	"dewar/internal/asm/amd64/macro"
 	"dewar/internal/intrinsic"
 	"dewar/internal/meta"
-	"dewar/internal/object"
 )
 
 // FieldOffsets returns the offset of an instance field of a boot class.
@@ -24,17 +23,50 @@ type Registers struct {
 	FloatTmp x.Reg
 }
 
-// Knows reports whether Emit knows an operation.
-func Knows(op intrinsic.Op) bool {
-	switch op {
-	case intrinsic.Fence, intrinsic.ReferenceGet, intrinsic.RefersTo, intrinsic.ReferenceClear,
-		intrinsic.GetUTF16, intrinsic.PutUTF16, intrinsic.IsInstance, intrinsic.ClassModifiers,
-		intrinsic.CurrentThread, intrinsic.CurrentCarrier, intrinsic.ScopedCache, intrinsic.SetScopedCache,
-		intrinsic.SetCurrent, intrinsic.Announce, intrinsic.Pin, intrinsic.SpinWait, intrinsic.KeepAlive:
-		return true
+// family is a group of operations that one function emits.
+type family uint8
+
+const (
+	unknown family = iota
+	unsafeAccess
+	arithmetic
+	indexCheck
+	fence
+	threadField
+	objectField
+	classQuery
+	nothing
+)
+
+func familyOf(op intrinsic.Op) family {
+	switch {
+	case op.IsUnsafeAccess():
+		return unsafeAccess
+	case op.IsPure():
+		return arithmetic
 	}
-	return op.IsUnsafeAccess() || op.IsPure() || ClassFlag(op) != 0 || HasRareCase(op)
+	switch op {
+	case intrinsic.CheckIndex:
+		return indexCheck
+	case intrinsic.Fence:
+		return fence
+	case intrinsic.CurrentThread, intrinsic.CurrentCarrier, intrinsic.ScopedCache, intrinsic.SetScopedCache,
+		intrinsic.SetCurrent, intrinsic.Pin, intrinsic.SpinWait:
+		return threadField
+	case intrinsic.ReferenceGet, intrinsic.RefersTo, intrinsic.ReferenceClear, intrinsic.GetUTF16, intrinsic.PutUTF16:
+		return objectField
+	case intrinsic.ObjectInit, intrinsic.GetClass, intrinsic.HashCode, intrinsic.IdentityHash, intrinsic.IsInstance,
+		intrinsic.Cast, intrinsic.IsHidden, intrinsic.IsInterface, intrinsic.IsPrimitive, intrinsic.IsArray,
+		intrinsic.ClassModifiers, intrinsic.ClassAccessFlags, intrinsic.GetLength:
+		return classQuery
+	case intrinsic.Announce, intrinsic.KeepAlive:
+		return nothing
+	}
+	return unknown
 }
+
+// Knows reports whether Emit knows an operation.
+func Knows(op intrinsic.Op) bool { return familyOf(op) != unknown }
 
 // ClassFlag returns the flag that an operation tests in a mirror's class, or zero.
 func ClassFlag(op intrinsic.Op) meta.ClassFlags {
@@ -72,129 +104,31 @@ func NeedsRAX(op intrinsic.Op) bool {
 
 // Emit emits an operation for which Knows holds. It may leave code for the assembler's next Flush.
 func Emit(a *macro.Assembler, in intrinsic.Intrinsic, r Registers, fields FieldOffsets, slow x.Label) {
-	switch {
-	case in.Op.IsUnsafeAccess():
+	switch familyOf(in.Op) {
+	case unsafeAccess:
 		emitUnsafe(a, in, r)
-	case in.Op.IsPure() && in.Kind.IsFloating():
-		emitFloat(a, in, r)
-	case in.Op.IsPure():
-		emitInteger(a, in, r)
-	case in.Op == intrinsic.CheckIndex:
+	case arithmetic:
+		if in.Kind.IsFloating() {
+			emitFloat(a, in, r)
+		} else {
+			emitInteger(a, in, r)
+		}
+	case indexCheck:
 		w, index, length := macro.WidthOf(in.Kind), r.Args[0], r.Args[1]
 		a.Test(w, length, length)
 		a.Jcc(x.Sign, slow)
 		a.Cmp(w, index, length)
 		a.Jcc(x.AboveEqual, slow)
 		a.Mov(w, r.Dst, index)
-	case in.Op == intrinsic.Fence:
+	case fence:
 		if in.Order == intrinsic.Volatile {
 			a.StoreLoadFence()
 		}
-	case in.Op >= intrinsic.CurrentThread:
+	case threadField:
 		emitThread(a, in.Op, r)
-	case in.Op >= intrinsic.ReferenceGet:
+	case objectField:
 		emitAccess(a, in.Op, r, fields)
-	default:
+	case classQuery:
 		emitClassQuery(a, in.Op, r, slow)
 	}
-}
-
-func emitThread(a *macro.Assembler, op intrinsic.Op, r Registers) {
-	switch op {
-	case intrinsic.CurrentThread:
-		a.Mov(x.W32, r.Dst, macro.ThreadField(macro.ThreadCurrent))
-	case intrinsic.CurrentCarrier:
-		a.Mov(x.W32, r.Dst, macro.ThreadField(macro.ThreadCarrier))
-	case intrinsic.ScopedCache:
-		a.Mov(x.W32, r.Dst, macro.ThreadField(macro.ThreadScoped))
-	case intrinsic.SetScopedCache:
-		a.Mov(x.W32, macro.ThreadField(macro.ThreadScoped), r.Args[0])
-	case intrinsic.SetCurrent:
-		a.Mov(x.W32, macro.ThreadField(macro.ThreadCurrent), r.Args[1])
-	case intrinsic.Pin:
-		a.Add(x.W32, macro.ThreadField(macro.ThreadPins), x.Imm(1))
-	case intrinsic.SpinWait:
-		a.Pause()
-	}
-}
-
-func emitAccess(a *macro.Assembler, op intrinsic.Op, r Registers, fields FieldOffsets) {
-	referent := func() x.Operand {
-		return macro.Field(r.Args[0], int32(fields("java/lang/ref/Reference", "referent")))
-	}
-	char := func() x.Operand {
-		a.Mov(x.W32, r.Tmp[0], r.Args[1])
-		return a.Element(r.Args[0], r.Tmp[0], 1, r.Tmp[1])
-	}
-	switch op {
-	case intrinsic.ReferenceGet:
-		a.Mov(x.W32, r.Dst, referent())
-	case intrinsic.RefersTo:
-		a.Cmp(x.W32, r.Args[1], referent())
-		a.SetBool(x.Equal, r.Dst)
-	case intrinsic.ReferenceClear:
-		a.StoreRef(referent(), x.Imm(0), r.Tmp[0])
-	case intrinsic.GetUTF16:
-		a.Movzx(x.W16, r.Dst, char())
-	case intrinsic.PutUTF16:
-		a.Mov(x.W16, char(), r.Args[2])
-	}
-}
-
-func emitClassQuery(a *macro.Assembler, op intrinsic.Op, r Registers, slow x.Label) {
-	subject, class := r.Args[0], r.Tmp[0]
-	switch op {
-	case intrinsic.ObjectInit:
-		a.LoadClass(class, subject)
-		a.TestClass(class, meta.Finalizable)
-		a.Jcc(x.NotZero, slow)
-	case intrinsic.GetClass:
-		a.LoadClass(class, subject)
-		a.LoadMirror(r.Dst, class)
-		a.JumpIfZero(r.Dst, slow)
-	case intrinsic.HashCode, intrinsic.IdentityHash:
-		if op == intrinsic.IdentityHash {
-			a.JumpIfZero(subject, slow)
-		}
-		a.Mov(x.W32, r.Dst, macro.MarkOf(subject))
-		a.Shr(x.W32, r.Dst, object.HashShift)
-		a.Jcc(x.Zero, slow)
-	case intrinsic.IsInstance:
-		no, done := a.NewLabel(), a.NewLabel()
-		checkInstance(a, r, no, no)
-		a.Mov(x.W32, r.Dst, x.Imm(1))
-		a.JmpShort(done)
-		a.Bind(no)
-		a.Clear(r.Dst)
-		a.Bind(done)
-	case intrinsic.Cast:
-		done := a.NewLabel()
-		checkInstance(a, r, done, slow)
-		a.Bind(done)
-		a.Mov(x.W32, r.Dst, r.Args[1])
-	case intrinsic.IsHidden, intrinsic.IsInterface, intrinsic.IsPrimitive, intrinsic.IsArray:
-		a.Mov(x.W32, class, macro.MirroredClass(subject))
-		a.TestClass(class, ClassFlag(op))
-		a.SetBool(x.NotZero, r.Dst)
-	case intrinsic.ClassModifiers:
-		a.Mov(x.W32, class, macro.MirroredClass(subject))
-		a.Movzx(x.W16, r.Dst, x.At(class, macro.ClassModifiers))
-	case intrinsic.ClassAccessFlags:
-		a.JumpIfZero(subject, slow)
-		a.Mov(x.W32, class, macro.MirroredClass(subject))
-		a.Movzx(x.W16, r.Dst, x.At(class, macro.ClassAccessFlags))
-	case intrinsic.GetLength:
-		a.JumpIfZero(subject, slow)
-		a.LoadClass(class, subject)
-		a.CheckArray(class, slow)
-		a.Mov(x.W32, r.Dst, macro.LengthOf(subject))
-	}
-}
-
-// checkInstance falls through if the second argument is an instance of the first, a mirror.
-func checkInstance(a *macro.Assembler, r Registers, null, other x.Label) {
-	a.JumpIfZero(r.Args[1], null)
-	a.LoadClass(r.Tmp[0], r.Args[1])
-	a.Mov(x.W32, r.Tmp[1], macro.MirroredClass(r.Args[0]))
-	a.CheckSubtype(r.Tmp[0], r.Tmp[1], r.Dst, other)
 }

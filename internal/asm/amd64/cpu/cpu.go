@@ -1,16 +1,35 @@
-// Package cpu says which extensions beyond x86-64-v3 the processor has.
+// Package cpu says whether the processor is x86-64-v3, and which later extensions it has.
 package cpu
 
 import (
+	"errors"
 	"sync"
 )
 
 // The libraries that ask the processor do so at start-up, and a hypervisor makes that slow.
 func cpuid(leaf uint32) (ebx, ecx uint32)
 
+// Check returns an error if the processor cannot run generated code. Nothing else here may be asked before it.
+func Check() error {
+	if !isLevel3(basicFeatures(), laterFeatures) {
+		return errors.New("dewar needs a processor with AVX2, BMI2 and FMA (x86-64-v3); a virtual machine may be hiding them")
+	}
+	return nil
+}
+
+// isLevel3 asks for the later features only if the system lets it see which registers are saved.
+func isLevel3(basic uint32, later func() uint64) bool {
+	const fma, movbe, popcnt, osxsave, avx, f16c = 1 << 12, 1 << 22, 1 << 23, 1 << 27, 1 << 28, 1 << 29
+	const bmi1, avx2, bmi2 = 1 << 3, 1 << 5, 1 << 8
+	const neededBasic, neededLater = fma | movbe | popcnt | osxsave | avx | f16c, bmi1 | avx2 | bmi2
+	return basic&neededBasic == neededBasic && later()&neededLater == neededLater
+}
+
 // Features is ebx and, above it, ecx of CPUID leaf 7, which list most recent extensions.
 // It leaves out AVX-512 if the operating system does not save those registers.
-func Features() uint64 {
+func Features() uint64 { return laterFeatures() }
+
+func askLaterFeatures() uint64 {
 	const avx512State = 0xe0
 	low, high := cpuid(7)
 	features := uint64(high)<<32 | uint64(low)
@@ -35,7 +54,7 @@ func HasVectorBitCount() bool { return laterFeatures()&(1<<(32+14)) != 0 }
 // The extensions of leaf 1 and leaf 7, asked for once.
 var (
 	basicFeatures = sync.OnceValue(func() uint32 { _, features := cpuid(1); return features })
-	laterFeatures = sync.OnceValue(Features)
+	laterFeatures = sync.OnceValue(askLaterFeatures)
 )
 
 // HasSHA reports whether the processor has the instructions for SHA-1 and SHA-256.

@@ -4,9 +4,28 @@ import (
 	x "dewar/internal/asm/amd64"
 	"dewar/internal/c2/ir"
 	"dewar/internal/c2/regalloc"
+	"dewar/internal/classfile"
 	"dewar/internal/object"
 	"dewar/internal/stubs/routine"
 )
+
+func (c *compilation) copyElements(v *ir.Value) {
+	if c.bulkArguments(v, x.RAX, x.RSI, x.RCX, x.RDI, x.RDX); !c.emitting {
+		return
+	}
+	if v.Access.Shift != 0 {
+		for _, r := range [...]x.Reg{x.RSI, x.RDI, x.RDX} {
+			c.Shl(x.W64, r, int(v.Access.Shift))
+		}
+	}
+	c.Lea(x.W64, x.RSI, x.Indexed(x.RSI, x.RAX, object.Alignment, v.Access.Offset))
+	c.Lea(x.W64, x.RDI, x.Indexed(x.RDI, x.RCX, object.Alignment, v.Access.Offset))
+	move := routine.Move
+	if v.Access.Kind == classfile.Reference && !v.Access.NoBarrier {
+		move = routine.MoveRefs
+	}
+	c.CallAddr(move.Address())
+}
 
 func (c *compilation) fillElements(v *ir.Value) {
 	if c.bulkArguments(v, x.RCX, x.RDI, x.RDX, x.RSI); !c.emitting {
