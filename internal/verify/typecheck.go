@@ -11,7 +11,7 @@ const fallsOffEnd = "Control flow falls through code end"
 // checkTypes is verification by type checking (JVMS 4.10.1).
 func (v *verifier) checkTypes() {
 	code := v.code.Bytes
-	reachable, localsChanged := true, true
+	reachable, localsChanged, handlers := true, true, sweepHandlers(v.code)
 	for bci := 0; bci < len(code); {
 		v.bci = bci
 		if v.marks[bci] >= firstStackMap {
@@ -23,7 +23,8 @@ func (v *verifier) checkTypes() {
 		} else if !reachable {
 			v.reject("Expecting a stack map frame", "Expected stackmap frame at this location.")
 		}
-		v.matchHandlers(localsChanged)
+		covering := handlers.advance(bci)
+		v.matchHandlers(covering, localsChanged)
 
 		in := bytecode.Decode(code, bci)
 		if in.Op == bytecode.Jsr || in.Op == bytecode.Ret {
@@ -32,7 +33,7 @@ func (v *verifier) checkTypes() {
 		v.checkOperands(in)
 		v.execute(in)
 		if in.Op == bytecode.Invokespecial { // a constructor that throws may already have initialised its object
-			v.matchHandlers(true)
+			v.matchHandlers(covering, true)
 		}
 		if in.Op.Has(bytecode.Branches | bytecode.Switches) {
 			v.spendOnStorage(len(v.frame))
@@ -56,10 +57,10 @@ func (v *verifier) assume(declared *stackMap) {
 
 // matchHandlers checks the edges to the current instruction's handlers. With the same locals as the
 // previous instruction, only the ranges that begin here are new.
-func (v *verifier) matchHandlers(localsChanged bool) {
-	v.spend(v.code.HandlerCount())
-	for i := range v.code.HandlerCount() {
-		if h := v.code.Handler(i); h.Start == v.bci || localsChanged && h.Covers(v.bci) {
+func (v *verifier) matchHandlers(covering []int, localsChanged bool) {
+	v.spend(len(covering))
+	for _, i := range covering {
+		if h := v.code.Handler(i); h.Start == v.bci || localsChanged {
 			v.match(h.Target, []Type{v.caught(h.CatchType)}, "Stack map does not match the one at exception handler %d")
 		}
 	}

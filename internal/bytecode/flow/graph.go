@@ -121,12 +121,12 @@ func (g *Graph) connect(continuations []int) {
 			resumed = append(resumed, g.BlockAt(bci))
 		}
 	}
-	edges := make([]*Block, 0, 2*len(g.Blocks))
+	edges, linkedFrom := make([]*Block, 0, 2*len(g.Blocks)), make([]*Block, len(g.Blocks))
 	for i := range g.Blocks {
 		b, first := &g.Blocks[i], len(edges)
 		link := func(bci int) {
-			if to := g.BlockAt(bci); bci < len(code) && !slices.Contains(edges[first:], to) {
-				edges = append(edges, to)
+			if to := g.BlockAt(bci); bci < len(code) && linkedFrom[to.ID] != b {
+				edges, linkedFrom[to.ID] = append(edges, to), b
 			}
 		}
 		last := bytecode.Decode(code, b.Last)

@@ -44,7 +44,8 @@ func (n *numbering) insert(v *ir.Value) {
 
 // find returns the latest value that computes what v does, or accesses the same place, and is available in a block.
 func (n *numbering) find(v *ir.Value, in *ir.Block) *ir.Value {
-	for at := n.buckets[bucketOf(v)]; at != 0; at = n.entries[at-1].next {
+	const mostProbes = 64 // keeps compile time linear when very many branches compute one value
+	for at, left := n.buckets[bucketOf(v)], mostProbes; at != 0 && left > 0; at, left = n.entries[at-1].next, left-1 {
 		if other := n.entries[at-1].value; equivalent(v, other) && other.Block.Dominates(in) {
 			return other
 		}

@@ -89,11 +89,12 @@ func unbox(b *fold.Builder, w *web, contents map[*ir.Value]*ir.Value) {
 // ExpandBoxes turns each Box into what valueOf does: a choice between the cache and a new object.
 func ExpandBoxes(b *fold.Builder) (changed bool) {
 	f := b.F
-	for i := 0; i < len(f.Blocks); i++ { // the rest of a block is added at the end
-		block := f.Blocks[i]
-		if at := slices.IndexFunc(block.Values, func(v *ir.Value) bool { return v.Op == ir.Box }); at >= 0 {
-			expandBox(b, block, at)
-			changed = true
+	for _, block := range f.Blocks {
+		for at, v := range slices.Backward(block.Values) { // so that each value moves to a new block only once
+			if v.Op == ir.Box {
+				expandBox(b, block, at)
+				changed = true
+			}
 		}
 	}
 	if changed {

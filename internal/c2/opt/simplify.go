@@ -24,6 +24,7 @@ type simplifier struct {
 	written  []ir.AliasSet
 	// lastTested is, by value, the ID of the last block that tests its type; the nil key stands for class initialisation.
 	lastTested map[*ir.Value]int32
+	keys       map[*ir.Block]ir.Type // see noteKeys
 	scratch    []*ir.Value
 	folded     bool
 }
@@ -96,14 +97,21 @@ func (s *simplifier) assumeEdge(from, to *ir.Block) {
 	case control.Op == ir.If:
 		s.Assume(fold.TestOf(control).Not())
 	case control.Op == ir.Switch && from.Succs[0] != to:
-		leadsHere := func(c ir.Case) bool { return from.Succs[c.Succ] == to }
-		keys := ir.Type{Min: int64(from.Cases[slices.IndexFunc(from.Cases, leadsHere)].Key)}
-		for _, c := range from.Cases {
-			if leadsHere(c) {
-				keys.Max = int64(c.Key)
-			}
+		s.Learn(control.Args[0], s.keys[to])
+	}
+}
+
+// noteKeys finds the range of the keys that lead to each successor of a Switch.
+func (s *simplifier) noteKeys(b *ir.Block) {
+	if s.keys == nil {
+		s.keys = map[*ir.Block]ir.Type{}
+	}
+	for _, c := range b.Cases {
+		keys, seen := s.keys[b.Succs[c.Succ]]
+		if keys.Max = int64(c.Key); !seen {
+			keys.Min = keys.Max
 		}
-		s.Learn(control.Args[0], keys)
+		s.keys[b.Succs[c.Succ]] = keys
 	}
 }
 
@@ -152,6 +160,7 @@ func (s *simplifier) visitControl(b *ir.Block) {
 		}
 	case ir.Switch:
 		only = switchTarget(b, control.Args[0])
+		s.noteKeys(b)
 	}
 	if only != nil {
 		dropSuccessors(b, only)

@@ -225,15 +225,16 @@ func (p *parser) multiway() {
 		return target
 	}
 	targets, cases := []int{orTrap(table.Default)}, []ir.Case(nil)
+	succOf := map[int]int32{} // the index in targets, for all but the first
 	for i := range table.Cases {
 		value, target := table.Case(i)
 		if target = orTrap(target); int64(value) < keys.Min || int64(value) > keys.Max || target == targets[0] {
 			continue
 		}
-		if !slices.Contains(targets, target) {
-			targets = append(targets, target)
+		if succOf[target] == 0 {
+			succOf[target], targets = int32(len(targets)), append(targets, target)
 		}
-		cases = append(cases, ir.Case{Key: value, Succ: int32(slices.Index(targets, target))})
+		cases = append(cases, ir.Case{Key: value, Succ: succOf[target]})
 	}
 	if len(cases) == 0 || key.Op == ir.Const {
 		if target := targets[len(targets)-1]; target == toTrap {

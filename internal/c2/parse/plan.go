@@ -85,11 +85,6 @@ func (p *plan) search(entryID int) (open *loop) {
 	return p.findLoops(first, last)
 }
 
-// throwsTo leaves out a handler that covers itself, as that of a synchronized statement does.
-func throwsTo(b, handler *flow.Block) bool {
-	return b != handler && slices.ContainsFunc(b.Handlers, func(c flow.Catch) bool { return c.Block == handler })
-}
-
 // successors lists handlers first, so that they come late in the order.
 func (p *plan) successors(b *flow.Block) []*flow.Block {
 	if !p.withHandlers {
@@ -102,29 +97,36 @@ func (p *plan) successors(b *flow.Block) []*flow.Block {
 	return append(blocks, b.Successors...)
 }
 
-func (p *plan) predecessors(b *flow.Block) []*flow.Block {
-	blocks := slices.Clip(b.Predecessors)
-	for i := 0; p.withHandlers && b.IsHandler && i < len(p.blocks); i++ {
-		if throwsTo(p.blocks[i], b) {
-			blocks = append(blocks, p.blocks[i])
+// predecessors returns them by block ID. It leaves out the edge of a handler that covers itself, as that of a
+// synchronized statement does.
+func (p *plan) predecessors() [][]*flow.Block {
+	preds := make([][]*flow.Block, len(p.blocks))
+	for id, b := range p.blocks {
+		preds[id] = slices.Clip(b.Predecessors)
+	}
+	for _, b := range p.blocks {
+		for _, catch := range b.Handlers {
+			if p.withHandlers && catch.Block != b {
+				preds[catch.Block.ID] = append(preds[catch.Block.ID], b)
+			}
 		}
 	}
-	return blocks
+	return preds
 }
 
 // findLoops walks back from each back edge. The order is still postorder, so inner loops come first.
 func (p *plan) findLoops(first, last []int) (open *loop) {
-	seenBy := make([]*loop, len(p.blocks))
+	seenBy, preds := make([]*loop, len(p.blocks)), p.predecessors()
 	for _, header := range p.order {
 		isBelow := func(b *flow.Block) bool { return first[header.ID] <= first[b.ID] && first[b.ID] <= last[header.ID] }
-		if !slices.ContainsFunc(p.predecessors(header), isBelow) {
+		if !slices.ContainsFunc(preds[header.ID], isBelow) {
 			continue
 		}
 		l := &loop{header: header, blocks: []*flow.Block{header}, assigned: make([]bool, p.Code.MaxLocals)}
 		seenBy[header.ID] = l
 		for i := 0; i < len(l.blocks); i++ {
 			b := l.blocks[i]
-			for _, pred := range p.predecessors(b) {
+			for _, pred := range preds[b.ID] {
 				switch {
 				case first[pred.ID] == 0 || seenBy[pred.ID] == l:
 				case isBelow(pred):
