@@ -20,15 +20,16 @@ type rotatingFile struct {
 }
 
 func (r *rotatingFile) open(path string) (err error) {
+	emptying := os.O_TRUNC
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		r.count = 0 // a pipe, a device or a link such as /dev/stdout stays where it is
+		r.count, emptying = 0, 0 // a pipe, a device or a link such as /dev/stdout stays as it is
 	} else if err == nil && r.count > 0 {
 		if err := os.Rename(path, r.nextArchive(path)); err != nil {
 			return err
 		}
 	}
 	r.path, r.written = path, 0
-	r.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o666)
+	r.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND|emptying, 0o666)
 	return err
 }
 

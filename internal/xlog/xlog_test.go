@@ -1,6 +1,7 @@
 package xlog
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -67,5 +68,19 @@ func TestFilesRotate(t *testing.T) {
 		if got, _ := os.ReadFile(path + suffix); string(got) != "[info][gc] line "+strconv.Itoa(i)+"\n" {
 			t.Errorf("%q holds %q", suffix, got)
 		}
+	}
+}
+
+// /dev/stdout is such a link when the output is appended to a file.
+func TestLinkedFileKeepsItsContent(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var l Log
+	_, err := l.Configure("gc:link:none", plainSize)
+	if err = errors.Join(err, os.WriteFile("output", []byte("earlier\n"), 0o644), os.Symlink("output", "link"), l.Open()); err != nil {
+		t.Fatal(err)
+	}
+	l.Printf(GC, "line")
+	if got, _ := os.ReadFile("output"); string(got) != "earlier\nline\n" {
+		t.Errorf("it holds %q", got)
 	}
 }
