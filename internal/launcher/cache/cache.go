@@ -12,6 +12,7 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"dewar/internal/observe/printable"
 	"dewar/internal/warm/store"
 )
 
@@ -81,7 +82,7 @@ func list(entries []entry, out io.Writer) error {
 		if len(e.report.Counts) > 0 {
 			rate = fmt.Sprintf("%d%%", e.report.HitPercent())
 		}
-		_, _ = fmt.Fprintln(table, strings.Join([]string{e.report.Program, sizeText(e.Bytes), ageText(e.Used), rate}, "\t"))
+		_, _ = fmt.Fprintln(table, strings.Join([]string{printable.Text(e.report.Program), sizeText(e.Bytes), ageText(e.Used), rate}, "\t"))
 	}
 	_, _ = fmt.Fprintln(table, "\n"+totalText(entries)+" in "+filepath.Dir(entries[0].Path))
 	return table.Flush()
@@ -92,13 +93,13 @@ func explain(entries []entry, out io.Writer) error {
 	if r.Time.IsZero() {
 		return errors.New("no run has left a report")
 	}
-	_, _ = fmt.Fprintln(out, r.Program+" on JDK "+r.JDK+", "+ageText(r.Time)+":")
+	_, _ = fmt.Fprintln(out, printable.Text(r.Program+" on JDK "+r.JDK)+", "+ageText(r.Time)+":")
 	for _, c := range r.Counts {
 		if c.Hits+c.Misses > 0 {
 			_, _ = fmt.Fprintf(out, "  %s: %d of %d reused\n", c.Topic, c.Hits, c.Hits+c.Misses)
 		}
 		for _, reason := range c.Reasons {
-			_, _ = fmt.Fprintln(out, "    "+reason)
+			_, _ = fmt.Fprintln(out, "    "+printable.Text(reason))
 		}
 	}
 	return nil

@@ -51,16 +51,18 @@ type record struct {
 }
 
 const (
-	magic       = "dewar\x00\x00\x01" // the last byte is the version of the layout
-	wordBytes   = 8
-	headerBytes = int(unsafe.Sizeof(header{}))
-	recordBytes = int(unsafe.Sizeof(record{}))
-	offsetMask  = 1<<32 - 1
+	magic        = "dewar\x00\x00\x01" // the last byte is the version of the layout
+	wordBytes    = 8
+	headerBytes  = int(unsafe.Sizeof(header{}))
+	recordBytes  = int(unsafe.Sizeof(record{}))
+	offsetMask   = 1<<32 - 1
+	maxFileBytes = 4 << 30
 )
 
 var (
-	errFormat  = errors.New("not a cache file that this dewar can read")
-	errDamaged = errors.New("truncated or damaged")
+	errFormat   = errors.New("not a cache file that this dewar can read")
+	errDamaged  = errors.New("truncated or damaged")
+	errTooLarge = errors.New("larger than the limit of 4 GiB")
 )
 
 func bytesOf[T any](p *T) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(p)), unsafe.Sizeof(*p)) }
@@ -78,24 +80,36 @@ func (n name) hash() uint64 {
 	return h ^ h>>32
 }
 
-// mapFile does not keep the descriptor.
-func mapFile(fd int) (*file, error) {
-	f := &file{}
+func readHeader(fd int) (h header, err error) {
 	// The header is read before the size, which a concurrent save makes larger first.
-	n, err := unix.Pread(fd, bytesOf(&f.header), 0)
+	n, err := unix.Pread(fd, bytesOf(&h), 0)
 	var stat unix.Stat_t
 	if err == nil {
 		err = unix.Fstat(fd, &stat)
 	}
 	switch {
 	case err != nil:
-		return nil, err
-	case string(f.Magic[:]) != magic:
-		return nil, errFormat
-	case n < headerBytes || f.Sum != f.sum() || f.Bytes > uint64(stat.Size):
-		return nil, errDamaged
+	case string(h.Magic[:]) != magic:
+		err = errFormat
+	case n < headerBytes || h.Sum != h.sum() || h.Bytes > uint64(stat.Size):
+		err = errDamaged
+	case h.Bytes > maxFileBytes:
+		err = errTooLarge
 	}
-	if f.data, err = unix.Mmap(fd, 0, int(f.Bytes), unix.PROT_READ, unix.MAP_SHARED); err != nil {
+	return h, err
+}
+
+func mapBytes(fd int, h *header) ([]byte, error) {
+	return unix.Mmap(fd, 0, int(h.Bytes), unix.PROT_READ, unix.MAP_SHARED)
+}
+
+// readFile gets the bytes from mapBytes or copyBytes. It does not keep the descriptor.
+func readFile(fd int, bytes func(int, *header) ([]byte, error)) (f *file, err error) {
+	f = &file{}
+	if f.header, err = readHeader(fd); err != nil {
+		return nil, err
+	}
+	if f.data, err = bytes(fd, &f.header); err != nil {
 		return nil, err
 	}
 	for i, e := range f.Tables {

@@ -160,7 +160,7 @@ func (e Entry) Report() (*Report, error) {
 		return nil, err
 	}
 	defer func() { _ = unix.Close(fd) }()
-	f, err := mapFile(fd)
+	f, err := readFile(fd, mapBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,10 @@ func (c *Config) now() time.Time {
 // Opening a pipe or a link that was left in the cache must neither block nor lead elsewhere.
 const openFlags = unix.O_CLOEXEC | unix.O_NONBLOCK | unix.O_NOFOLLOW
 
-var errOtherJDK = errors.New("made with another JDK")
+var (
+	errOtherJDK = errors.New("made with another JDK")
+	errSpecial  = errors.New("not a regular file")
+)
 
 // Open maps a cache. It creates nothing until there is something to save.
 func Open(c Config) (*Store, error) {
@@ -53,7 +56,7 @@ func Open(c Config) (*Store, error) {
 	switch {
 	case c.Output != "":
 		s.paths = [scopes]string{c.Output, c.Output}
-		err = pathError(c.Output, unix.Access(filepath.Dir(c.Output), unix.W_OK))
+		err = pathError(c.Output, checkOutput(c.Output))
 	case c.Input != "":
 		err = pathError(c.Input, s.openInput())
 	default:
@@ -72,19 +75,34 @@ func pathError(path string, err error) error {
 	return &fs.PathError{Op: "cannot use", Path: path, Err: err}
 }
 
+// checkOutput keeps the final rename from taking the place of a device, such as /dev/null.
+func checkOutput(path string) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return errSpecial
+	}
+	return unix.Access(filepath.Dir(path), unix.W_OK)
+}
+
 func (s *Store) openInput() error {
 	fd, err := unix.Open(s.config.Input, unix.O_RDONLY|openFlags&^unix.O_NOFOLLOW, 0)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = unix.Close(fd) }()
-	f, err := s.mapForJDK(fd)
+	leased, contents := takeLease(fd), copyBytes
+	if leased {
+		contents = mapBytes
+	}
+	f, err := s.forThisJDK(readFile(fd, contents))
+	if err == nil && leased {
+		f.watchLease(fd)
+	} else {
+		_ = unix.Close(fd)
+	}
 	s.files = [scopes]*file{f, f}
 	return err
 }
 
-func (s *Store) mapForJDK(fd int) (*file, error) {
-	f, err := mapFile(fd)
+func (s *Store) forThisJDK(f *file, err error) (*file, error) {
 	if err == nil && f.JDK != KeyOf(s.config.JDK) {
 		f.unmap()
 		return nil, errOtherJDK
@@ -96,7 +114,7 @@ func (s *Store) mapPrivateFile(fd int) (*file, error) {
 	if err := checkPrivate(fd); err != nil {
 		return nil, err
 	}
-	return s.mapForJDK(fd)
+	return s.forThisJDK(readFile(fd, mapBytes))
 }
 
 func (s *Store) openDirectory() error {

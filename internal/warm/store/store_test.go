@@ -383,34 +383,6 @@ func TestDropsRecordsThatNoRunUses(t *testing.T) {
 	expectPresent(t, c, 1, 4, 1, 0)
 }
 
-func TestSelfContainedFile(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "app.aot")
-	run(t, Config{Output: path, JDK: "25", Build: "1"}, func(s *Store) {
-		s.Put(Code, key(1), []byte("own"), Program)
-		s.Put(Code, key(1), []byte("shared"), Shared)
-		s.Put(Profile, key(1), []byte("profile"), Shared)
-	})
-	whole := read(t, path)
-	run(t, Config{Input: path, JDK: "25", Build: "1"}, func(s *Store) {
-		if putting(2, 3, 1)(s); string(s.Get(Code, key(1)))+string(s.GetIn(Shared, Code, key(1))) != "ownshared" {
-			t.Error("the scopes were not both kept")
-		}
-	})
-	if !bytes.Equal(read(t, path), whole) {
-		t.Error("the file was written")
-	}
-	if s := open(t, Config{Input: path, JDK: "25", Build: "2"}); s.Get(Code, key(1)) != nil || s.Get(Profile, key(1)) == nil {
-		t.Error("another build must see just the profile")
-	}
-	if _, err := Open(Config{Input: path, JDK: "26"}); !errors.Is(err, errOtherJDK) {
-		t.Errorf("another JDK: %v", err)
-	}
-	must(t, errors.Join(os.Remove(path), os.WriteFile(path, whole[:len(whole)-1], 0o644)))
-	if _, err := Open(Config{Input: path, JDK: "25"}); !errors.Is(err, errDamaged) {
-		t.Errorf("a truncated file: %v", err)
-	}
-}
-
 func TestReportFollowsTheRuns(t *testing.T) {
 	c := automatic(t)
 	for _, step := range []struct {

@@ -103,7 +103,10 @@ func (s *Store) replace(path, temporary string, mode os.FileMode, entries []entr
 		return err
 	}
 	h := header{Magic: [8]byte([]byte(magic)), JDK: KeyOf(s.config.JDK), Build: s.build, Bytes: uint64(headerBytes)}
-	if err = errors.Join(newWriter(to, h).finish(entries, 1), to.Close()); err == nil {
+	if err = newWriter(to, h).finish(entries, 1); err == nil && s.WritesAOT() {
+		err = to.Sync() // or a power cut could leave neither the user's old file nor the new
+	}
+	if err = errors.Join(err, to.Close()); err == nil {
 		err = os.Rename(temporary, path)
 	}
 	if err != nil {
