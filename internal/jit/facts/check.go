@@ -185,7 +185,7 @@ func (c *Checker) checkReads() Obstacle {
 			return Obstacle{Cause: ClassUninitialised, Name: vm.ClassByID(owner).Name}
 		}
 		now := read.Load(base)
-		if c.agrees(read, now) {
+		if c.agrees(read, now) && !c.mayNowChange(read) {
 			continue
 		}
 		o := Obstacle{Cause: ValueChanged}
@@ -198,6 +198,11 @@ func (c *Checker) checkReads() Obstacle {
 		return o
 	}
 	return Obstacle{}
+}
+
+// mayNowChange reports whether an edit has given a class a method that assigns the static field which was read.
+func (c *Checker) mayNowChange(read Read) bool {
+	return c.Edited && read.Source == Static && vm.ClassByID(read.Class).FieldAt(read.Offset).MayBeAssignedLate()
 }
 
 // agrees also holds objects to being the same, or not, as they were.
