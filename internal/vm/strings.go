@@ -50,6 +50,9 @@ func (t *Thread) wrapString(value object.Handle, coder int32) object.Handle {
 // StringContent views a String's characters, which are in one of the two slices.
 func StringContent(s object.Ref) (latin1 []byte, utf16 []uint16) {
 	value := stringValue.Slot(s).Load()
+	if value == 0 { // JNI's AllocObject has made it
+		return nil, nil
+	}
 	if *object.Field[uint8](s, stringCoder.Field().Offset) == utf16Coder {
 		return nil, object.Elements[uint16](value)[:value.Length()/2]
 	}

@@ -136,12 +136,19 @@ func (f *Fast) ReleaseString(place *mem.Addr) {
 	f.a.JmpIndirect(result)
 }
 
+// stringValue replaces the String in result by its array, and gives up on one that no constructor has run for.
+func (f *Fast) stringValue() {
+	f.a.Mov(x.W32, result, macro.Field(result, f.StringValue))
+	f.a.Test(x.W32, result, result)
+	f.a.Jcc(x.Zero, f.slow)
+}
+
 // GetStringLength is the JNI function of that name, as are the methods that follow.
 func (f *Fast) GetStringLength(place *mem.Addr) {
 	f.running(place, func(a *assembler) {
 		f.object(result, arg1)
 		a.Movzx(x.W8, tmp1, macro.Field(result, f.StringCoder))
-		a.Mov(x.W32, result, macro.Field(result, f.StringValue))
+		f.stringValue()
 		a.Shiftx(x.SHR, x.W32, result, macro.LengthOf(result), tmp1)
 	})
 }
@@ -153,7 +160,7 @@ func (f *Fast) GetStringUTFChars(place *mem.Addr) {
 		f.object(result, arg1)
 		a.Cmp(x.W8, macro.Field(result, f.StringCoder), x.Imm(0))
 		a.Jcc(x.NotEqual, f.slow)
-		a.Mov(x.W32, result, macro.Field(result, f.StringValue))
+		f.stringValue()
 		f.elements('B')
 		a.Mov(x.W32, tmp3, tmp1)
 		scan := a.Here()

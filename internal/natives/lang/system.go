@@ -64,15 +64,7 @@ func vmProperties() []string {
 		"java.class.path", "",
 		"java.library.path", libraryPath,
 		"sun.boot.library.path", vm.JDK.LibraryDir(),
-		"java.vm.specification.name", "Java Virtual Machine Specification",
-		"java.vm.specification.vendor", "Oracle Corporation",
-		"java.vm.specification.version", strconv.Itoa(vm.JDK.Feature),
-		"java.vm.name", "dewar 64-Bit Server VM",
-		"java.vm.vendor", "The dewar project",
-		"java.vm.version", vm.JDK.RuntimeVersion,
-		"java.vm.info", vm.Options.Mode.String(),
 		"java.vm.compressedOopsMode", "Zero based",
-		"jdk.debug", "release",
 	}
 	if vm.Options.Mode != options.Interpreted {
 		properties = append(properties, "sun.management.compiler", "dewar 64-Bit Tiered Compilers")
@@ -80,5 +72,13 @@ func vmProperties() []string {
 	for _, p := range vm.Options.Properties {
 		properties = append(properties, p.Key, p.Value)
 	}
-	return properties
+	return append(properties, // which -D cannot change
+		"java.vm.specification.name", "Java Virtual Machine Specification",
+		"java.vm.specification.vendor", "Oracle Corporation",
+		"java.vm.specification.version", strconv.Itoa(vm.JDK.Feature),
+		"java.vm.name", "dewar 64-Bit Server VM",
+		"java.vm.vendor", "The dewar project",
+		"java.vm.version", vm.JDK.RuntimeVersion,
+		"java.vm.info", vm.Options.Mode.String(),
+		"jdk.debug", "release")
 }

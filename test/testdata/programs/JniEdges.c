@@ -28,6 +28,13 @@ NATIVE(jclass, define, jstring name, jobject loader, jbyteArray bytes, jint leng
     return J(DefineClass, UTF(name), loader, J(GetByteArrayElements, bytes, NULL), length);
 }
 
+NATIVE(jint, blankLength) {
+    jstring blank = J(AllocObject, J(FindClass, "java/lang/String"));
+    J(GetStringChars, blank, NULL);
+    J(GetStringUTFChars, blank, NULL);
+    return J(GetStringLength, blank) + J(GetStringUTFLength, blank);
+}
+
 NATIVE(jint, enter, jobject lock) { return J(MonitorEnter, lock); }
 NATIVE(jint, leave, jobject lock) { return J(MonitorExit, lock); }
 

@@ -15,6 +15,7 @@ public class JniEdges {
     static native Object field(Class<?> type, String name, String descriptor, boolean isStatic);
     static native int bind(Class<?> type, String name, String descriptor);
     static native Class<?> define(String name, ClassLoader loader, byte[] bytes, int length);
+    static native int blankLength();
     static native int enter(Object lock);
     static native int leave(Object lock);
     static native String nulls();
@@ -57,6 +58,7 @@ public class JniEdges {
             return held + " " + Thread.holdsLock(second);
         });
         show("null lock", () -> enter(null));
+        show("a String that was only allocated", JniEdges::blankLength);
         show("nulls", JniEdges::nulls);
         byte[] bytes = new byte[1];
         show("pending", () -> { cleanUp(new ArithmeticException(), first, bytes); return null; });
