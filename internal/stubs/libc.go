@@ -64,4 +64,14 @@ func (s generator) specialPowers() {
 		s.Jcc(x.AboveEqual, s.Slow)
 	}
 	s.Fmov(x.W64, x.X1, exponent)
+	// StrictMath takes the root too, which is faster and always rounds correctly. It would keep the sign of -0.
+	general := s.NewLabel()
+	compare(exponent, 0.5)
+	s.Jcc(x.NotEqual, general)
+	s.Test(x.W64, base, base)
+	s.Jcc(x.Sign, general)
+	s.Float(x.FSQRT, x.W64, x.X0, x.X0, x.X0)
+	s.Fmov(x.W64, x.RAX, x.X0)
+	s.Ret()
+	s.Bind(general)
 }

@@ -110,6 +110,17 @@ func TestClock(t *testing.T) {
 	})
 }
 
+func TestPowerOfOneHalfIsTheRoot(t *testing.T) {
+	stubtest.OnMachine(t, func(m *stubtest.Machine) {
+		pow := m.Static("java/lang/Math", "pow", "(DD)D")
+		m.Expect(pow(double(math.Copysign(0, -1)), double(0.5)), 0, "the root of -0")
+		for i := range 5000 {
+			base := float64(i) / 7
+			m.Expect(pow(double(base), double(0.5)), int(double(math.Sqrt(base))), "the root of", base)
+		}
+	})
+}
+
 func TestPowLeavesToJavaWhatCDoesOtherwise(t *testing.T) {
 	const signallingNaN = int64(0x7ff0_0000_0000_0001)
 	stubtest.OnMachine(t, func(m *stubtest.Machine) {
