@@ -95,11 +95,14 @@ func (f *MethodFilter) Allows(class, method string) bool {
 	return f.Hashes.low <= hash && hash <= f.Hashes.high
 }
 
+// tuningCommands only steer HotSpot's compilers, as do the commands that set a tuning flag for some methods.
+const tuningCommands = "option backgroundcompilation compilethresholdscaling memlimit vectorize"
+
 // compileCommand applies the -XX:CompileCommand commands that choose methods.
 func (o *Options) compileCommand(argument, text string) error {
 	command, pattern, _ := strings.Cut(strings.Replace(text, " ", ",", 1), ",")
 	pattern = hotSpotPattern(pattern)
-	switch strings.ToLower(command) {
+	switch command = strings.ToLower(command); command {
 	case "quiet":
 	case "dontinline":
 		addAlternative(pattern, &o.DontInline)
@@ -112,7 +115,10 @@ func (o *Options) compileCommand(argument, text string) error {
 	case "print":
 		addAlternative(pattern, &o.PrintAssembly)
 	default:
-		return refuse(argument, "its commands are exclude, compileonly, inline, dontinline, print and quiet")
+		if !listed(tuningCommands, command) && !listed(strings.ToLower(hotSpotTuning), command) {
+			return refuse(argument, "its commands are exclude, compileonly, inline, dontinline, print and quiet")
+		}
+		o.Ignored = append(o.Ignored, argument)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package options
 
 import (
+	"strings"
 	"testing"
 )
 
@@ -32,6 +33,14 @@ func TestMethodsAreNamedInEachOfHotSpotsWays(t *testing.T) {
 	}
 	if o.DontInline != "a/B::slow" || o.C2Filter.Exclude != "a/B::odd" || o.C1Filter.Only != "a/B::*,c.D::run" {
 		t.Errorf("%q %+v", o.DontInline, o.C2Filter)
+	}
+}
+
+func TestCommandsThatOnlyTuneHotSpotAreIgnored(t *testing.T) {
+	const line = "-XX:CompileCommand=option,A::b,bool,Vectorize,true -XX:CompileCommand=MemLimit,*.*,0 " +
+		"-XX:CompileCommand=MaxNodeLimit,A::b,9000 -XX:+SafepointTimeout -XX:SafepointTimeoutDelay=500 -XX:+VerifyBeforeExit"
+	if ignored := strings.Join(parse(t, line).Ignored, " "); ignored != line {
+		t.Errorf("ignored %s", ignored)
 	}
 }
 
