@@ -143,6 +143,8 @@ func (t *Thread) throwIfError(err error) {
 	t.Throw(InternalError, err.Error())
 }
 
+const classCircularityError = "java/lang/ClassCircularityError"
+
 // maxLoadingDepth is more than HotSpot's default stack allows.
 const maxLoadingDepth = 1000
 
@@ -150,7 +152,7 @@ func (t *Thread) loadSupertypes(c *Class, hidden bool) {
 	if !hidden {
 		key := classKey{c.Loader, c.Name}
 		if slices.Contains(t.defining, key) {
-			t.Throw("java/lang/ClassCircularityError", c.Name)
+			t.Throw(classCircularityError, c.Name)
 		}
 		if len(t.defining) >= maxLoadingDepth && !c.trusted { // throwing may load the JDK's classes
 			t.Throwf(StackOverflowError, "loading %s needs a chain of more than %d supertypes", t.defining[0].name, maxLoadingDepth)
@@ -161,7 +163,7 @@ func (t *Thread) loadSupertypes(c *Class, hidden bool) {
 	}
 	c.Interfaces = make([]*Class, len(c.File.Interfaces))
 	for i, interfaceName := range c.File.Interfaces {
-		super := t.LoadClass(c.Loader, interfaceName)
+		super := t.loadSupertype(c, interfaceName, hidden)
 		if c.Interfaces[i] = super; !super.IsInterface() {
 			t.Throwf(IncompatibleClassChangeError, "class %s can not implement %s, because it is not an interface (%s)", c, super, super.whereabouts())
 		}
@@ -169,7 +171,7 @@ func (t *Thread) loadSupertypes(c *Class, hidden bool) {
 	if c.File.SuperName == "" {
 		return
 	}
-	c.Super = t.LoadClass(c.Loader, c.File.SuperName)
+	c.Super = t.loadSupertype(c, c.File.SuperName, hidden)
 	switch {
 	case c.Super.IsInterface():
 		t.Throwf(IncompatibleClassChangeError, "class %s has interface %s as super class", c, c.Super)
@@ -180,6 +182,44 @@ func (t *Thread) loadSupertypes(c *Class, hidden bool) {
 	for _, super := range c.Interfaces {
 		t.checkMayExtend(c, super, "superinterface")
 	}
+}
+
+// loadSupertype finds a circle of classes that several threads have each begun to define, before they deadlock
+// on the loader's locks for those names.
+func (t *Thread) loadSupertype(c *Class, name string, hidden bool) *Class {
+	l := c.Loader
+	if super := l.Find(name); super != nil {
+		return super
+	}
+	if !hidden && l != BootLoader {
+		if !l.awaitSupertype(c.Name, name) {
+			t.Throw(classCircularityError, c.Name)
+		}
+		defer l.stopAwaiting(c.Name)
+	}
+	return t.LoadClass(l, name)
+}
+
+// awaitSupertype notes that a definition waits for a supertype, unless that would close a circle.
+func (l *Loader) awaitSupertype(class, super string) bool {
+	dictionary.Lock()
+	defer dictionary.Unlock()
+	for name := super; name != ""; name = l.awaited[name] {
+		if name == class {
+			return false
+		}
+	}
+	if l.awaited == nil {
+		l.awaited = map[string]string{}
+	}
+	l.awaited[class] = super
+	return true
+}
+
+func (l *Loader) stopAwaiting(class string) {
+	dictionary.Lock()
+	defer dictionary.Unlock()
+	delete(l.awaited, class)
 }
 
 func (t *Thread) checkMayExtend(c, super *Class, role string) {

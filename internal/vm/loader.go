@@ -26,6 +26,7 @@ type Loader struct {
 	cohort   *cohort.Cohort
 	classes  map[string]*Class // defined or initiated; guarded by dictionary
 	packages map[string]*Package
+	awaited  map[string]string // the supertype that each unfinished definition is loading
 }
 
 // dictionary guards every loader's maps, the modules and the loader constraints.
