@@ -44,12 +44,7 @@ func (c *Class) layOutFields() {
 	}
 	c.placeStatics()
 
-	var untraced []string
-	if c.Name == "java/lang/ref/Reference" && c.Loader == BootLoader {
-		untraced = []string{"referent", "discovered"}
-	}
-	own := c.instance.Add(c.File.Fields, untraced, func(i int, offset uint32) { c.Fields[i].Offset = offset })
-	if own.Count != 0 {
+	if own := c.placeInstanceFields(); own.Count != 0 {
 		if last := len(runs) - 1; last >= 0 && runs[last].Offset+runs[last].Count*object.RefBytes == own.Offset {
 			own = meta.RefRun{Offset: runs[last].Offset, Count: runs[last].Count + own.Count}
 			runs = runs[:last]
@@ -59,6 +54,28 @@ func (c *Class) layOutFields() {
 		c.Meta.RefRuns, c.Meta.RefRunCount = lowAddress(all), uint32(len(all))
 	}
 	c.Meta.InstanceBytes = mem.AlignUp(c.instance.End, object.Alignment)
+}
+
+// placeInstanceFields returns the references that the collector traces. It gives cache lines of their own to the classes and
+// primitive fields that the library marks as contended, such as the cells of a LongAdder.
+func (c *Class) placeInstanceFields() meta.RefRun {
+	var untraced []string
+	var contended []int
+	if c.Loader == BootLoader {
+		if c.Name == "java/lang/ref/Reference" {
+			untraced = []string{"referent", "discovered"}
+		}
+		for i := range c.Fields {
+			if f := &c.Fields[i]; !f.Flags.IsStatic() && f.Kind() != classfile.Reference && f.HasAnnotation(classfile.Contended) {
+				contended = append(contended, i)
+			}
+		}
+		if c.File.HasAnnotation(classfile.Contended) {
+			c.instance.Pad()
+			defer c.instance.Pad()
+		}
+	}
+	return c.instance.Add(c.File.Fields, untraced, contended, func(i int, offset uint32) { c.Fields[i].Offset = offset })
 }
 
 // hiddenReferences names the fields that a boot class does not declare. They follow its jdk.InjectedBytes.

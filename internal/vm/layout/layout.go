@@ -19,9 +19,10 @@ type Instance struct {
 
 // Add places the fields that are not static, widest first, and tells placed the index and offset of each.
 // The references lie in the run that it returns, except that those named as untraced follow it.
-func (l *Instance) Add(fields []classfile.Field, untraced []string, placed func(index int, offset uint32)) (traced meta.RefRun) {
-	l.addPrimitives(fields, 3, placed)
-	l.addPrimitives(fields, 2, placed)
+// The primitive fields whose indices are listed as contended come last, in cache lines of their own.
+func (l *Instance) Add(fields []classfile.Field, untraced []string, contended []int, placed func(index int, offset uint32)) (traced meta.RefRun) {
+	l.addPrimitives(fields, contended, 3, placed)
+	l.addPrimitives(fields, contended, 2, placed)
 	var last []int
 	for i := range fields {
 		switch f := &fields[i]; {
@@ -39,15 +40,28 @@ func (l *Instance) Add(fields []classfile.Field, untraced []string, placed func(
 	for _, i := range last {
 		placed(i, l.take(object.RefBytes))
 	}
-	l.addPrimitives(fields, 1, placed)
-	l.addPrimitives(fields, 0, placed)
+	l.addPrimitives(fields, contended, 1, placed)
+	l.addPrimitives(fields, contended, 0, placed)
+	if len(contended) != 0 {
+		l.Pad()
+		for _, i := range contended {
+			placed(i, l.take(1<<classfile.SizeShift(fields[i].Kind())))
+		}
+		l.Pad()
+	}
 	return traced
 }
 
-func (l *Instance) addPrimitives(fields []classfile.Field, shift uint8, placed func(index int, offset uint32)) {
+// paddingBytes is two cache lines, since processors fetch them in pairs.
+const paddingBytes = 128
+
+// Pad keeps the fields that come next out of the cache lines of those before.
+func (l *Instance) Pad() { l.End, l.gap = l.End+paddingBytes, 0 }
+
+func (l *Instance) addPrimitives(fields []classfile.Field, except []int, shift uint8, placed func(index int, offset uint32)) {
 	for i := range fields {
 		switch kind := fields[i].Kind(); {
-		case fields[i].Flags.IsStatic() || kind == classfile.Reference || classfile.SizeShift(kind) != shift:
+		case fields[i].Flags.IsStatic() || kind == classfile.Reference || classfile.SizeShift(kind) != shift || slices.Contains(except, i):
 		case shift == 2 && l.gap != 0:
 			placed(i, l.gap)
 			l.gap = 0

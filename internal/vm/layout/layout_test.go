@@ -18,7 +18,7 @@ func TestOrderOfFields(t *testing.T) {
 	fields := []classfile.Field{field("b", "B"), field("weak", "[I"), field("strong", "[I"), field("j", "J"), field("i", "I"), field("s", "J")}
 	fields[5].Flags = classfile.AccStatic
 	l, offsets := Instance{End: 12}, make([]uint32, len(fields))
-	traced := l.Add(fields, []string{"weak"}, func(i int, offset uint32) { offsets[i] = offset })
+	traced := l.Add(fields, []string{"weak"}, nil, func(i int, offset uint32) { offsets[i] = offset })
 	if want := []uint32{32, 28, 24, 16, 12, 0}; !slices.Equal(offsets, want) || l.End != 33 || traced != (meta.RefRun{Offset: 24, Count: 1}) {
 		t.Errorf("offsets %v, want %v; end %d; traced %v", offsets, want, l.End, traced)
 	}
@@ -33,7 +33,7 @@ func TestFieldsOfAHierarchyAreAlignedAndApart(t *testing.T) {
 			for i := range fields {
 				fields[i] = field("f", descriptors[random.IntN(len(descriptors))])
 			}
-			l.Add(fields, nil, func(i int, offset uint32) {
+			l.Add(fields, nil, nil, func(i int, offset uint32) {
 				bytes := uint32(1) << classfile.SizeShift(fields[i].Kind())
 				for at := offset; at < offset+bytes; at++ {
 					if used[at] || offset%bytes != 0 || at < object.HeaderBytes || at >= l.End {
