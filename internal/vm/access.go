@@ -57,14 +57,29 @@ func (t *Thread) mayAccess(from, named, owner *Class, flags classfile.Flags) boo
 }
 
 func (t *Thread) throwInaccessible(from, owner *Class, flags classfile.Flags, member string) {
-	visibility := ""
+	visibility, detail := "", ""
 	switch {
 	case flags.IsPrivate():
-		visibility = "private "
+		visibility, detail = "private ", from.nestProblem()+owner.nestProblem()
 	case flags.IsProtected():
 		visibility = "protected "
 	}
-	t.Throwf(IllegalAccessError, "class %s tried to access %s%s (%s)", from, visibility, member, Whereabouts(from, owner))
+	t.Throwf(IllegalAccessError, "class %s tried to access %s%s (%s)%s", from, visibility, member, Whereabouts(from, owner), detail)
+}
+
+// nestProblem is a clause that says why c is not in the nest that it claims, if it has been refused.
+func (c *Class) nestProblem() string {
+	index := c.File.NestHost()
+	if index == 0 || c.IsHidden() || c.nestHost.Load() != c {
+		return ""
+	}
+	reason := "does not list it"
+	if claimed := c.ResolvedClass(index); claimed == nil {
+		reason = "cannot be loaded or accessed"
+	} else if claimed.Package != c.Package {
+		reason = "is in another run-time package"
+	}
+	return fmt.Sprintf(", (%s names the nest host %s, which %s)", c, classfile.ExternalName(c.File.Pool.ClassName(index)), reason)
 }
 
 // NestHost returns the host of c's nest: c itself if the one it claims does not accept it (JVMS 5.4.4).

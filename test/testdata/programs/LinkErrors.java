@@ -2,6 +2,7 @@ import static java.lang.classfile.ClassFile.*;
 import static java.lang.constant.ConstantDescs.*;
 
 import java.lang.classfile.*;
+import java.lang.classfile.attribute.NestHostAttribute;
 import java.lang.constant.*;
 import java.lang.reflect.InvocationTargetException;
 import java.util.*;
@@ -47,11 +48,29 @@ public class LinkErrors {
         }
     }
 
+    /** The error for a private member names the nest host that is missing. */
+    static void lostNestHost() throws Exception {
+        Hierarchy nest = new Hierarchy() {
+            @Override protected Class<?> findClass(String name) {
+                if (name.equals("Absent")) throw new NoClassDefFoundError(name);
+                return super.findClass(name);
+            }
+        }.add(A, CD_Object, ACC_PRIVATE | ACC_STATIC);
+        nest.files.put("Caller", ClassFile.of().build(CALLER, c -> c.with(NestHostAttribute.of(ClassDesc.of("Absent")))
+                .withMethodBody("run", TEXT, ACC_PUBLIC | ACC_STATIC, code -> code.invokestatic(A, "m", TEXT).areturn())));
+        try {
+            nest.loadClass("Caller").getMethod("run").invoke(null);
+        } catch (InvocationTargetException e) {
+            System.out.println(e.getCause().getClass() + " " + e.getCause().getMessage().contains("host Absent"));
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         for (int flags : new int[] {ACC_PROTECTED, ACC_PUBLIC | ACC_ABSTRACT, ACC_PUBLIC | ACC_NATIVE}) {
             new Hierarchy().add(I, CD_Object, ACC_PUBLIC).add(A, I, null).add(B, A, flags).callOnB(code -> code.invokevirtual(A, "m", TEXT));
             new Hierarchy().add(I, CD_Object, ACC_PUBLIC).add(A, I, null).add(B, A, flags).callOnB(code -> code.invokeinterface(I, "m", TEXT));
         }
         new Hierarchy().add(A, CD_Object, ACC_FINAL).add(B, A, 0).callOnB(code -> code.invokevirtual(A, "m", TEXT));
+        lostNestHost();
     }
 }
