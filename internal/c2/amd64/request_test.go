@@ -11,11 +11,12 @@ import (
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/object"
+	"dewar/internal/stubs/stubtest"
 )
 
 func TestArrayAllocation(t *testing.T) {
 	onRig(t, func(r *rig) {
-		class := allocate[meta.Class]()
+		class := stubtest.Allocate[meta.Class]()
 		class.InstanceBytes, class.ElementShift = object.ElementsOffset(1), 1
 		for _, shift := range []int64{1, -1} {
 			g := newGraph()
@@ -23,17 +24,17 @@ func TestArrayAllocation(t *testing.T) {
 			array.Aux = shift
 			g.add(ir.Return, ir.Void, array)
 			m := r.install(g.Func)
-			r.thread.TLAB = abi.TLAB{Top: mem.HeapStart, End: mem.HeapStart + 40}
+			r.Thread.TLAB = abi.TLAB{Top: mem.HeapStart, End: mem.HeapStart + 40}
 			made := object.Ref(r.call(m, 0xbad<<32|7).Regs[abi.ResultReg])
-			if made.Addr() != mem.HeapStart || made.Class() != class || made.Length() != 7 || r.thread.TLAB.Top != mem.HeapStart+32 {
-				r.Fatalf("wrong array, or buffer %+v", r.thread.TLAB)
+			if made.Addr() != mem.HeapStart || made.Class() != class || made.Length() != 7 || r.Thread.TLAB.Top != mem.HeapStart+32 {
+				r.Fatalf("wrong array, or buffer %+v", r.Thread.TLAB)
 			}
 			for _, length := range []uint64{0, 1<<32 - 1} {
 				ctx := r.call(m, length)
-				if ctx.Request != abi.NewArray || r.thread.Operands != [2]uint64{uint64(class.ID()), length} {
-					r.Fatalf("length %d gave %v %v", length, ctx.Request, r.thread.Operands)
+				if ctx.Request != abi.NewArray || r.Thread.Operands != [2]uint64{uint64(class.ID()), length} {
+					r.Fatalf("length %d gave %v %v", length, ctx.Request, r.Thread.Operands)
 				}
-				if r.thread.Result = 42; host.Resume(r.thread, ctx).Regs[abi.ResultReg] != 42 {
+				if r.Thread.Result = 42; host.Resume(r.Thread, ctx).Regs[abi.ResultReg] != 42 {
 					r.Fatalf("the request's result was lost")
 				}
 			}
@@ -43,8 +44,8 @@ func TestArrayAllocation(t *testing.T) {
 
 func TestLocking(t *testing.T) {
 	onRig(t, func(r *rig) {
-		locks := allocate[[4]abi.LockEntry]()
-		r.thread.LockTop, r.thread.LockEnd = mem.Of(&locks[1]), mem.Of(locks)+mem.Addr(unsafe.Sizeof(*locks))
+		locks := stubtest.Allocate[[4]abi.LockEntry]()
+		r.Thread.LockTop, r.Thread.LockEnd = mem.Of(&locks[1]), mem.Of(locks)+mem.Addr(unsafe.Sizeof(*locks))
 		methods := map[ir.Op]*meta.Method{}
 		for _, op := range []ir.Op{ir.MonitorEnter, ir.MonitorExit} {
 			g := newGraph()
@@ -82,8 +83,8 @@ func TestSubtypeTests(t *testing.T) {
 	onRig(t, func(r *rig) {
 		var classes [5]*meta.Class // a class, its subclass, and three interfaces whose hashes collide
 		for i := range classes {
-			classes[i] = allocate[meta.Class]()
-			classes[i].Secondaries = mem.Low(mem.Of(allocate[[3]meta.Secondary]()))
+			classes[i] = stubtest.Allocate[meta.Class]()
+			classes[i].Secondaries = mem.Low(mem.Of(stubtest.Allocate[[3]meta.Secondary]()))
 		}
 		for depth, class := range classes[:2] {
 			class.DisplayOffset = uint32(unsafe.Offsetof(class.Display)) + 4*uint32(depth)
@@ -115,13 +116,13 @@ func TestPollMapsTheLiveReference(t *testing.T) {
 		ref := g.param(ir.Ref)
 		g.add(ir.Safepoint, ir.Void)
 		g.add(ir.Return, ir.Void, ref)
-		r.thread.Poll = 1
+		r.Thread.Poll = 1
 		ctx := r.call(r.install(g.Func), 5)
 		installed := code.At(ctx.PC)
 		if site := installed.SiteAt(ctx.PC); ctx.Request != abi.Safepoint || site.RefRegs != 1<<abi.ArgRegs[0] || site.RefCount != 0 {
 			r.Fatalf("%v at %+v", ctx.Request, site)
 		}
-		if ctx.Regs[abi.ArgRegs[0]] = 6; host.Resume(r.thread, ctx).Regs[abi.ResultReg] != 6 {
+		if ctx.Regs[abi.ArgRegs[0]] = 6; host.Resume(r.Thread, ctx).Regs[abi.ResultReg] != 6 {
 			r.Fatalf("the code did not see the object move")
 		}
 	})

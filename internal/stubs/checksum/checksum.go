@@ -25,8 +25,8 @@ func Generate(method *stub.Stub) bool {
 	return true
 }
 
-// Checksum methods take (crc, array or long address, offset, length or end), with a range that the caller has checked.
-const crc, crcData, crcLeft = x.RDI, x.RSI, x.RDX
+// Checksum methods take (sum so far, array or long address, offset, length or end), with a range that the caller has checked.
+const running, input, remaining = x.RDI, x.RSI, x.RDX
 
 func (s generator) checksumRange(hasEnd bool) {
 	offset, length := stub.Arg2, stub.Arg3
@@ -41,17 +41,17 @@ func (s generator) checksumRange(hasEnd bool) {
 	}
 	s.Mov(x.W32, offset, offset)
 	if s.Kind == classfile.Long {
-		s.Add(x.W64, crcData, offset)
+		s.Add(x.W64, input, offset)
 	} else {
-		s.ElementAddress(crcData, stub.Arg1, offset, x.W8)
+		s.ElementAddress(input, stub.Arg1, offset, x.W8)
 	}
-	s.Mov(x.W32, crcLeft, length)
+	s.Mov(x.W32, remaining, length)
 }
 
 // consume runs step on each n bytes that are left.
 func (s generator) consume(n int32, step func()) {
-	s.WhileLeft(crcLeft, n, func() {
+	s.WhileLeft(remaining, n, func() {
 		step()
-		s.Add(x.W64, crcData, x.Imm(n))
+		s.Add(x.W64, input, x.Imm(n))
 	})
 }

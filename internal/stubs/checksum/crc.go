@@ -6,6 +6,8 @@ import (
 	"dewar/internal/stubs/stub"
 )
 
+const crc = running
+
 // A polynomial is a CRC's divisor without its x^32. The highest bit is the coefficient of x^0.
 type polynomial uint32
 
@@ -37,9 +39,9 @@ func (p polynomial) withInverse() (divisor, inverse uint64) {
 func (s generator) crc32c() {
 	const worthFolding = 256
 	s.checksumRange(true)
-	s.IfLeft(crcLeft, worthFolding, func() { s.foldCRC(castagnoli, func() { s.Crc32c(x.W64, crc, x.RAX) }) })
-	s.consume(8, func() { s.Crc32c(x.W64, crc, x.At(crcData, 0)) })
-	s.consume(1, func() { s.Crc32c(x.W8, crc, x.At(crcData, 0)) })
+	s.IfLeft(remaining, worthFolding, func() { s.foldCRC(castagnoli, func() { s.Crc32c(x.W64, crc, x.RAX) }) })
+	s.consume(8, func() { s.Crc32c(x.W64, crc, x.At(input, 0)) })
+	s.consume(1, func() { s.Crc32c(x.W8, crc, x.At(input, 0)) })
 	s.ReturnInt(crc)
 }
 
@@ -75,14 +77,14 @@ func (s generator) crc32() {
 		s.checksumRange(false)
 		s.Not(x.W32, crc)
 		s.Vmovdqu(x.W128, divisor, s.ConstLongs(ieee.withInverse()))
-		s.IfLeft(crcLeft, 2*int32(x.W128), func() { s.foldCRC(ieee, func() { add(x.W64) }) })
+		s.IfLeft(remaining, 2*int32(x.W128), func() { s.foldCRC(ieee, func() { add(x.W64) }) })
 		for _, w := range [...]x.Width{x.W64, x.W32} {
 			s.consume(int32(w), func() {
-				s.Mov(w, x.RAX, x.At(crcData, 0))
+				s.Mov(w, x.RAX, x.At(input, 0))
 				add(w)
 			})
 		}
-		s.consume(1, func() { addByte(x.At(crcData, 0)) })
+		s.consume(1, func() { addByte(x.At(input, 0)) })
 	}
 	s.Not(x.W32, crc)
 	s.ReturnInt(crc)
@@ -103,19 +105,19 @@ func (s generator) foldCRC(p polynomial, addEight func()) {
 		s.Vxor(w, sum, product)
 	}
 	start := func(w x.Width, vectors int32) {
-		s.LoadAll(w, x.X0, x.At(crcData, 0), vectors)
-		s.Add(x.W64, crcData, x.Imm(vectors*int32(w)))
-		s.Sub(x.W32, crcLeft, x.Imm(vectors*int32(w)))
+		s.LoadAll(w, x.X0, x.At(input, 0), vectors)
+		s.Add(x.W64, input, x.Imm(vectors*int32(w)))
+		s.Sub(x.W32, remaining, x.Imm(vectors*int32(w)))
 		s.Fmov(x.W32, product, crc)
 		s.Vxor(w, x.X0, product)
 	}
 	w, folded := s.WidestCipher(), s.NewLabel()
-	s.IfLeft(crcLeft, stub.Unrolled*int32(w), func() {
+	s.IfLeft(remaining, stub.Unrolled*int32(w), func() {
 		start(w, stub.Unrolled)
 		distance(w, stub.Unrolled*int32(w))
 		s.consume(stub.Unrolled*int32(w), func() {
 			for i := range int32(stub.Unrolled) {
-				fold(w, x.X0+x.Reg(i), x.At(crcData, i*int32(w)))
+				fold(w, x.X0+x.Reg(i), x.At(input, i*int32(w)))
 			}
 		})
 		distance(w, int32(w))
@@ -123,7 +125,7 @@ func (s generator) foldCRC(p polynomial, addEight func()) {
 			fold(w, x.X0, r)
 		}
 		if w == x.W512 {
-			s.consume(int32(w), func() { fold(w, x.X0, x.At(crcData, 0)) })
+			s.consume(int32(w), func() { fold(w, x.X0, x.At(input, 0)) })
 			s.Vextracti256(x.X1, x.X0, 1)
 			distance(x.W256, 2*piece)
 			fold(x.W256, x.X0, x.X1)
@@ -137,7 +139,7 @@ func (s generator) foldCRC(p polynomial, addEight func()) {
 	start(x.W128, 1)
 	distance(x.W128, piece)
 	s.Bind(folded)
-	s.consume(piece, func() { fold(x.W128, x.X0, x.At(crcData, 0)) })
+	s.consume(piece, func() { fold(x.W128, x.X0, x.At(input, 0)) })
 	s.Clear(crc)
 	for range 2 {
 		s.Fmov(x.W64, x.RAX, x.X0)

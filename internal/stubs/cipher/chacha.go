@@ -28,7 +28,8 @@ func (s generator) chaCha20() {
 		for set := range sets {
 			r := row(set, rotated)
 			s.V(x.VPADDD, w, row(set, sum), row(set, sum), row(set, term))
-			if s.Vxor(w, r, row(set, sum)); w == x.W512 {
+			s.Vxor(w, r, row(set, sum))
+			if w == x.W512 {
 				s.Vprold(r, r, bits)
 				continue
 			}

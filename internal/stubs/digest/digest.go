@@ -27,23 +27,19 @@ func Generate(method *stub.Stub) bool {
 	return true
 }
 
-// The registers of a compression function. Its message schedule is the four vectors from shaWords on.
-const (
-	shaState, shaBlock = x.RDI, x.RSI
-	shaWords           = x.X4
-	shaByteOrder       = x.X8
-)
+// A compression function finds two addresses in these registers.
+const digestState, digestBlock = x.RDI, x.RSI
 
 // digest is (digest, bytes, offset): it adds one block, whose range the caller has checked, to the digest's state (FIPS 180-4).
 func (s generator) digest(compress func()) {
-	s.Mov(x.W32, shaState, macro.Field(stub.Arg0, int32(s.FieldOffset(s.Class, "state"))))
+	s.Mov(x.W32, digestState, macro.Field(stub.Arg0, int32(s.FieldOffset(s.Class, "state"))))
 	shift := uint8(2)
 	if s.Op == intrinsic.SHA512 {
 		shift = 3
 	}
-	s.Lea(x.W64, shaState, s.Element(shaState, x.Imm(0), shift, x.NoReg))
+	s.Lea(x.W64, digestState, s.Element(digestState, x.Imm(0), shift, x.NoReg))
 	s.Mov(x.W32, stub.Arg2, stub.Arg2)
-	s.ElementAddress(shaBlock, stub.Arg1, stub.Arg2, x.W8)
+	s.ElementAddress(digestBlock, stub.Arg1, stub.Arg2, x.W8)
 	compress()
 	s.Ret()
 }

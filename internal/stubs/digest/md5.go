@@ -14,11 +14,11 @@ func (s generator) md5() {
 		firstWord, wordStep int
 		rotations           [4]int
 	}{{0, 1, [4]int{7, 12, 17, 22}}, {1, 5, [4]int{5, 9, 14, 20}}, {5, 3, [4]int{4, 11, 16, 23}}, {0, 7, [4]int{6, 10, 15, 21}}}
-	s.LoadAll(x.W32, state[0], x.At(shaState, 0), 4)
+	s.LoadAll(x.W32, state[0], x.At(digestState, 0), 4)
 	for i := range 64 {
 		a, b, c, d := state[-i&3], state[(1-i)&3], state[(2-i)&3], state[(3-i)&3]
 		round := rounds[i/16]
-		s.Add(x.W32, a, x.At(shaBlock, int32((round.firstWord+i*round.wordStep)%16)*4))
+		s.Add(x.W32, a, x.At(digestBlock, int32((round.firstWord+i*round.wordStep)%16)*4))
 		s.Add(x.W32, a, x.Imm(int32(uint32(math.Abs(math.Sin(float64(i+1)))*(1<<32)))))
 		s.Mov(x.W32, mix, d)
 		switch i / 16 {
@@ -43,6 +43,6 @@ func (s generator) md5() {
 		s.Add(x.W32, a, b)
 	}
 	for i, r := range state {
-		s.Add(x.W32, x.At(shaState, int32(i)*4), r)
+		s.Add(x.W32, x.At(digestState, int32(i)*4), r)
 	}
 }

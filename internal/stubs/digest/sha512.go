@@ -19,13 +19,13 @@ func wordPair(i int) x.Reg { return x.X0 + x.Reg(i/2&7) }
 func (s generator) sha512() {
 	const byteOrder, windowBytes = x.X8, sha512Window * 8
 	state, end := macro.Arg(16+sha512Window), macro.Arg(17+sha512Window)
-	s.Mov(x.W64, state, shaState)
+	s.Mov(x.W64, state, digestState)
 	for i, r := range sha512State {
-		s.Mov(x.W64, r, x.At(shaState, int32(i)*8))
+		s.Mov(x.W64, r, x.At(digestState, int32(i)*8))
 	}
 	s.Vmovdqu(x.W128, byteOrder, s.ConstLongs(0x0001020304050607, 0x08090a0b0c0d0e0f))
 	for i := 0; i < sha512Window; i += 2 {
-		s.Vmovdqu(x.W128, wordPair(i), x.At(shaBlock, int32(i)*8))
+		s.Vmovdqu(x.W128, wordPair(i), x.At(digestBlock, int32(i)*8))
 		s.V(x.VPSHUFB, x.W128, wordPair(i), wordPair(i), byteOrder)
 	}
 	constants := s.ConstLongs(cubeRootFractions(80)...)
@@ -50,9 +50,9 @@ func (s generator) sha512() {
 	for i := range sha512Window {
 		s.sha512Round(i)
 	}
-	s.Mov(x.W64, shaState, state)
+	s.Mov(x.W64, digestState, state)
 	for i, r := range sha512State {
-		s.Add(x.W64, x.At(shaState, int32(i)*8), r)
+		s.Add(x.W64, x.At(digestState, int32(i)*8), r)
 	}
 }
 

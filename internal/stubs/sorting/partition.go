@@ -30,7 +30,8 @@ func (s generator) partition(twoPivots bool) {
 	takePivot := func(dst, index x.Reg, edge x.Operand) {
 		s.Mov(x.W32, index, index)
 		place := x.Indexed(base, index, int(size), 0)
-		if s.Broadcast(p, dst, place); twoPivots {
+		s.Broadcast(p, dst, place)
+		if twoPivots {
 			s.Mov(w, x.RAX, edge)
 			s.Mov(w, place, x.RAX)
 		}
@@ -49,13 +50,15 @@ func (s generator) partition(twoPivots bool) {
 	s.Mov(x.W64, writeLeft, first)
 	s.Mov(x.W64, writeRight, last)
 	s.divide(false)
-	if s.Mov(x.W64, lower, writeLeft); twoPivots {
+	s.Mov(x.W64, lower, writeLeft)
+	if twoPivots {
 		s.Sub(x.W64, lower, x.Imm(size))
 		finishPivot(x.At(first, -size), lower)
 	}
 	s.Vmovdqu(p.Width, pivot, upperPivot)
 	s.Mov(x.W64, writeRight, last)
-	if s.divide(true); twoPivots {
+	s.divide(true)
+	if twoPivots {
 		finishPivot(x.At(last, 0), writeLeft)
 	}
 	for i, bound := range [...]x.Reg{lower, writeLeft} {

@@ -1,4 +1,4 @@
-// Package stubtest runs stubs without a JDK, on a heap of its own making.
+// Package stubtest runs stubs and other generated code without a JDK, on a heap of its own making.
 package stubtest
 
 import (
@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"sync"
+	"syscall"
 	"testing"
 	"unsafe"
 
@@ -28,8 +30,8 @@ import (
 type Machine struct {
 	*testing.T
 	*rand.Rand
-	thread  *abi.Thread
-	stack   host.Stack
+	Thread  *abi.Thread
+	Stack   host.Stack
 	arrays  map[int]*meta.Class
 	Options *options.Options
 	Fields  map[string]uint32 // offsets other than AnyField
@@ -43,23 +45,28 @@ const (
 	AnyField = 12
 )
 
+var setUp = sync.OnceValue(func() error {
+	if err := mem.MapAreas(); err != nil {
+		return err
+	}
+	macro.InstallStubs(host.RequestExit())
+	return mem.Commit(mem.HeapStart, heapBytes)
+})
+
 // OnMachine runs a test on a fresh machine.
 func OnMachine(t *testing.T, run func(*Machine)) {
 	t.Helper()
-	if err := mem.MapAreas(); err != nil {
-		t.Fatal(err)
-	}
-	if err := mem.Commit(mem.HeapStart, heapBytes); err != nil {
+	if err := setUp(); err != nil {
 		t.Fatal(err)
 	}
 	mem.Discard(mem.HeapStart, heapBytes)
-	m := &Machine{T: t, Rand: rand.New(rand.NewPCG(1, 2)), thread: allocate[abi.Thread](), arrays: map[int]*meta.Class{}}
-	m.thread.TLAB.Top, m.thread.TLAB.End = mem.HeapStart, mem.HeapStart+heapBytes-mem.PageBytes
-	m.thread.HashSeed, m.Options = 1, options.Default()
+	m := &Machine{T: t, Rand: rand.New(rand.NewPCG(1, 2)), Thread: Allocate[abi.Thread](), arrays: map[int]*meta.Class{}}
+	m.Thread.TLAB.Top, m.Thread.TLAB.End = mem.HeapStart, mem.HeapStart+heapBytes-mem.PageBytes
+	m.Thread.HashSeed, m.Options = 1, options.Default()
 	done := make(chan any)
 	err := host.StartThread(1<<20, func(stack host.Stack) {
 		defer func() { done <- recover() }()
-		m.stack = stack
+		m.Stack = stack
 		run(m)
 	})
 	if err != nil {
@@ -84,13 +91,14 @@ func AtEachWidth(t *testing.T, run func(*Machine)) {
 // Fatalf panics, since a goroutine on a thread that C made must not exit.
 func (m *Machine) Fatalf(format string, args ...any) { panic(fmt.Sprintf(format, args...)) }
 
-func allocate[T any]() *T {
+// Allocate makes a zeroed record in the meta area.
+func Allocate[T any]() *T {
 	return mem.At[T](mem.Meta.Allocate(int(unsafe.Sizeof(*new(T)))).Addr())
 }
 
 // Class makes a primary subclass.
 func (m *Machine) Class(super *meta.Class) *meta.Class {
-	c := allocate[meta.Class]()
+	c := Allocate[meta.Class]()
 	c.InstanceBytes, c.DisplayOffset, c.Secondaries = 24, uint32(macro.ClassDisplay), mem.Meta.Allocate(8)
 	if super != nil {
 		c.Display, c.DisplayOffset = super.Display, super.DisplayOffset+4
@@ -108,10 +116,10 @@ func (m *Machine) ArrayClass(super, element *meta.Class) *meta.Class {
 
 // Object makes an instance or an array.
 func (m *Machine) Object(class *meta.Class, length int) object.Ref {
-	r := object.RefAt(m.thread.TLAB.Top)
+	r := object.RefAt(m.Thread.TLAB.Top)
 	*object.Field[meta.ClassID](r, object.ClassOffset) = class.ID()
 	*object.Field[int32](r, object.LengthOffset) = int32(length)
-	m.thread.TLAB.Top += mem.Addr(r.Bytes())
+	m.Thread.TLAB.Top += mem.Addr(r.Bytes())
 	return r
 }
 
@@ -153,7 +161,7 @@ func (m *Machine) Static(class, name, descriptor string) func(...any) uint64 {
 
 // Method is Static for a method with any flags.
 func (m *Machine) Method(class, name, descriptor string, flags meta.MethodFlags) func(...any) uint64 {
-	method := allocate[meta.Method]()
+	method := Allocate[meta.Method]()
 	method.Flags, method.Result = flags, uint8(classfile.ReturnKind(descriptor))
 	method.ArgSlots = uint16(classfile.ArgSlots(descriptor))
 	entry := stubs.Entry(stubs.Request{
@@ -161,7 +169,7 @@ func (m *Machine) Method(class, name, descriptor string, flags meta.MethodFlags)
 		Options: m.Options, IsLoaded: func(string) bool { return true },
 		FieldOffset: func(_, field string) uint32 { return cmp.Or(m.Fields[field], AnyField) },
 		Fallback: func() *mem.Addr {
-			entry := allocate[mem.Addr]()
+			entry := Allocate[mem.Addr]()
 			*entry = returning(FellBack)
 			return entry
 		},
@@ -171,22 +179,22 @@ func (m *Machine) Method(class, name, descriptor string, flags meta.MethodFlags)
 		m.Fatalf("no stub for %s.%s%s", class, name, descriptor)
 	}
 	return func(args ...any) uint64 {
-		ctx := host.CallC(m.stack.Top, entry)
-		ctx.Regs[abi.ThreadReg] = uint64(mem.Of(m.thread))
+		ctx := host.CallC(m.Stack.Top, entry)
+		ctx.Regs[abi.ThreadReg] = uint64(mem.Of(m.Thread))
 		slot := 0
 		for _, arg := range args {
 			switch v := arg.(type) {
 			case object.Ref:
-				*ctx.Arg(m.thread, slot) = uint64(v)
+				*ctx.Arg(m.Thread, slot) = uint64(v)
 			case int:
-				*ctx.Arg(m.thread, slot) = uint64(uint32(v)) | 0xdead<<40
+				*ctx.Arg(m.Thread, slot) = uint64(uint32(v)) | 0xdead<<40
 			case int64:
-				*ctx.Arg(m.thread, slot) = uint64(v)
+				*ctx.Arg(m.Thread, slot) = uint64(v)
 				slot++
 			}
 			slot++
 		}
-		if ctx = host.Resume(m.thread, ctx); ctx.Request != abi.Returned {
+		if ctx = host.Resume(m.Thread, ctx); ctx.Request != abi.Returned {
 			m.Fatalf("%s%v ended in %v at %#x", name, args, ctx.Request, ctx.PC-entry)
 		}
 		if result := ctx.Regs[abi.ResultReg]; classfile.Kind(method.Result).Slots() == 2 {
@@ -233,4 +241,17 @@ func (m *Machine) ExpectWritten(target object.Ref, want []byte, what ...any) {
 	if !bytes.Equal(got, slices.Concat([]byte{0, 0}, want, make([]byte, len(got)-2-len(want)))) {
 		m.Fatalf("%v: got %x, want %x", what, got, want)
 	}
+}
+
+// Fenced returns a page outside the heap, between two that fault.
+func (m *Machine) Fenced() []byte {
+	pages, err := syscall.Mmap(-1, 0, 3*mem.PageBytes, syscall.PROT_NONE, syscall.MAP_PRIVATE|syscall.MAP_ANONYMOUS)
+	if err == nil {
+		m.Cleanup(func() { _ = syscall.Munmap(pages) })
+		err = syscall.Mprotect(pages[mem.PageBytes:2*mem.PageBytes], syscall.PROT_READ|syscall.PROT_WRITE)
+	}
+	if err != nil {
+		m.Fatalf("%v", err)
+	}
+	return pages[mem.PageBytes : 2*mem.PageBytes]
 }
