@@ -50,6 +50,11 @@ public class Unbalanced extends ClassLoader {
             check("throws holding", flags, 0, code -> code.aload(0).monitorenter().aconst_null().athrow());
             check("releases the caller's", flags, 0, code -> code.aload(1).monitorexit().aload(0).areturn());
             check("releases another", flags, 0, code -> code.aload(0).monitorenter().aload(1).monitorexit().aload(0).areturn());
+            check("releases another for a copy", flags, 0, code -> code.aload(0).dup().astore(3).monitorenter().aload(1).monitorexit().aload(0).areturn());
+            check("releases a local that has changed", flags, 1, code -> {
+                code.aload(0).dup().astore(4).monitorenter();
+                repeat(code, () -> code.aload(1).astore(4)).aload(4).monitorexit().aload(0).areturn();
+            });
             check("out of order", flags, 0, code -> code.aload(0).monitorenter().aload(1).monitorenter()
                 .aload(0).monitorexit().aload(1).monitorexit().aload(0).areturn());
             check("in loops", flags, 50, code -> {
