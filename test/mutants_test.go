@@ -27,9 +27,6 @@ var mutantModes = []mode{
 	{"compiled", "-Xbatch -XX:Tier3InvocationThreshold=3 -XX:Tier4InvocationThreshold=25 -XX:+VerifyIR -XX:StressGC=2000 -XX:+VerifyHeap"},
 }
 
-// This mutant shows the one known difference: see "Differences from HotSpot" in docs/command-line.md.
-const callsObjectMethodOnStranger = 29362
-
 type mutant struct {
 	seed uint64
 	name string
@@ -74,7 +71,7 @@ func compareVerdicts(t *testing.T, dir string, makeClass func(*rand.Rand) (name 
 		want = slices.DeleteFunc(want, func(verdict string) bool { return verdict == "endless" })
 		for _, m := range mutantModes {
 			for i, got := range judge(t, dir, dewar(t), m.flags, finite, 30) {
-				if !sameVerdict(got, want[i]) && finite[i].seed != callsObjectMethodOnStranger {
+				if !sameVerdict(got, want[i]) {
 					t.Errorf("%s, -mutants 1 -mutant-seed %d (%s):\n got %s\nwant %s", m.name, finite[i].seed, finite[i].name, got, want[i])
 				}
 			}

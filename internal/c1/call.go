@@ -25,11 +25,15 @@ func (c *Compiler) invoke(in bytecode.Instruction) {
 	switch {
 	case isBound && l.Extra != 0:
 		c.push(classfile.Reference, c.loadRoot(l.Extra))
-	case isBound && c.expand(in, l, base):
+	case isBound && l.RequiredInterface() == 0 && c.expand(in, l, base):
 		c.traceCall(l, code.Inlined)
 		return
 	}
 	c.passArguments(base, l.Mode != meta.CallStatic)
+	if required := l.RequiredInterface(); required != 0 {
+		a.LoadClass(classScratch, receiver)
+		a.CheckSubtypeOf(classScratch, required, macro.Callee, c.throwing(abi.ThrowIncompatible, receiver, a.Class(required)))
+	}
 	if isBound {
 		c.traceCall(l, code.Called)
 		a.Mov(x.W32, macro.Callee, a.Method(meta.MethodID(l.Target)))

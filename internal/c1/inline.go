@@ -73,7 +73,7 @@ func canInline(vm VM, callee scope, receiver meta.ClassID, room int) bool {
 }
 
 func canInlineCall(vm VM, l meta.Link, receiver meta.ClassID, room int) bool {
-	if l.Mode != meta.CallStatic && l.Mode != meta.CallDirect || l.Extra != 0 {
+	if l.Mode != meta.CallStatic && l.Mode != meta.CallDirect || l.Extra != 0 || l.RequiredInterface() != 0 {
 		return false
 	}
 	file, known := vm.Method(meta.MethodID(l.Target))

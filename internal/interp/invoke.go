@@ -118,6 +118,12 @@ func (g *generator) invoke(length int, profiled bool, resultStates int32, incomp
 	g.Cmp(x.W32, slots, x.Imm(abi.RegisterArgs))
 	g.Jcc(x.Above, general)
 	g.Movzx(x.W8, value, found.Plus(baseline.LinkMode))
+	quick := g.NewLabel()
+	g.Cmp(x.W32, value, x.Imm(int32(meta.CallStatic)))
+	g.JccShort(x.Equal, quick)
+	g.Cmp(x.W32, found.Plus(baseline.LinkGuard), x.Imm(0)) // a RequiredInterface
+	g.Jcc(x.NotEqual, general)
+	g.Bind(quick)
 	g.Cmp(x.W32, value, x.Imm(int32(meta.CallInterface)))
 	if length == longInvoke { // a quick opcode implies its length
 		g.Jcc(x.NotEqual, general)

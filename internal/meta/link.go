@@ -19,6 +19,7 @@ import (
 type Link struct {
 	Target, Extra uint32
 	// Guard is the class that must be initialised, or be initialising in this thread, while State is Guarded.
+	// For other calls than CallStatic, see RequiredInterface.
 	Guard    ClassID
 	State    LinkState
 	Kind     uint8
@@ -56,6 +57,15 @@ const (
 	// and calls the MethodID at byte offset Target of that entry's Methods.
 	CallInterface
 )
+
+// RequiredInterface returns what the receiver of a CallDirect or CallVirtual must implement, or zero.
+// The call tests that after its null check, and fails as a CallInterface does.
+func (l Link) RequiredInterface() ClassID {
+	if l.Mode == CallDirect || l.Mode == CallVirtual {
+		return l.Guard
+	}
+	return 0
+}
 
 // Publish fills in the link so that a racing reader sees the state change last.
 func (l *Link) Publish(from Link) {

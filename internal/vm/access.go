@@ -50,8 +50,8 @@ func (t *Thread) mayAccess(from, named, owner *Class, flags classfile.Flags) boo
 		return t.NestHost(from) == t.NestHost(owner)
 	case from.Package == owner.Package:
 		return true
-	case flags.IsProtected() && from.IsSubtypeOf(owner):
-		return flags.IsStatic() || named.IsSubtypeOf(from) || from.IsSubtypeOf(named)
+	case flags.IsProtected() && from.isSubclassOf(owner):
+		return flags.IsStatic() || named.isSubclassOf(from) || from.isSubclassOf(named)
 	}
 	return false
 }

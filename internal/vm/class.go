@@ -98,6 +98,11 @@ func (c *Class) IsHidden() bool { return c.Meta.Flags&meta.Hidden != 0 }
 // IsSubtypeOf reports whether an instance of c may be assigned to super.
 func (c *Class) IsSubtypeOf(super *Class) bool { return c == super || c.Meta.IsSubtypeOf(super.Meta) }
 
+// isSubclassOf is IsSubtypeOf without interfaces, whose only superclass is Object.
+func (c *Class) isSubclassOf(super *Class) bool {
+	return c == super || !super.IsInterface() && c.IsSubtypeOf(super)
+}
+
 // IsInstance reports whether h is an instance of c. Null is not.
 func (c *Class) IsInstance(h object.Handle) bool {
 	return !h.IsNull() && h.Ref().Class().IsSubtypeOf(c.Meta)
@@ -188,7 +193,7 @@ func (c *Class) DeclaredMethod(name, descriptor string) *Method {
 // classes, since most ask for their own fields as they are initialised.
 func ClassWithStatic(offset int64) *Class {
 	for _, c := range slices.Backward(classTable.Values()) {
-		if c.State() == meta.Loaded || c.IsUnloaded() {
+		if c.IsUnloaded() || c.State() == meta.Loaded {
 			continue
 		}
 		for i := range c.Fields {

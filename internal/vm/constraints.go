@@ -81,7 +81,7 @@ func (t *Thread) constrainSelections(c *Class, like *Method) {
 		if !s.IsInterface() || declared == nil || !declared.isDispatched() {
 			continue
 		}
-		if m := c.Select(declared); m != nil {
+		if m := c.Select(declared); m != nil && !m.Flags.IsAbstract() { // a call of any other throws
 			t.constrainSignature(m.Descriptor, m.Class.Loader, s.Loader, m)
 		}
 	}

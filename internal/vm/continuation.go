@@ -34,7 +34,7 @@ var mounting struct {
 
 // IsMounting reports whether m is Continuation.enterSpecial, whose entry is a stub.
 func (m *Method) IsMounting() bool {
-	return m.Name == "enterSpecial" && m.Class.Name == continuationClassName
+	return m.Name == "enterSpecial" && m.Class.Name == continuationClassName && m.Class.Loader == BootLoader
 }
 
 // bindMounting returns the entry of Continuation.enterSpecial, and gives doYield its stub.

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -131,16 +130,6 @@ func (t *Thread) parse(d *Definition) *classfile.Class {
 		t.Throw("java/lang/SecurityException", "Prohibited package name: "+classfile.ExternalName(classfile.PackageName(file.Name)))
 	}
 	return file
-}
-
-func (t *Thread) throwIfError(err error) {
-	if err == nil {
-		return
-	}
-	if bad, ok := errors.AsType[*classfile.Error](err); ok {
-		t.Throw(bad.Class, bad.Message)
-	}
-	t.Throw(InternalError, err.Error())
 }
 
 const classCircularityError = "java/lang/ClassCircularityError"

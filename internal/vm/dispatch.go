@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -133,7 +134,7 @@ func (t *Thread) SelectOrThrow(c *Class, resolved *Method) *Method {
 			t.Throwf(IllegalAccessError, "'%s'", m)
 		}
 		if m == nil {
-			t.checkNoConflict(c, resolved.Name, resolved.Descriptor)
+			t.throwIfError(c.conflictOfDefaults(resolved))
 		}
 	}
 	detail := ""
@@ -153,19 +154,61 @@ func (m *Method) abstractWord() string {
 	return ""
 }
 
+// SelectSpecial returns the method that invokespecial in the class from runs, given what it resolved to (JVMS 6.5).
+func (t *Thread) SelectSpecial(from, named *Class, resolved *Method) *Method {
+	t.CheckStatic(resolved, false)
+	m, err := selectSpecial(from, named, resolved)
+	if t.throwIfError(err); m != resolved { // it may be private, and so bound by no override
+		t.constrainSignature(m.Descriptor, from.Loader, m.Class.Loader, m)
+	}
+	return m
+}
+
+func selectSpecial(from, named *Class, resolved *Method) (*Method, error) {
+	m, start := resolved, named
+	if from != nil && !resolved.IsConstructor() && from.self() != named && from.isSubclassOf(named) {
+		start = from.Super
+		m = start.specialMethod(resolved)
+	}
+	if m.Class.IsInterface() && m.Class != start {
+		if err := start.conflictOfDefaults(m); err != nil {
+			return nil, err
+		}
+	}
+	if m.Flags.IsAbstract() {
+		return nil, javaError(AbstractMethodError, "'%s'", m)
+	}
+	return m, nil
+}
+
+// specialMethod looks upwards from c, which has or inherits the resolved method, and passes over static methods.
+func (c *Class) specialMethod(resolved *Method) *Method {
+	for k := c; k != nil; k = k.Super {
+		if m := k.DeclaredMethod(resolved.Name, resolved.Descriptor); m != nil && !m.Flags.IsStatic() {
+			return m
+		}
+	}
+	return cmp.Or(c.superinterfaceMethod(resolved.Name, resolved.Descriptor), resolved)
+}
+
 func (t *Thread) throwLacksInterface(c, lacking *Class) {
+	if t.isAt(bytecode.Invokespecial) {
+		t.Throwf(IllegalAccessError, "Receiver class %s must be the current class or a subtype of interface %s", c, lacking)
+	}
 	t.Throwf(IncompatibleClassChangeError, "Class %s does not implement the requested interface %s", c, lacking)
 }
 
-func (t *Thread) checkNoConflict(c *Class, name, descriptor string) {
-	if defaults := concrete(c.maximallySpecific(name, descriptor)); len(defaults) > 1 {
-		t.Throwf(IncompatibleClassChangeError, "Conflicting default methods: %s.%s %s.%s", defaults[0].Class.Name, name, defaults[1].Class.Name, name)
+func (c *Class) conflictOfDefaults(like *Method) error {
+	if defaults := concrete(c.maximallySpecific(like.Name, like.Descriptor)); len(defaults) > 1 {
+		return javaError(IncompatibleClassChangeError, "Conflicting default methods: %s.%s %s.%s", defaults[0].Class.Name, like.Name, defaults[1].Class.Name, like.Name)
 	}
+	return nil
 }
 
-func (t *Thread) isAtInvokevirtual() bool {
+// isAt reports whether the innermost Java frame is at an instruction with this opcode.
+func (t *Thread) isAt(op bytecode.Op) bool {
 	for p := range t.Stack {
-		return p.Method.HasCode() && bytecode.Op(p.Method.Code().Bytes[p.BCI]) == bytecode.Invokevirtual
+		return p.Method.HasCode() && bytecode.Op(p.Method.Code().Bytes[p.BCI]) == op
 	}
 	return false
 }

@@ -66,10 +66,10 @@ func AppendToBootSearch(path string) {
 
 var bootAppendPath atomic.Pointer[classpath.Path]
 
-// LoadedClasses lists the classes and array classes that have been made. The world must be stopped.
+// LoadedClasses lists the classes and array classes that have been made, but for arrays that lost a race. The world must be stopped.
 func LoadedClasses() []*Class {
 	return slices.DeleteFunc(classTable.Values(), func(c *Class) bool {
-		return c.IsPrimitive() || c.Meta == nil || c.Meta.Mirror == 0 || c.Mirror().IsNull() || c.IsUnloaded()
+		return c.IsUnloaded() || c.IsPrimitive() || c.Meta.Mirror == 0 || c.Mirror().IsNull() || c.IsArray() && c.Element.ExistingArray() != c
 	})
 }
 

@@ -4,6 +4,7 @@ package vm
 // superinterfaces, so that finding the table is also the check that the receiver has the interface that the call names.
 
 import (
+	"dewar/internal/bytecode"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 )
@@ -95,7 +96,7 @@ func (c *Class) interfaceEntry(named *Class, resolved *Method) *meta.MethodID {
 // selectAtFirstCall replaces a selector in the tables of the receiver's class.
 func (t *Thread) selectAtFirstCall(c *Class, resolved *Method) *Method {
 	// Only invokeinterface insists on a public method, so the table must go on asking.
-	if m := c.inheritedInstanceMethod(resolved); m != nil && !m.Flags.IsPublic() && t.isAtInvokevirtual() {
+	if m := c.inheritedInstanceMethod(resolved); m != nil && !m.Flags.IsPublic() && t.isAt(bytecode.Invokevirtual) {
 		return m
 	}
 	m := t.SelectOrThrow(c, resolved)

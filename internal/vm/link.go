@@ -22,13 +22,7 @@ func (t *Thread) Link(c *Class) {
 	t.constrainOverrides(c)
 	t.constrainImplementations(c)
 
-	c.initLock.Lock()
-	if !c.joined {
-		c.joined = true
-		c.buildInterfaceTables()
-		c.joinHierarchy()
-	}
-	c.initLock.Unlock()
+	c.join()
 	// Each thread that races to link c waits for this, so that none makes an instance under stale code.
 	if extensions.Compiler != nil {
 		extensions.Compiler.ClassLinked(t, c)
@@ -38,6 +32,17 @@ func (t *Thread) Link(c *Class) {
 		c.setState(meta.Linked)
 	}
 	c.initLock.Unlock()
+}
+
+// join may find the metadata full, and is then tried again.
+func (c *Class) join() {
+	c.initLock.Lock()
+	defer c.initLock.Unlock()
+	if !c.joined {
+		c.buildInterfaceTables()
+		c.joinHierarchy()
+		c.joined = true
+	}
 }
 
 func (c *Class) needsVerifying() bool {

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"fmt"
 	"sync"
 
 	"dewar/internal/bytecode"
@@ -64,9 +63,6 @@ func fieldLink(f *Field) (meta.Link, *Class) {
 
 // fieldUseProblem returns the error of an instruction in m that may not use a field as it does, or nil.
 func fieldUseProblem(m *Method, op bytecode.Op, f *Field) error {
-	problem := func(class, format string, args ...any) error {
-		return &classfile.Error{Class: class, Message: fmt.Sprintf(format, args...)}
-	}
 	wanted, initialiser := "non-static", classfile.ConstructorName
 	wantsStatic := op == bytecode.Getstatic || op == bytecode.Putstatic
 	if wantsStatic {
@@ -74,12 +70,12 @@ func fieldUseProblem(m *Method, op bytecode.Op, f *Field) error {
 	}
 	switch {
 	case f.Flags.IsStatic() != wantsStatic:
-		return problem(IncompatibleClassChangeError, "Expected %s field %s", wanted, f)
+		return javaError(IncompatibleClassChangeError, "Expected %s field %s", wanted, f)
 	case !f.Flags.IsFinal() || op == bytecode.Getfield || op == bytecode.Getstatic:
 	case f.Class != m.Class:
-		return problem(IllegalAccessError, "Update to %s final field %s attempted from a different class (%s) than the field's declaring class", wanted, f, m.Class)
+		return javaError(IllegalAccessError, "Update to %s final field %s attempted from a different class (%s) than the field's declaring class", wanted, f, m.Class)
 	case m.Name != initialiser && m.Class.File.Major >= classfile.Java9:
-		return problem(IllegalAccessError, "Update to %s final field %s attempted from a different method (%s) than the initializer method %s ", wanted, f, m.Name, initialiser)
+		return javaError(IllegalAccessError, "Update to %s final field %s attempted from a different method (%s) than the initializer method %s ", wanted, f, m.Name, initialiser)
 	}
 	return nil
 }
@@ -94,7 +90,7 @@ func (t *Thread) linkCall(c *Class, in bytecode.Instruction) (meta.Link, *Class)
 	if entry.adapter != nil {
 		return polymorphicLink(c, in.Index, entry), nil
 	}
-	return callLink(in.Op, entry.class, m)
+	return callLink(c, in.Op, entry.class, m)
 }
 
 func polymorphicLink(c *Class, index int, entry *constant) meta.Link {
@@ -105,7 +101,7 @@ func polymorphicLink(c *Class, index int, entry *constant) meta.Link {
 }
 
 // callLink also returns the class that the call initialises.
-func callLink(op bytecode.Op, named *Class, m *Method) (meta.Link, *Class) {
+func callLink(caller *Class, op bytecode.Op, named *Class, m *Method) (meta.Link, *Class) {
 	link := meta.Link{Mode: meta.CallDirect, Target: uint32(m.ID()), Kind: m.Meta.Result, ArgSlots: uint8(m.Meta.ArgSlots)}
 	switch op {
 	case bytecode.Invokestatic:
@@ -114,8 +110,14 @@ func callLink(op bytecode.Op, named *Class, m *Method) (meta.Link, *Class) {
 	case bytecode.Invokevirtual, bytecode.Invokeinterface:
 		link.Mode, link.Target, link.Extra = m.Dispatch()
 	}
-	if link.Mode == meta.CallInterface && named.IsInterface() {
+	// The verifier lets any object pass for an interface.
+	switch {
+	case link.Mode == meta.CallInterface && named.IsInterface():
 		link.Target, link.Extra = methodIDBytes*uint32(named.tableIndex(m)), uint32(named.ID())
+	case op == bytecode.Invokeinterface: // of one of Object's methods
+		link.Guard = named.ID()
+	case op == bytecode.Invokespecial && caller.IsInterface() && !m.IsConstructor():
+		link.Guard = caller.ID()
 	}
 	return link, nil
 }

@@ -61,15 +61,7 @@ func (m *Method) linkQuietly(in bytecode.Instruction) (link meta.Link, guard *Cl
 			link, guard = fieldLink(f)
 		}
 	case bytecode.Invokevirtual, bytecode.Invokeinterface, bytecode.Invokespecial, bytecode.Invokestatic:
-		callee := c.PeekMethod(in.Index)
-		if entry := c.pool.At(in.Index); entry != nil && entry.adapter != nil && in.Op == bytecode.Invokevirtual {
-			return polymorphicLink(c, in.Index, entry), nil, true
-		}
-		ok = callee != nil && !callee.IsPolymorphic() && callee.Flags.IsStatic() == (in.Op == bytecode.Invokestatic) &&
-			(in.Op != bytecode.Invokespecial || !callee.isDispatched() || c.selectsAsResolved(in.Index, callee))
-		if ok {
-			link, guard = callLink(in.Op, c.pool.At(in.Index).class, callee)
-		}
+		return c.peekCall(in)
 	case bytecode.Ldc, bytecode.Ldc2W:
 		return c.peekConstant(in.Index)
 	case bytecode.Invokedynamic:
@@ -88,9 +80,21 @@ func (m *Method) linkQuietly(in bytecode.Instruction) (link meta.Link, guard *Cl
 	return link, guard, ok
 }
 
-// selectsAsResolved reports whether an invokespecial is the usual call of a superclass's method.
-func (c *Class) selectsAsResolved(index int, resolved *Method) bool {
-	return !resolved.Flags.IsAbstract() && !resolved.Class.IsInterface() && c.ResolvedClass(c.File.Pool.MemberRef(index).ClassIndex) == c.Super
+func (c *Class) peekCall(in bytecode.Instruction) (link meta.Link, guard *Class, ok bool) {
+	callee, entry := c.PeekMethod(in.Index), c.pool.At(in.Index)
+	switch {
+	case callee == nil || entry == nil || entry.method == nil || callee.Flags.IsStatic() != (in.Op == bytecode.Invokestatic):
+		return link, nil, false
+	case entry.adapter != nil:
+		return polymorphicLink(c, in.Index, entry), nil, in.Op == bytecode.Invokevirtual
+	case in.Op == bytecode.Invokespecial:
+		var err error
+		if callee, err = selectSpecial(c, entry.class, callee); err != nil || !needsNoConstraint(callee.Descriptor, c.Loader, callee.Class.Loader) && callee != entry.method {
+			return link, nil, false
+		}
+	}
+	link, guard = callLink(c, in.Op, entry.class, callee)
+	return link, guard, true
 }
 
 func (c *Class) peekConstant(index int) (link meta.Link, guard *Class, ok bool) {

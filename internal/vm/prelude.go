@@ -3,6 +3,7 @@ package vm
 import (
 	"dewar/internal/abi"
 	"dewar/internal/interp"
+	"dewar/internal/meta"
 )
 
 // A Prelude is Go code that runs at each call of a library method. Unless it answers, the method's bytecode runs next.
@@ -10,7 +11,7 @@ type Prelude func(t *Thread, args []Value) (result Value, answered bool)
 
 // HasPrelude reports whether the runtime must see each call, so that the method cannot be inlined.
 func (m *Method) HasPrelude() bool {
-	return m.Class.Loader == BootLoader && extensions.Prelude(m) != nil || m.isUnbalanced()
+	return m.Class.Loader == BootLoader && extensions.Prelude(m) != nil || m.Class.State() != meta.Loaded && m.isUnbalanced()
 }
 
 func (t *Thread) callWithPrelude(ctx *abi.Context, m *Method, args []Value) *abi.Context {

@@ -75,7 +75,7 @@ func (m *Method) latest() *Method {
 
 // IsModifiable reports whether Redefine accepts the class. The runtime knows the frames of Continuation's methods.
 func (c *Class) IsModifiable() bool {
-	return c.File != nil && !c.IsHidden() && (c.Loader != BootLoader || c.Name != "jdk/internal/vm/Continuation")
+	return c.File != nil && !c.IsHidden() && (c.Loader != BootLoader || c.Name != continuationClassName)
 }
 
 // Redefinition asks that a modifiable class have a new file. Without Bytes, it asks for retransformation.

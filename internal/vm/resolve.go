@@ -180,6 +180,11 @@ func (c *Class) FindMethod(name, descriptor string) *Method {
 			return m
 		}
 	}
+	return c.superinterfaceMethod(name, descriptor)
+}
+
+// superinterfaceMethod returns a maximally-specific method, by preference one that is not abstract, or nil.
+func (c *Class) superinterfaceMethod(name, descriptor string) *Method {
 	candidates := c.maximallySpecific(name, descriptor)
 	for _, m := range candidates {
 		if !m.Flags.IsAbstract() {
@@ -190,23 +195,6 @@ func (c *Class) FindMethod(name, descriptor string) *Method {
 		return nil
 	}
 	return candidates[0]
-}
-
-// SelectSpecial returns the method that invokespecial in the class from runs, given what it resolved to (JVMS 6.5).
-func (t *Thread) SelectSpecial(from, named *Class, resolved *Method) *Method {
-	m, start := resolved, named
-	if from != nil && !resolved.IsConstructor() && !named.IsInterface() && from.self() != named && from.IsSubtypeOf(named) {
-		start = from.Super
-		m = start.FindMethod(resolved.Name, resolved.Descriptor)
-	}
-	if m.Class.IsInterface() && m.Class != start {
-		t.checkNoConflict(start, m.Name, m.Descriptor)
-	}
-	t.CheckStatic(m, false)
-	if m.Flags.IsAbstract() {
-		t.Throwf(AbstractMethodError, "'%s'", m)
-	}
-	return m
 }
 
 // CheckInterface throws IncompatibleClassChangeError unless the class is an interface or not, as wanted.

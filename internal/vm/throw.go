@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"errors"
 	"fmt"
 
 	"dewar/internal/classfile"
@@ -123,4 +124,19 @@ func (t *Thread) caught(panicked any) object.Handle {
 	}
 	t.crash(fmt.Sprint(panicked), true)
 	return 0
+}
+
+func (t *Thread) throwIfError(err error) {
+	if err == nil {
+		return
+	}
+	if bad, ok := errors.AsType[*classfile.Error](err); ok {
+		t.Throw(bad.Class, bad.Message)
+	}
+	t.Throw(InternalError, err.Error())
+}
+
+// javaError stands for an exception, for code that has no thread to throw it on.
+func javaError(class, format string, args ...any) error {
+	return &classfile.Error{Class: class, Message: fmt.Sprintf(format, args...)}
 }

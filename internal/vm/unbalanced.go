@@ -24,7 +24,7 @@ var fenceObject object.Handle
 // What Method.balance holds once it is known.
 const balanced, unbalanced = 1, 2
 
-// isUnbalanced reports whether the method's use of monitors must be checked as it runs.
+// isUnbalanced reports whether the method's use of monitors must be checked as it runs. Its class has been verified.
 func (m *Method) isUnbalanced() bool {
 	if m.Class.trusted || m.Class.Loader == BootLoader || !m.HasCode() {
 		return false

@@ -19,6 +19,9 @@ func (p *parser) invoke() {
 	if link.Mode != meta.CallStatic {
 		emitter{p}.NullCheck(args[0])
 	}
+	if required := link.RequiredInterface(); required != 0 && p.Block != nil {
+		p.check(fold.Is(p.ClassOf(args[0]), ir.Subtype, p.F.Class(required)), code.TrapExpected)
+	}
 	p.complete(p.callLink(link, args))
 }
 

@@ -4,7 +4,7 @@ import static java.lang.constant.ConstantDescs.*;
 import java.lang.classfile.*;
 import java.lang.classfile.attribute.NestHostAttribute;
 import java.lang.constant.*;
-import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.*;
 import java.util.*;
 import java.util.function.Consumer;
 
@@ -65,6 +65,59 @@ public class LinkErrors {
         }
     }
 
+    static class Single extends ClassLoader {
+        Class<?> define(ClassDesc name, Consumer<ClassBuilder> body) {
+            byte[] file = ClassFile.of().build(name, body);
+            return defineClass(null, file, 0, file.length);
+        }
+    }
+
+    static String attempt(Method m, Object argument) throws Exception {
+        try {
+            m.invoke(null, argument);
+            return "returned";
+        } catch (InvocationTargetException e) {
+            return e.getCause().getClass().getSimpleName();
+        }
+    }
+
+    /** The verifier takes any object for an interface, so each call must look at its receiver. */
+    static void callStranger(String title, Consumer<CodeBuilder> call) throws Exception {
+        Single loader = new Single();
+        Method run = loader.define(I, c -> c.withFlags(ACC_PUBLIC | ACC_INTERFACE | ACC_ABSTRACT)
+            .withMethodBody("m", TEXT, ACC_PRIVATE, code -> code.ldc("I").areturn())
+            .withMethodBody("run", MethodTypeDesc.of(CD_void, CD_Object), ACC_PUBLIC | ACC_STATIC, code -> {
+                call.accept(code.aload(0));
+                code.return_();
+            })).getMethod("run", Object.class);
+        Object member = loader.define(A, c -> c.withFlags(ACC_PUBLIC).withInterfaceSymbols(I)
+            .withMethodBody(INIT_NAME, MTD_void, ACC_PUBLIC, code -> code.aload(0).invokespecial(CD_Object, INIT_NAME, MTD_void).return_())).getConstructor().newInstance();
+        String refusal = attempt(run, "stranger");
+        for (int i = 0; i < 20_000; i++) {
+            run.invoke(null, member);
+            // HotSpot's interpreter looks only at the first call of one of Object's methods.
+            if (i % 100 == 0 && !System.getProperty("java.vm.name").contains("Server") && !attempt(run, "stranger").equals(refusal)) throw new AssertionError(title + i);
+        }
+        System.out.println(title + ": " + refusal + ", " + attempt(run, null));
+    }
+
+    /** An interface is no superclass of its implementors, and so may not reach their protected methods. */
+    static void cloneImplementor() throws Exception {
+        Single loader = new Single();
+        Class<?> caller = loader.define(I, c -> c.withFlags(ACC_PUBLIC | ACC_INTERFACE | ACC_ABSTRACT)
+            .withMethodBody("run", MethodTypeDesc.of(CD_void, CD_Object), ACC_PUBLIC | ACC_STATIC,
+                code -> code.aload(0).checkcast(A).invokevirtual(A, "clone", MethodTypeDesc.of(CD_Object)).return_()));
+        loader.define(A, c -> c.withInterfaceSymbols(I));
+        System.out.println("clone: " + attempt(caller.getMethod("run", Object.class), null));
+    }
+
+    /** The runtime treats a method of this name in its own way, but only the boot loader's. */
+    static void callNamesake() throws Exception {
+        Class<?> namesake = new Single().define(ClassDesc.of("jdk.internal.vm.Continuation"), c -> c.withFlags(ACC_PUBLIC)
+            .withMethodBody("enterSpecial", TEXT, ACC_PUBLIC | ACC_STATIC, code -> code.ldc("namesake").areturn()));
+        System.out.println(namesake.getMethod("enterSpecial").invoke(null));
+    }
+
     public static void main(String[] args) throws Exception {
         for (int flags : new int[] {ACC_PROTECTED, ACC_PUBLIC | ACC_ABSTRACT, ACC_PUBLIC | ACC_NATIVE}) {
             new Hierarchy().add(I, CD_Object, ACC_PUBLIC).add(A, I, null).add(B, A, flags).callOnB(code -> code.invokevirtual(A, "m", TEXT));
@@ -72,5 +125,12 @@ public class LinkErrors {
         }
         new Hierarchy().add(A, CD_Object, ACC_FINAL).add(B, A, 0).callOnB(code -> code.invokevirtual(A, "m", TEXT));
         lostNestHost();
+
+        callStranger("virtual", code -> code.invokeinterface(I, "hashCode", MethodTypeDesc.of(CD_int)));
+        callStranger("final", code -> code.invokeinterface(I, "getClass", MethodTypeDesc.of(CD_Class)));
+        callStranger("private", code -> code.invokeinterface(I, "m", TEXT));
+        callStranger("special", code -> code.invokespecial(I, "m", TEXT, true));
+        cloneImplementor();
+        callNamesake();
     }
 }
