@@ -9,6 +9,8 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -16,6 +18,7 @@
 
 #define MONITOR_SLACK_NS 40000000
 #define RETRY_MICROSECONDS 10000
+#define MOST_RETRIES 1000
 
 static pthread_t monitor;
 
@@ -34,9 +37,13 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
 	}
 	if (inherited != own) prctl(PR_SET_TIMERSLACK, inherited);
 	int error = create(thread, attributes, run, argument);
-	while (error != 0 && run == run_go && !first) { // see spare.c
+	for (int retries = 0; error != 0 && run == run_go; retries++) { // see spare.c
 		if (dewar_use_spare(run, argument)) {
 			error = 0;
+		} else if (retries == MOST_RETRIES) {
+			fprintf(stderr, "Error: the system has refused a thread that the VM needs for %d seconds (%s). Raise the limit on threads: ulimit -u, or the container's pids.max.\n",
+				MOST_RETRIES * RETRY_MICROSECONDS / 1000000, strerror(error));
+			_exit(1);
 		} else {
 			usleep(RETRY_MICROSECONDS);
 			error = create(thread, attributes, run, argument);
