@@ -55,6 +55,7 @@ func (t *Thread) stressCollector() {
 // collect runs with the world stopped.
 func collect(kind gc.Kind, cause string, wantedBytes int) bool {
 	madeRoom := Heap.Collect(kind, cause, wantedBytes)
+	updateIdleThreads()
 	monitors.Rekey()
 	if kind != gc.Young && Heap.IsCompact() {
 		freezer.RecountCode(allFrames, Heap.Objects)

@@ -28,20 +28,26 @@ func (t *Thread) visitIdleRoots(visit func(object.Slot)) {
 	for i := range t.idleRoots {
 		visit(slotOf(&t.idleRoots[i].now))
 	}
-	if t.idleAtMonitor { // monitors.Rekey reads it before the copies are written back
-		visit(slotOf(&t.roots.monitor))
-	}
 }
 
-// settleIdleThreads follows a collection. It puts aside the threads that have made no request since the one before.
-func settleIdleThreads() {
+// updateIdleThreads follows each collection, so that the rest of the pause may read their stacks.
+func updateIdleThreads() {
 	for _, t := range world.threads {
 		for i := range t.idleRoots {
 			if root := &t.idleRoots[i]; root.now != root.written {
 				*root.slot.Ptr(), root.written = root.now, root.now
 			}
 		}
-		if t.isIdle() || len(world.threads) <= fewThreads {
+	}
+}
+
+// putIdleThreadsAside ends a pause that has collected. Idle are the threads that have made no request since the one before.
+func putIdleThreadsAside() {
+	if len(world.threads) <= fewThreads {
+		return
+	}
+	for _, t := range world.threads {
+		if t.isIdle() {
 			continue
 		}
 		var requests uint64
@@ -56,9 +62,9 @@ func settleIdleThreads() {
 }
 
 func (t *Thread) putAside() {
-	t.idleRoots, t.idleAtMonitor = make([]idleRoot, 0, 16), t.roots.monitor != 0
+	t.idleRoots = make([]idleRoot, 0, 16)
 	t.VisitRoots(func(slot object.Slot) {
-		if ref := slot.Load(); ref != 0 && slot != slotOf(&t.roots.monitor) {
+		if ref := slot.Load(); ref != 0 {
 			t.idleRoots = append(t.idleRoots, idleRoot{ref, ref, slot})
 		}
 	})

@@ -95,7 +95,7 @@ func (t *Thread) stopOthers(reason string, f func()) {
 func restartWorld() {
 	if rootsVisited {
 		rootsVisited = false
-		settleIdleThreads()
+		putIdleThreadsAside()
 	}
 	for _, t := range world.threads {
 		if !t.isIdle() {

@@ -54,9 +54,8 @@ type Thread struct {
 	crossings   [abi.RequestCount]uint64
 
 	// See idle.go. The world lock guards these.
-	idleRoots     []idleRoot
-	idleAtMonitor bool
-	requestsSeen  uint64
+	idleRoots    []idleRoot
+	requestsSeen uint64
 
 	permit, wakeUp host.Event // for LockSupport.park; for sleep and monitors
 	contender      contention.Contender
