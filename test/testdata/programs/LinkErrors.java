@@ -66,6 +66,8 @@ public class LinkErrors {
     }
 
     static class Single extends ClassLoader {
+        Single(ClassLoader parent) { super(parent); }
+
         Class<?> define(ClassDesc name, Consumer<ClassBuilder> body) {
             byte[] file = ClassFile.of().build(name, body);
             return defineClass(null, file, 0, file.length);
@@ -83,7 +85,7 @@ public class LinkErrors {
 
     /** The verifier takes any object for an interface, so each call must look at its receiver. */
     static void callStranger(String title, Consumer<CodeBuilder> call) throws Exception {
-        Single loader = new Single();
+        Single loader = new Single(null);
         Method run = loader.define(I, c -> c.withFlags(ACC_PUBLIC | ACC_INTERFACE | ACC_ABSTRACT)
             .withMethodBody("m", TEXT, ACC_PRIVATE, code -> code.ldc("I").areturn())
             .withMethodBody("run", MethodTypeDesc.of(CD_void, CD_Object), ACC_PUBLIC | ACC_STATIC, code -> {
@@ -103,7 +105,7 @@ public class LinkErrors {
 
     /** An interface is no superclass of its implementors, and so may not reach their protected methods. */
     static void cloneImplementor() throws Exception {
-        Single loader = new Single();
+        Single loader = new Single(null);
         Class<?> caller = loader.define(I, c -> c.withFlags(ACC_PUBLIC | ACC_INTERFACE | ACC_ABSTRACT)
             .withMethodBody("run", MethodTypeDesc.of(CD_void, CD_Object), ACC_PUBLIC | ACC_STATIC,
                 code -> code.aload(0).checkcast(A).invokevirtual(A, "clone", MethodTypeDesc.of(CD_Object)).return_()));
@@ -111,9 +113,28 @@ public class LinkErrors {
         System.out.println("clone: " + attempt(caller.getMethod("run", Object.class), null));
     }
 
+    /** Two loaders that have different classes for the result of an interface method cannot share an implementation of it. */
+    static void implementAcrossLoaders(int flags, boolean inherited) throws Exception {
+        ClassDesc result = ClassDesc.of("Result");
+        Consumer<ClassBuilder> implementation = c -> c.withMethod("m", MethodTypeDesc.of(result), ACC_PUBLIC | flags, m -> {
+            if (flags == 0) m.withCode(code -> code.aconst_null().areturn());
+        });
+        Single outer = new Single(null), inner = new Single(outer);
+        inner.define(result, c -> {});
+        outer.define(result, c -> {});
+        outer.define(I, c -> c.withFlags(ACC_PUBLIC | ACC_INTERFACE | ACC_ABSTRACT).withMethod("m", MethodTypeDesc.of(result), ACC_PUBLIC | ACC_ABSTRACT, m -> {}));
+        inner.define(A, c -> implementation.accept(c.withFlags(ACC_ABSTRACT).withInterfaceSymbols(inherited ? List.of() : List.of(I))));
+        inner.define(B, c -> c.withFlags(ACC_ABSTRACT).withSuperclass(A).withInterfaceSymbols(I));
+        try {
+            System.out.println("linked " + Class.forName("B", true, inner));
+        } catch (LinkageError e) {
+            System.out.println(e.getClass() + " " + e.getMessage().contains("loader constraint violation"));
+        }
+    }
+
     /** The runtime treats a method of this name in its own way, but only the boot loader's. */
     static void callNamesake() throws Exception {
-        Class<?> namesake = new Single().define(ClassDesc.of("jdk.internal.vm.Continuation"), c -> c.withFlags(ACC_PUBLIC)
+        Class<?> namesake = new Single(null).define(ClassDesc.of("jdk.internal.vm.Continuation"), c -> c.withFlags(ACC_PUBLIC)
             .withMethodBody("enterSpecial", TEXT, ACC_PUBLIC | ACC_STATIC, code -> code.ldc("namesake").areturn()));
         System.out.println(namesake.getMethod("enterSpecial").invoke(null));
     }
@@ -130,6 +151,10 @@ public class LinkErrors {
         callStranger("final", code -> code.invokeinterface(I, "getClass", MethodTypeDesc.of(CD_Class)));
         callStranger("private", code -> code.invokeinterface(I, "m", TEXT));
         callStranger("special", code -> code.invokespecial(I, "m", TEXT, true));
+        for (int flags : new int[] {0, ACC_ABSTRACT}) {
+            implementAcrossLoaders(flags, false);
+            implementAcrossLoaders(flags, true);
+        }
         cloneImplementor();
         callNamesake();
     }
