@@ -43,14 +43,19 @@ func (c *Class) assignKey(host *Class) {
 	if c.Name != c.File.Name {
 		text = append(text, c.Name...)
 	}
-	key := contentkey.Of(text, c.Loader == BootLoader)
+	var key contentkey.Key
+	if c.Loader == BootLoader {
+		key = contentkey.OfName(text)
+	} else {
+		key = contentkey.OfUntrusted(text)
+	}
 
 	keyedClasses.Lock()
 	defer keyedClasses.Unlock()
 	// Counting starts again if the first has been unloaded, and may then meet a twin that has not.
 	for base, first := key, keyedClasses.byKey[key]; keyedClasses.byKey[key] != nil; {
 		first.twins++
-		key = contentkey.Of(append(base[:], byte(first.twins), byte(first.twins>>8), byte(first.twins>>16), byte(first.twins>>24)), false)
+		key = contentkey.OfUntrusted(binary.LittleEndian.AppendUint32(append(buffer[:0], base[:]...), first.twins))
 	}
 	c.Key, keyedClasses.byKey[key] = key, c
 	if c.cohort == nil {

@@ -31,7 +31,7 @@ func (r *Records) FromImage(image *jdk.Image, module, name string) (data []byte,
 	if r.cache != nil {
 		var buffer [256]byte
 		text := append(append(append(image.AppendStamp(buffer[:0]), module...), '/'), name...)
-		if data, known = r.recall(store.Shared, contentkey.Of(text, true)); data != nil {
+		if data, known = r.recall(store.Shared, contentkey.OfName(text)); data != nil {
 			return data, known, nil
 		}
 	}

@@ -21,10 +21,11 @@ func Of(data []byte, fromImage bool) (key Key) {
 		binary.BigEndian.PutUint64(key[8:], halves[1])
 		return key
 	}
-	return secure(data)
+	return OfUntrusted(data)
 }
 
-func secure(data []byte) Key {
+// OfUntrusted is the slow Of, and leaves a buffer on the stack.
+func OfUntrusted(data []byte) Key {
 	sum := sha256.Sum256(data)
 	return Key(sum[:len(Key{})])
 }
@@ -41,6 +42,6 @@ func OfName(text []byte) Key {
 
 // Print is a short hash that is compared with one other only.
 func Print(text []byte) uint64 {
-	key := secure(text)
+	key := OfUntrusted(text)
 	return binary.LittleEndian.Uint64(key[:]) | 1
 }

@@ -83,7 +83,7 @@ func initialise(t *vm.Thread, c *vm.Class) {
 
 // identified returns a class file that differs from that of any other site, so that each has its own profile.
 func identified(class *classwriter.Builder, at vm.CallSite) []byte {
-	identity := contentkey.Of([]byte(at.Identity()), true)
+	identity := contentkey.OfName([]byte(at.Identity()))
 	class.UTF8(hex.EncodeToString(identity[:]))
 	return class.Bytes()
 }
