@@ -72,15 +72,6 @@ func (t *Thread) Keep(c *Class) {
 	}
 }
 
-// KeepStack returns a view's frames, with its classes kept.
-func (t *Thread) KeepStack(view View) (stack []Position) {
-	for p := range view.Stack {
-		t.Keep(p.Method.Class)
-		stack = append(stack, p)
-	}
-	return stack
-}
-
 // weigh accounts for a class that is about to be defined, and collects if that is due.
 func (t *Thread) weigh(c *Class) {
 	if !c.MayBeUnloaded() || t.quiet {

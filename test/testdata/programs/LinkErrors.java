@@ -83,6 +83,9 @@ public class LinkErrors {
         }
     }
 
+    /** Its interpreter looks only at the first call of one of Object's methods. */
+    static final boolean ON_HOTSPOT = System.getProperty("java.vm.name").startsWith("OpenJDK");
+
     /** The verifier takes any object for an interface, so each call must look at its receiver. */
     static void callStranger(String title, Consumer<CodeBuilder> call) throws Exception {
         Single loader = new Single(null);
@@ -97,8 +100,7 @@ public class LinkErrors {
         String refusal = attempt(run, "stranger");
         for (int i = 0; i < 20_000; i++) {
             run.invoke(null, member);
-            // HotSpot's interpreter looks only at the first call of one of Object's methods.
-            if (i % 100 == 0 && !System.getProperty("java.vm.name").contains("Server") && !attempt(run, "stranger").equals(refusal)) throw new AssertionError(title + i);
+            if (i % 100 == 0 && !ON_HOTSPOT && !attempt(run, "stranger").equals(refusal)) throw new AssertionError(title + i);
         }
         System.out.println(title + ": " + refusal + ", " + attempt(run, null));
     }
