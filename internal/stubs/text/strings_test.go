@@ -105,6 +105,7 @@ func TestANearHitInALongTextMakesNoRequest(t *testing.T) {
 		m.Expect(m.Static(class, "indexOf", "([BI[BII)I")(text, len(content), pattern, 2, 3), at, "string")
 		m.Expect(m.Static(class, "compareTo", "([B[B)I")(text, blank), 0xe9, "compare")
 		m.Expect(m.Static("java/lang/StringCoding", "countPositives", "([BII)I")(text, 0, len(content)), at, "positives")
+		m.Expect(m.Static("java/lang/StringUTF16", "compress", "([BI[BII)I")(text, 1, blank, 0, len(content)/2-1), at/2-1, "compress")
 		decode := m.Method("java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I", 0)
 		copy(content, "QUJD\r\n")
 		m.Expect(decode(stubtest.Null, stubtest.Array(m, content), 0, len(content), blank, 0, 0, 1), 3, "a line of Base64")

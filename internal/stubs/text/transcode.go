@@ -12,7 +12,7 @@ const copyFrom, copyFromIndex, copyTo, copyToIndex, copyLength = stub.Arg0, stub
 
 // transcode starts a conversion between bytes and chars.
 // It leaves the addresses in the arrays' registers. The chars are in a char[] or, if Kind is Byte, in a byte[].
-func (s generator) transcode(from, to x.Width) {
+func (s generator) transcode(from, to x.Width, checkShort func(length x.Operand)) {
 	s.JumpIfZero(copyFrom, s.Slow)
 	s.JumpIfZero(copyTo, s.Slow)
 	s.Branch(x.W32, copyFrom, x.Equal, copyTo, s.Slow)
@@ -24,7 +24,7 @@ func (s generator) transcode(from, to x.Width) {
 	}
 	s.CheckRange(copyFrom, copyFromIndex, copyLength, shift(from))
 	s.CheckRange(copyTo, copyToIndex, copyLength, shift(to))
-	s.CheckShort(copyLength)
+	checkShort(copyLength)
 	s.ElementAddress(copyFrom, copyFrom, copyFromIndex, from)
 	s.ElementAddress(copyTo, copyTo, copyToIndex, to)
 }
@@ -45,7 +45,7 @@ func (s generator) inSteps(n int32, short x.Label, step func()) {
 }
 
 func (s generator) inflate() {
-	s.transcode(x.W8, x.W16)
+	s.transcode(x.W8, x.W16, s.CheckShort)
 	from, to := x.Indexed(copyFrom, x.RAX, 1, 0), x.Indexed(copyTo, x.RAX, 2, 0)
 	s.Clear(x.RAX)
 	for _, w := range [...]x.Width{x.W256, x.W128} {
@@ -67,6 +67,27 @@ func (s generator) inflate() {
 	s.Ret()
 }
 
+// shortenToMisfit is CheckShort, except that it ends a long range at a char near its start that is above largest.
+func (s generator) shortenToMisfit(largest uint32) {
+	const start, data, other = x.R10, x.X0, x.X1
+	short := s.NewLabel()
+	s.ElementAddress(start, copyFrom, copyFromIndex, x.W16)
+	found := s.OutOfLine(func() {
+		s.Shr(x.W32, x.RAX, 1)
+		s.Mov(x.W32, copyLength, x.RAX)
+		s.Jmp(short)
+	})
+	s.GlanceIfLong(copyLength, found, func() {
+		s.VUnary(x.VPBROADCASTW, x.W256, other, s.ConstInts(^largest))
+		s.V(x.VPAND, x.W256, data, other, stub.Probed(start))
+		s.Clear(other)
+		s.V(x.VPCMPEQW, x.W256, data, data, other)
+		s.VUnary(x.VPMOVMSKB, x.W256, stub.Hits, data)
+		s.Not(x.W32, stub.Hits)
+	})
+	s.Bind(short)
+}
+
 // compress returns the number of chars before the first that does not fit, and writes no more than those.
 func (s generator) compress() {
 	const excess, low, high = x.X2, x.X0, x.X1
@@ -74,7 +95,7 @@ func (s generator) compress() {
 	if s.Op == intrinsic.EncodeASCII {
 		largest = 0x7f
 	}
-	s.transcode(x.W16, x.W8)
+	s.transcode(x.W16, x.W8, func(x.Operand) { s.shortenToMisfit(largest) })
 	from, to := x.Indexed(copyFrom, x.RAX, 2, 0), x.Indexed(copyTo, x.RAX, 1, 0)
 	single, short, done := s.NewLabel(), s.NewLabel(), s.NewLabel()
 	s.Clear(x.RAX)

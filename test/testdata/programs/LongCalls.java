@@ -83,6 +83,7 @@ public class LongCalls {
         print("search", text.indexOf('y'), text.indexOf('q'), text.indexOf("\u00e9yz" + filler), text.indexOf("yz" + filler, 5), text.contains("zy" + filler));
         print("compare", text.equals(plain), text.equals(new String(text.toCharArray())), text.compareTo(plain), plain.compareTo(plain + "tail"), text.hashCode());
         byte[] encoded = text.getBytes(UTF_8);
+        if (filler.equals("a")) print("narrow", Arrays.hashCode(text.replace('y', '\u20ac').getBytes(ISO_8859_1)), US_ASCII.encode(CharBuffer.wrap(text.toCharArray())).hashCode());
         print("encode", encoded.length, new String(encoded, UTF_8).equals(text), new String((text + "\u20ac").toCharArray()).length());
     }
 
