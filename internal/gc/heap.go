@@ -104,7 +104,7 @@ func (h *Heap) mapSpaces() error {
 		return err
 	}
 	for _, s := range []*space{&h.old.space, &h.from, &h.eden, &h.to} {
-		s.preferHugePages()
+		mem.PreferHugePages(s.start+smallPageBytes, s.reservedEnd)
 	}
 	return nil
 }
@@ -118,7 +118,7 @@ func (h *Heap) mapTables() error {
 	h.placeTables(at)
 	h.cycle.revisit.cover(h.old.reservedEnd)
 	// Marking a large heap reads its map all over.
-	preferHugePages(h.live.pagesOf(span{h.old.start + sizing.BalancedLargeBytes, h.old.reservedEnd}))
+	mem.PreferHugePages(h.live.pagesOf(span{h.old.start + sizing.BalancedLargeBytes, h.old.reservedEnd}))
 	return nil
 }
 

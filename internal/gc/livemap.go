@@ -28,8 +28,8 @@ func (m liveMap) words(s span) []uint64 {
 }
 
 // pagesOf returns the memory that holds a span's words.
-func (m liveMap) pagesOf(s span) span {
-	return span{mem.Of(m.word(object.RefAt(s.start))) &^ (mem.PageBytes - 1), mem.Of(m.word(object.RefAt(s.end)))}
+func (m liveMap) pagesOf(s span) (start, end mem.Addr) {
+	return mem.Of(m.word(object.RefAt(s.start))) &^ (mem.PageBytes - 1), mem.Of(m.word(object.RefAt(s.end)))
 }
 
 func (m liveMap) isMarked(ref object.Ref) bool { return *m.word(ref)>>(ref%64)&1 != 0 }

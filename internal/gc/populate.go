@@ -1,8 +1,6 @@
 package gc
 
 import (
-	"golang.org/x/sys/unix"
-
 	"dewar/internal/gc/sizing"
 	"dewar/internal/mem"
 )
@@ -11,9 +9,9 @@ import (
 // In a virtual machine that can last most of the pause goal. It changes no data, so a pause need not wait for it.
 func (h *Heap) populateSome() bool {
 	page := h.nextToPopulate()
-	advise(page, unix.MADV_POPULATE_WRITE)
+	mem.Populate(page.start, page.end)
 	if !page.isEmpty() && page.end <= h.youngStart() {
-		advise(h.live.pagesOf(page), unix.MADV_POPULATE_WRITE)
+		mem.Populate(h.live.pagesOf(page))
 	}
 	return !page.isEmpty()
 }

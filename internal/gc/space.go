@@ -1,10 +1,6 @@
 package gc
 
-import (
-	"golang.org/x/sys/unix"
-
-	"dewar/internal/mem"
-)
+import "dewar/internal/mem"
 
 const (
 	kib = 1 << 10
@@ -37,18 +33,6 @@ func (s *space) free() int { return int(s.end - s.top) }
 func (s *space) filled() span { return span{s.start, s.top} }
 
 func (s *space) contains(a mem.Addr) bool { return s.start <= a && a < s.top }
-
-func (s *space) preferHugePages() {
-	preferHugePages(span{s.start + smallPageBytes, s.reservedEnd})
-}
-
-func preferHugePages(s span) { advise(s, unix.MADV_HUGEPAGE) }
-
-func advise(s span, advice int) {
-	if !s.isEmpty() {
-		_ = unix.Madvise(mem.Slice[byte](s.start, s.bytes()), advice) // only advice
-	}
-}
 
 // block is newly claimed memory, of which only the first staleBytes need zeroing.
 type block struct {

@@ -43,7 +43,9 @@ func (j *JIT) finish(t *task, compiled *code.Compiled, record *facts.Record, err
 			t.method.past.Add(t.variant)
 		}
 		j.announceOutcome(t, installed, err)
-		*t.busy() = false
+		if *t.busy() = false; t.method.latest == t {
+			t.method.latest = nil
+		}
 		if t.method.lookAgain(); errors.Is(err, ErrCacheFull) {
 			t.method.profileStart, t.method.loopStart = t.method.counts(), t.method.counts()
 			j.setLimits(t.method.Method, fullWait)

@@ -23,7 +23,7 @@ type method struct {
 
 	// At most one compilation of each kind is under way.
 	compilingCall, compilingLoop bool
-	latest                       *task // of C1 for calls. One of C2 would keep unloaded classes in memory.
+	latest                       *task // of C1 for calls, until it ends
 
 	profileStart policy.Counts
 	// loopStart is the reading at which the policy last saw a new call. Back edges since then belong to one long call.
