@@ -123,7 +123,7 @@ func (w *worker) absorb(helper *worker) {
 	helper.work.give(&w.work, helper.work.len())
 	helper.found.give(&w.found, helper.found.len())
 	w.keptSoft, helper.keptSoft = w.keptSoft || helper.keptSoft, false
-	w.Survival.Add(helper.Survival)
+	w.AddSurvival(helper.Survival)
 	w.dirtyCards, w.oldReferences = w.dirtyCards+helper.dirtyCards, w.oldReferences+helper.oldReferences
 	helper.Survival, helper.dirtyCards, helper.oldReferences = sizing.Survival{}, 0, 0
 }

@@ -66,8 +66,8 @@ func (p *Policy) SurvivorBytes() int {
 // Survival is what a young collection found alive, and the part of that which it kept young.
 type Survival struct{ Alive, Kept AgeTable }
 
-// Add takes in what another worker has found.
-func (s *Survival) Add(other Survival) {
+// AddSurvival takes in what another worker has found.
+func (s *Survival) AddSurvival(other Survival) {
 	for age := range s.Alive {
 		s.Alive[age] += other.Alive[age]
 		s.Kept[age] += other.Kept[age]
