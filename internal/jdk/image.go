@@ -125,8 +125,10 @@ func (m *Image) Class(module, name string) ([]byte, error) {
 		return m.decompress(mapped)
 	}
 	class := make([]byte, len(mapped))
-	_, err = m.reader.ReadAt(class, int64(cap(m.file)-cap(mapped)))
-	return class, err
+	if n, _ := m.reader.ReadAt(class, int64(cap(m.file)-cap(mapped))); n < len(class) {
+		return nil, m.damaged()
+	}
+	return class, nil
 }
 
 // Resource is like Class, for any path within a module.
