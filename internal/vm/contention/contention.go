@@ -8,7 +8,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"dewar/internal/gc"
 	"dewar/internal/object"
 	"dewar/internal/stubs"
 )
@@ -41,7 +40,13 @@ const shardBits = 6
 // Table holds the queues of all objects. It wakes nobody itself, but says who is to be woken.
 type Table struct {
 	shards [1 << shardBits]shard
-	Heap   *gc.Heap
+	Heap   Heap
+}
+
+// Heap says which objects a collection may move.
+type Heap interface {
+	IsYoung(object.Ref) bool
+	MovedOld() func(object.Ref) bool
 }
 
 func (t *Table) shardOf(r object.Ref) *shard { return &t.shards[uint32(r)*0x9e3779b1>>(32-shardBits)] }
