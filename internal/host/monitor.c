@@ -22,15 +22,20 @@
 
 static pthread_t monitor;
 
+static int is_ours(void *function) {
+	extern char __executable_start[], etext[];
+	return (char *)function >= __executable_start && (char *)function < etext;
+}
+
 // This stands in for the C library's function in the whole process.
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *), void *argument) {
 	static __typeof__(pthread_create) *create;
 	static void *(*run_go)(void *);
 	static long usual_slack;
 	long own = prctl(PR_GET_TIMERSLACK), inherited = own == MONITOR_SLACK_NS ? usual_slack : own;
-	int first = create == NULL;
+	if (create == NULL) create = dlsym(RTLD_NEXT, "pthread_create");
+	int first = run_go == NULL && is_ours(run); // a preloaded library may start threads before Go does
 	if (first) {
-		create = dlsym(RTLD_NEXT, "pthread_create");
 		run_go = run;
 		usual_slack = own;
 		inherited = MONITOR_SLACK_NS;

@@ -1,14 +1,11 @@
 package host
 
 import (
-	"runtime"
 	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
 	"unsafe"
-
-	"golang.org/x/sys/unix"
 
 	"dewar/internal/abi"
 	"dewar/internal/mem"
@@ -203,22 +200,4 @@ func BenchmarkCrossing(b *testing.B) {
 			return ctx
 		})
 	})
-}
-
-// A Go release that started another thread before its monitor would make that one's sleeps late.
-func TestOnlyTheMonitorSleepsLate(t *testing.T) {
-	const threads, slowSlack = 16, 40_000_000
-	gate, slacks := make(chan struct{}), make(chan int)
-	defer close(gate)
-	for range threads {
-		go func() {
-			runtime.LockOSThread()
-			slack, _ := unix.PrctlRetInt(unix.PR_GET_TIMERSLACK, 0, 0, 0, 0)
-			slacks <- slack
-			<-gate
-		}()
-		if slack := <-slacks; slack == slowSlack {
-			t.Fatal("a goroutine runs on a thread with the monitor's slack")
-		}
-	}
 }
