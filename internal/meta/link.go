@@ -67,6 +67,12 @@ func (l Link) RequiredInterface() ClassID {
 	return 0
 }
 
+// MeansTheSameAs reports whether two links differ only in how far their class's initialisation has come.
+func (l Link) MeansTheSameAs(other Link) bool {
+	l.State, l.Guard, other.Guard = other.State, l.RequiredInterface(), other.RequiredInterface()
+	return l == other
+}
+
 // Publish fills in the link so that a racing reader sees the state change last.
 func (l *Link) Publish(from Link) {
 	l.Target, l.Extra = from.Target, from.Extra

@@ -10,3 +10,12 @@ func TestReadyLinkKeepsItsGuardForLateReaders(t *testing.T) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
+
+func TestAGuardMattersOnlyAsARequiredInterface(t *testing.T) {
+	if !(Link{Mode: CallStatic, Target: 8, Guard: 16, State: Guarded}).MeansTheSameAs(Link{Mode: CallStatic, Target: 8, State: Ready}) {
+		t.Error("initialising its class has changed a call's meaning")
+	}
+	if (Link{Mode: CallDirect, Target: 8, Guard: 16, State: Ready}).MeansTheSameAs(Link{Mode: CallDirect, Target: 8, Guard: 32, State: Ready}) {
+		t.Error("calls that require different interfaces mean the same")
+	}
+}

@@ -152,8 +152,7 @@ func (l *Link) check(t *vm.Thread) Obstacle {
 		return obstacle
 	case now.State < l.State:
 		return Obstacle{Cause: ClassUninitialised, Name: vm.ClassByID(now.Guard).Name}
-	}
-	if now.State, now.Guard = l.State, l.Guard; now != l.Link {
+	case !now.MeansTheSameAs(l.Link):
 		return Obstacle{Cause: LinkChanged, Method: m, BCI: int(l.BCI)}
 	}
 	return Obstacle{}
