@@ -72,7 +72,7 @@ func (h *Heap) claim(tlab *abi.TLAB, bytes int) block {
 }
 
 func (h *Heap) claimEden(bytes int) block {
-	h.pacer.ChargeEden(bytes, h.now())
+	h.pacer.ChargeEden(bytes, h.now)
 	return h.eden.claim(bytes)
 }
 
@@ -80,7 +80,7 @@ func (h *Heap) claimObject(bytes int) block {
 	if !h.isLarge(bytes) {
 		return h.claimEden(bytes)
 	}
-	h.pacer.ChargeLarge(bytes, h.roomFor(bytes), h.now())
+	h.pacer.ChargeLarge(bytes, h.roomFor(bytes), h.now)
 	b := h.old.claimObject(bytes)
 	h.promisedBytes = 0
 	h.fitEden()

@@ -44,17 +44,21 @@ func (p *Pacer) IsBehind(now time.Duration) bool { return p.paidUntil > now-most
 func (p *Pacer) InDebt() bool { return p.inDebt.Load() }
 
 // ChargeEden is told of bytes that have been taken from eden.
-func (p *Pacer) ChargeEden(bytes int, now time.Duration) { p.charge(float64(bytes)*p.perEdenByte, now) }
-
-// ChargeLarge is told of an object that goes to the old space. It may count on half of the room, since promotion needs the same.
-func (p *Pacer) ChargeLarge(bytes, roomBytes int, now time.Duration) {
-	p.charge(float64(bytes)*float64(p.remaining)/float64(roomBytes/2+bytes), now)
+func (p *Pacer) ChargeEden(bytes int, clock func() time.Duration) {
+	p.charge(float64(bytes)*p.perEdenByte, clock)
 }
 
-func (p *Pacer) charge(nanoseconds float64, now time.Duration) {
+// ChargeLarge is told of an object that goes to the old space. It may count on half of the room, since promotion needs the same.
+func (p *Pacer) ChargeLarge(bytes, roomBytes int, clock func() time.Duration) {
+	p.charge(float64(bytes)*float64(p.remaining)/float64(roomBytes/2+bytes), clock)
+}
+
+// charge reads the clock only during a cycle.
+func (p *Pacer) charge(nanoseconds float64, clock func() time.Duration) {
 	if nanoseconds == 0 {
 		return
 	}
+	now := clock()
 	p.paidUntil = min(max(p.paidUntil, now-mostCredit)+time.Duration(min(nanoseconds, float64(MostDebt+mostCredit))), now+MostDebt)
 	p.inDebt.Store(p.paidUntil > now)
 }
