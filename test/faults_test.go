@@ -29,17 +29,22 @@ func readFaults(t *testing.T) (faults []fault) {
 	return faults
 }
 
-// build makes an executable with the fault, and leaves the source as it is.
-func (f fault) build(t *testing.T) string {
+// apply returns the source with the fault in it.
+func (f fault) apply(t *testing.T) []byte {
 	source, err := os.ReadFile(f.file)
 	must(t, err)
 	if count := strings.Count(string(source), f.old); count != 1 {
 		t.Fatalf("%s has %q %d times; update testdata/faults.txtar", f.file, f.old, count)
 	}
+	return []byte(strings.Replace(string(source), f.old, f.planted, 1))
+}
+
+// build makes an executable with the fault, and leaves the source as it is.
+func (f fault) build(t *testing.T) string {
 	dir := filepath.Join(workDir, f.name)
 	must(t, os.MkdirAll(dir, 0o755))
 	changed, overlay, executable := filepath.Join(dir, "changed.go"), filepath.Join(dir, "overlay.json"), filepath.Join(dir, "dewar")
-	must(t, os.WriteFile(changed, []byte(strings.Replace(string(source), f.old, f.planted, 1)), 0o644))
+	must(t, os.WriteFile(changed, f.apply(t), 0o644))
 	replacements, err := json.Marshal(map[string]any{"Replace": map[string]string{f.file: changed}})
 	must(t, err)
 	must(t, os.WriteFile(overlay, replacements, 0o644))
@@ -82,10 +87,12 @@ func TestPlantedFaults(t *testing.T) {
 		}
 	}
 	for _, f := range hidden {
-		if f.name == "barrier-dropped-after-safepoint" { // it needs a promotion during one call; FreshStores.java has that
-			t.Logf("%s: not caught, as expected", f.name)
-		} else {
-			t.Errorf("%s: not caught by %d programs", f.name, *seedCount)
-		}
+		t.Errorf("%s: not caught by %d programs", f.name, *seedCount)
+	}
+}
+
+func TestFaultsStillApply(t *testing.T) {
+	for _, f := range readFaults(t) {
+		f.apply(t)
 	}
 }

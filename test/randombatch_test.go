@@ -107,7 +107,7 @@ var routes = []route{
 	{mode{"interpreter", "-Xint"}, regexp.MustCompile(`^$`), false},
 	{mode{"osr", "-XX:Tier4BackEdgeThreshold=29 -XX:Tier4InvocationThreshold=1000000 -XX:CompileThreshold=1000000"}, regexp.MustCompile(` 4 +Random\S+ @.*\)\n`), true},
 	{mode{"tier1", "-XX:TieredStopAtLevel=1"}, regexp.MustCompile(` 1 +Random.*\)\n`), false},
-	{mode{"tier4", "-XX:Tier4InvocationThreshold=36 -XX:CompileThreshold=36 -XX:Tier4BackEdgeThreshold=199"}, regexp.MustCompile(` 4 +Random.*\)\n`), true},
+	{mode{"tier4", "-XX:Tier4InvocationThreshold=36 -XX:CompileThreshold=36 -XX:Tier4BackEdgeThreshold=199 -Xmn2m -XX:+VerifyHeap"}, regexp.MustCompile(` 4 +Random.*\)\n`), true},
 	{mode{"tier2", "-XX:TieredStopAtLevel=2"}, regexp.MustCompile(` [12] +Random.*\)\n`), false},
 	{mode{"deopt", "-XX:Tier4InvocationThreshold=48 -XX:Tier4BackEdgeThreshold=97 -XX:C2Only=Random* -XX:+StressDeopt -XX:StressGC=211"}, regexp.MustCompile(`made not entrant`), false},
 	{mode{"tier3", "-XX:TieredStopAtLevel=3"}, regexp.MustCompile(` 3 +Random.*\)\n`), false},
@@ -134,8 +134,10 @@ func (b *batch) routes() (chosen []route) {
 
 func (b *batch) onDewar(t *testing.T, vm string, r route) map[string]result {
 	const always = "-Xbatch -XX:+PrintCompilation "
+	// Stored code is not used with these.
+	const realCalls = "-XX:CompileCommand=quiet -XX:CompileCommand=dontinline,Driver::age -XX:CompileCommand=dontinline,Driver::churn "
 	if r.name != storedRoute {
-		return b.run(t, vm, always+"-XX:AOTMode=off "+r.flags)
+		return b.run(t, vm, always+realCalls+"-XX:AOTMode=off "+r.flags)
 	}
 	file := filepath.Join(b.dir, "programs.aot")
 	trained := b.run(t, vm, always+"-Dtraining=true -XX:AOTCacheOutput="+file)

@@ -1,4 +1,5 @@
 import java.lang.invoke.*;
+import java.lang.ref.WeakReference;
 import java.nio.*;
 import java.util.*;
 import java.util.concurrent.FutureTask;
@@ -49,8 +50,14 @@ public abstract class Driver {
     static final Tree TREE = Tree.of(1, 14);
     static final Point ORIGIN = new Point(3, -4);
     static final VarHandle INT_FIELD, LONG_ELEMENT = MethodHandles.arrayElementVarHandle(long[].class),
-        INT_IN_BYTES = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
-    static final MethodHandle APPLY;
+        shortView = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.LITTLE_ENDIAN),
+        intView = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN),
+        longView = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    /** Each takes a Node and an int. The call site changes between the other two. */
+    static final MethodHandle APPLY, APPLY_OR_ADD, CHANGING;
+    static final MutableCallSite SITE;
+    static final WeakReference<Object> WEAK = new WeakReference<>(ORIGIN);
+    static final Shelf[] SHELVES = {new Upper(), new Lower(), new Bare()};
 
     static final int INPUTS = 1024;
     static final long[] LONGS = new long[INPUTS], SMALL = new long[INPUTS];
@@ -64,7 +71,13 @@ public abstract class Driver {
         try (var empty = Driver.class.getResourceAsStream("Empty.class")) {
             EMPTY_CLASS = empty.readAllBytes();
             INT_FIELD = MethodHandles.lookup().findVarHandle(Node.class, "intField", int.class);
-            APPLY = MethodHandles.lookup().findVirtual(Node.class, "apply", MethodType.methodType(int.class, int.class));
+            MethodType ofInt = MethodType.methodType(int.class, int.class);
+            APPLY = MethodHandles.lookup().findVirtual(Node.class, "apply", ofInt);
+            MethodHandle isLeft = MethodHandles.lookup().findVirtual(Class.class, "isInstance", MethodType.methodType(boolean.class, Object.class))
+                .bindTo(Left.class).asType(MethodType.methodType(boolean.class, Node.class));
+            APPLY_OR_ADD = MethodHandles.guardWithTest(isLeft, APPLY, MethodHandles.lookup().findVirtual(Node.class, "add", ofInt));
+            SITE = new MutableCallSite(APPLY);
+            CHANGING = SITE.dynamicInvoker();
         } catch (Exception e) {
             throw new AssertionError(e);
         }
@@ -163,20 +176,26 @@ public abstract class Driver {
     }
 
     static int agedIn;
+    static boolean justAged;
+    static Object garbage;
 
-    /** In a few rounds, makes every object old and returns a young one. */
-    static Object age() { return round % 256 == 100 && agedIn != round ? collectAll() : NodeStatic; }
-
-    static Object collectAll() {
-        agedIn = round;
-        System.gc();
-        return ((int[][]) java.lang.reflect.Array.newInstance(int.class, 1, 3))[0]; // no compiler sees this allocation
+    /** Returns a young object. In a few rounds it first makes all others old. Routes keep it a real call, so no guess fails then. */
+    static Object age() {
+        if (round % 300 == 150 && agedIn != round) {
+            agedIn = round;
+            justAged = true;
+            System.gc();
+        }
+        return new int[] {round};
     }
 
-    /** In those rounds, gives -XX:StressGC many chances. */
-    static void churn() { if (agedIn == round) makeGarbage(); }
+    /** After that, fills a small young generation. It is a real call too. */
+    static void churn() {
+        for (int i = 0; justAged && i < 100; i++) garbage = new byte[24_000];
+        justAged = false;
+    }
 
-    static void makeGarbage() { for (int i = 0; i < 100; i++) java.lang.reflect.Array.newInstance(int.class, 1, 1, 1); }
+    static void retarget() { if (round % 256 == 170) SITE.setTarget(round < 256 ? APPLY_OR_ADD : APPLY); }
 
     static int sum(int... terms) {
         int total = 0;
@@ -186,8 +205,8 @@ public abstract class Driver {
 
     static String clip(String text) { return text.length() > 48 ? text.substring(text.length() - 37) : text; }
 
-    static int viaHandle(Node node, int x) {
-        try { return (int) APPLY.invokeExact(node, x); } catch (RuntimeException e) { throw e; } catch (Throwable e) { throw new AssertionError(e); }
+    static int viaHandle(MethodHandle handle, Node node, int x) {
+        try { return (int) handle.invokeExact(node, x); } catch (RuntimeException e) { throw e; } catch (Throwable e) { throw new AssertionError(e); }
     }
 
     static <T> void refill(T[] arrays) {
@@ -247,6 +266,7 @@ public abstract class Driver {
     void run() {
         round = pauses = 0;
         agedIn = -1;
+        SITE.setTarget(APPLY);
         renew();
         renewBuffers();
         for (Object[] arrays : new Object[][] {byteArrays, shortArrays, charArrays, intArrays, longArrays, floatArrays, doubleArrays, ObjectArrays}) refill(arrays);
@@ -334,6 +354,13 @@ final class Right extends Node implements IntSupplier {
     public int kind() { return 2; }
     public int getAsInt() { return shortField; }
 }
+
+/** Two classes inherit one method. A third has a number where they have a reference. */
+abstract class Shelf { abstract Object content(); }
+class Stocked extends Shelf { Object stock = "stock"; Object content() { return stock; } }
+final class Upper extends Stocked {}
+final class Lower extends Stocked {}
+final class Bare extends Shelf { int number = 0x7ffffff1; Object content() { return null; } }
 
 class Tree {
     int key;
