@@ -24,11 +24,16 @@ func accelerate(s loop.Settings) func(*fold.Builder) bool {
 var passes = map[string]func(*fold.Builder) bool{
 	"peel": loop.Peel, "unswitch": loop.Unswitch, "closedforms": loop.ClosedForms,
 	"fullunroll":   func(b *fold.Builder) bool { return loop.UnrollFully(b, 16) },
+	"unrollarrays": func(b *fold.Builder) bool { return loop.UnrollOverNewArrays(b, 16) },
 	"stripmine":    accelerate(loop.Settings{MaxUnroll: 1}),
 	"unroll":       accelerate(loop.Settings{MaxUnroll: 2}),
 	"idioms":       accelerate(loop.Settings{Fills: true, Copies: true}),
 	"avx2":         accelerate(loop.Settings{Vectors: vector.Target{Bytes: 32}}),
 	"avx512":       accelerate(loop.Settings{Vectors: vector.Target{Bytes: 64}}),
+	// With no unrolling or strips, a loop that has no bulk form stays as it is.
+	"bulk": func(b *fold.Builder) bool {
+		return loop.Accelerate(b, loop.Settings{Vectors: vector.Target{Bytes: 64}, Fills: true, Copies: true})
+	},
 	"sinkcounters": func(b *fold.Builder) bool { return loop.SinkCounters(b.F) },
 }
 

@@ -11,6 +11,8 @@ import (
 	"dewar/internal/c2/ir"
 	"dewar/internal/c2/ir/irtext"
 	"dewar/internal/c2/opt"
+	"dewar/internal/c2/query"
+	"dewar/internal/classfile"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 )
@@ -32,11 +34,16 @@ func TestPasses(t *testing.T) {
 	})
 }
 
+// boxCaches answers the one question that these graphs ask: how long a cache of boxes is.
+type boxCaches struct{ query.VM }
+
+func (boxCaches) Read(query.Object, uint32, classfile.Kind) int64 { return 256 }
+
 func runPasses(t *testing.T, input string) string {
 	_, input, _ = strings.Cut(input, "passes ")
 	names, graph, _ := strings.Cut(input, "\n")
 	f, b := ir.NewFunc(), new(fold.Builder)
-	b.Start(f, nil)
+	b.Start(f, boxCaches{})
 	b.ElementAccess('I')
 	if err := irtext.Read(f, graph); err != nil {
 		t.Fatal(err)
@@ -44,12 +51,13 @@ func runPasses(t *testing.T, input string) string {
 	f.Analyse()
 	escapes := opt.Escapes{Locks: true, Merges: true, BeforeForks: true}
 	passes := map[string]func(*ir.Func) bool{
-		"simplify":   func(*ir.Func) bool { return opt.Simplify(b, opt.Loops{}) },
-		"loops":      func(*ir.Func) bool { return opt.Simplify(b, opt.Loops{Hoist: true, RangeChecks: true}) },
-		"boxes":      func(*ir.Func) bool { return opt.RemoveBoxes(b) },
-		"constants":  func(*ir.Func) bool { return opt.PropagateConstants(b) },
-		"carry":      func(*ir.Func) bool { return opt.CarryFields(b) },
-		"straighten": opt.Straighten, "selects": opt.Selects, "deadcode": opt.DeadCode,
+		"simplify":    func(*ir.Func) bool { return opt.Simplify(b, opt.Loops{}) },
+		"loops":       func(*ir.Func) bool { return opt.Simplify(b, opt.Loops{Hoist: true, RangeChecks: true}) },
+		"boxes":       func(*ir.Func) bool { return opt.RemoveBoxes(b) },
+		"expandboxes": func(*ir.Func) bool { return opt.ExpandBoxes(b) },
+		"constants":   func(*ir.Func) bool { return opt.PropagateConstants(b) },
+		"carry":       func(*ir.Func) bool { return opt.CarryFields(b) },
+		"straighten":  opt.Straighten, "selects": opt.Selects, "deadcode": opt.DeadCode,
 		"postpone":    func(f *ir.Func) bool { return opt.PostponeAllocations(f, escapes) },
 		"checkpoints": opt.DropCheckpoints, "coarsen": opt.CoarsenLocks,
 		"zeroes":      opt.RedundantZeroes,
