@@ -49,19 +49,21 @@ func DeadCode(f *ir.Func) (changed bool) {
 }
 
 // DropLoopEntries ends the time in which guards can move out of loops.
-func DropLoopEntries(f *ir.Func) (changed bool) {
+func DropLoopEntries(f *ir.Func) (changed bool) { return dropAll(f, ir.LoopEntry) }
+
+// DropCheckpoints ends the time in which allocations can move.
+func DropCheckpoints(f *ir.Func) (changed bool) { return dropAll(f, ir.Checkpoint) }
+
+func dropAll(f *ir.Func, op ir.Op) (changed bool) {
 	for _, b := range f.Blocks {
-		before := len(b.Values)
-		b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.LoopEntry })
-		changed = changed || len(b.Values) < before
+		changed = drop(b, op) || changed
 	}
 	return changed
 }
 
-// DropCheckpoints ends the time in which allocations can move.
-func DropCheckpoints(f *ir.Func) (changed bool) {
-	for _, b := range f.Blocks {
-		b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Checkpoint })
-	}
-	return false
+// drop removes the values of an operation from a block. Passes mark those that are to go as Invalid.
+func drop(b *ir.Block, op ir.Op) (changed bool) {
+	before := len(b.Values)
+	b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool { return v.Op == op })
+	return len(b.Values) < before
 }

@@ -9,6 +9,9 @@ import (
 	"dewar/internal/meta"
 )
 
+// A load that moves out of a loop is made even if the loop would not have made it, so it must be safe before the loop:
+// see isSafeLoad. The graph does not say which test a load relies on, so noteTest collects all that it might.
+//
 // A guard that moves out of a loop becomes a guess: it may fail where the loop would never have reached it. It traps to
 // the state before the loop, and the next compilation then leaves that loop's guards alone.
 

@@ -112,7 +112,7 @@ func elideLocks(f *ir.Func, starts []lockStack, counts func(*ir.Value) bool, eli
 				v.State = withElided(f, v.State, elided)
 			}
 		}
-		dropInvalid(b)
+		drop(b, ir.Invalid)
 	}
 	return changed
 }
@@ -124,4 +124,23 @@ func withElided(f *ir.Func, old *ir.State, objects []*ir.Value) *ir.State {
 	state := f.NewState(*old)
 	state.Elided, state.Redo = append(state.Elided, objects...), withElided(f, old.Redo, objects)
 	return state
+}
+
+// CoarsenLocks keeps a lock that is released and then taken again with nothing between that could notice.
+func CoarsenLocks(f *ir.Func) (changed bool) {
+	for _, b := range f.Blocks {
+		var release *ir.Value
+		for _, v := range b.Values {
+			switch {
+			case v.Op == ir.MonitorEnter && release != nil && release.Args[0] == v.Args[0]:
+				release.Op, v.Op, release = ir.Invalid, ir.Invalid, nil
+			case v.Op == ir.MonitorExit:
+				release = v
+			case v.State != nil || v.Op.Has(ir.Clobbers) || v.Access.Ordered:
+				release = nil
+			}
+		}
+		drop(b, ir.Invalid)
+	}
+	return false
 }

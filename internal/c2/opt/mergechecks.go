@@ -8,61 +8,6 @@ import (
 	"dewar/internal/code"
 )
 
-// CoarsenLocks keeps a lock that is released and then taken again with nothing between that could notice.
-func CoarsenLocks(f *ir.Func) (changed bool) {
-	for _, b := range f.Blocks {
-		var release *ir.Value
-		for _, v := range b.Values {
-			switch {
-			case v.Op == ir.MonitorEnter && release != nil && release.Args[0] == v.Args[0]:
-				release.Op, v.Op, release = ir.Invalid, ir.Invalid, nil
-			case v.Op == ir.MonitorExit:
-				release = v
-			case v.State != nil || v.Op.Has(ir.Clobbers) || v.Access.Ordered:
-				release = nil
-			}
-		}
-		dropInvalid(b)
-	}
-	return false
-}
-
-func dropInvalid(b *ir.Block) {
-	b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Invalid })
-}
-
-// DeadStores removes a store that another overwrites before anything can read it or leave the code.
-func DeadStores(f *ir.Func) (changed bool) {
-	const remembered = 8
-	later := make([]*ir.Value, 0, remembered)
-	for _, b := range f.Blocks {
-		later = later[:0]
-		for _, v := range slices.Backward(b.Values) {
-			switch {
-			case v.State != nil || v.Op.Has(ir.Clobbers) || v.Access.Ordered:
-				later = later[:0]
-			case v.Op.Has(ir.Reads):
-				later = slices.DeleteFunc(later, func(store *ir.Value) bool { return store.Written()&v.Access.Alias.Set() != 0 })
-			case v.Op != ir.Store || v.Access.Alias == ir.Immutable:
-			case slices.ContainsFunc(later, func(store *ir.Value) bool { return fold.SamePlace(store, v) }):
-				v.Op = ir.Invalid
-			case publishes(v):
-				later = append(later[:0], v)
-			case len(later) < remembered:
-				later = append(later, v)
-			}
-		}
-		dropInvalid(b)
-	}
-	return false
-}
-
-// publishes reports whether a value may show an object to other threads. What they reach through its final fields must
-// have been written by then (JLS 17.5).
-func publishes(v *ir.Value) bool {
-	return v.Op == ir.Store && v.Args[1].Kind == ir.Ref && !v.Args[1].IsNull()
-}
-
 // indexRun is the range checks in one block of indices that differ by constants, against one length.
 // The base is nil if they are constants.
 type indexRun struct {
@@ -134,5 +79,5 @@ func (run indexRun) merge(f *ir.Func, b *ir.Block) {
 	for _, guard := range run.guards {
 		guard.Op = ir.Invalid
 	}
-	dropInvalid(b)
+	drop(b, ir.Invalid)
 }
