@@ -107,6 +107,15 @@ func nestedConstants() []*classtest.Builder {
 	return []*classtest.Builder{b}
 }
 
+// nestedFinally is what old compilers made of try statements, each in the finally block of the last.
+func nestedFinally(depth int) (source string) {
+	for i := range depth {
+		source = fmt.Sprintf(`a%[1]d: nop | b%[1]d: jsr s%[1]d | goto z%[1]d | h%[1]d: astore %[1]d | jsr s%[1]d | aload %[1]d | athrow
+			s%[1]d: astore 1%03[1]d | %[2]s | ret 1%03[1]d | z%[1]d: | .catch a%[1]d b%[1]d h%[1]d |`, i, source)
+	}
+	return source
+}
+
 func nestedAnnotations() []*classtest.Builder {
 	b := runs(classfile.Java8, 0, 0, "return")
 	arrays := slices.Repeat([]byte{'[', 0, 1}, 10_000_000)
@@ -126,6 +135,8 @@ var extremes = []extreme{
 		"a:\n"+repeat(30000, "iconst_0 | istore_0\n")+"b: return | h: | .frame / java/lang/Throwable | athrow\n"+repeat(60000, ".catch a b h\n"))},
 	{"many subroutines", tooComplex, oneMethod(classfile.Java5, 1, 1,
 		repeat(5000, "jsr s#\n")+"return\n"+repeat(5000, "s#: astore_0 | ret 0\n"))},
+	{"many locals and new objects", tooComplex, oneMethod(classfile.Java8, 1, 65535, repeat(16000, "new T | pop\n")+"return")},
+	{"nested finally blocks", "ran", oneMethod(classfile.Java5, 1, 2000, nestedFinally(40)+"return")},
 	{"a large generated method", "ran", oneMethod(classfile.Java5, 1, 1000,
 		repeat(2500, "a#: iconst_1 | istore 999 | iload 999 | ifeq b# | b#: goto e# | h#: pop | e#: | .catch a# b# h#\n")+"return")},
 	{"many members", "ran", manyMembers},

@@ -1,4 +1,4 @@
-// Package launcher is the dewar command: it reads java's command line, starts the VM and runs the main method.
+// Package launcher is the dewar command: it serves dewar's own commands, or starts the VM and runs the main method.
 package launcher
 
 import (
@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"dewar/internal/launcher/cache"
+	"dewar/internal/launcher/command"
 	"dewar/internal/launcher/completion"
 	"dewar/internal/launcher/home"
 	"dewar/internal/launcher/watch"
@@ -44,17 +45,17 @@ func Main(args []string) int {
 			return fail(err)
 		}
 	}
-	if value, ok := lookupEnv(launcherVariable); ok {
-		say(os.Stderr, "NOTE: Picked up "+launcherVariable+": "+value)
+	if value, ok := lookupEnv(command.Variable); ok {
+		say(os.Stderr, "NOTE: Picked up "+command.Variable+": "+value)
 	}
-	c, err := parseCommand(args, lookupEnv)
-	if err == nil && c.mode == modeJar && c.query == "" {
-		err = checkJar(c.target)
+	c, err := command.Parse(args, lookupEnv)
+	if err == nil && c.Mode == command.Jar && c.Query == "" {
+		err = command.CheckJar(c.Target)
 	}
 	if err != nil {
 		return fail(err)
 	}
-	o, err := vmOptions(c.vmArgs, os.LookupEnv, os.Stderr)
+	o, err := command.VMOptions(c.VMArgs, os.LookupEnv, os.Stderr)
 	if err != nil {
 		return failToCreate(err)
 	}
@@ -93,9 +94,9 @@ func subcommand(args []string) func([]string, io.Writer) error {
 }
 
 // answerHelp serves the commands that need no JDK.
-func answerHelp(c *command, o *options.Options) (code int, answered bool) {
-	out := streamFor(c.query)
-	switch c.query {
+func answerHelp(c *command.Line, o *options.Options) (code int, answered bool) {
+	out := streamFor(c.Query)
+	switch c.Query {
 	case "-h", "-help", "-?", "--help":
 		_, _ = io.WriteString(out, help)
 		return 0, true
@@ -104,7 +105,7 @@ func answerHelp(c *command, o *options.Options) (code int, answered bool) {
 		_ = options.Default().WriteFlags(out)
 		return 0, true
 	}
-	if c.query == "" && c.target == "" && c.showSettings == "" && c.showVersion == "" && !o.PrintFlagsFinal {
+	if c.Query == "" && c.Target == "" && c.ShowSettings == "" && c.ShowVersion == "" && !o.PrintFlagsFinal {
 		return usageError(), true
 	}
 	return 0, false

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"dewar/internal/launcher/command"
 	"dewar/internal/launcher/home"
 	"dewar/internal/launcher/watch"
 )
@@ -48,10 +49,10 @@ func programOf(commandLine []string) []string {
 	// The files that @ names are relative to a folder that is not ours.
 	readsFile := slices.ContainsFunc(args, func(arg string) bool { return len(arg) > 0 && arg[0] == '@' })
 	if !readsFile && (home.Installation{Command: name}).Tool() == nil {
-		if c, err := parseCommand(args, func(string) (string, bool) { return "", false }); err == nil && c.mode == modeSource {
-			return c.programArgs
-		} else if err == nil && c.target != "" {
-			return append([]string{c.target}, c.programArgs...)
+		if c, err := command.Parse(args, func(string) (string, bool) { return "", false }); err == nil && c.Mode == command.Source {
+			return c.ProgramArgs
+		} else if err == nil && c.Target != "" {
+			return append([]string{c.Target}, c.ProgramArgs...)
 		}
 	}
 	return append([]string{name}, commandLine[1:]...)

@@ -13,6 +13,7 @@ import (
 	"dewar/internal/jdk"
 	"dewar/internal/jit"
 	"dewar/internal/jni"
+	"dewar/internal/launcher/command"
 	"dewar/internal/natives"
 	"dewar/internal/natives/bulk"
 	"dewar/internal/natives/invoke"
@@ -43,7 +44,7 @@ var (
 )
 
 // runVM returns only if the VM could not be created. Otherwise the VM ends the process.
-func runVM(c *command, o *options.Options, j *jdk.JDK) error {
+func runVM(c *command.Line, o *options.Options, j *jdk.JDK) error {
 	if err := cpu.Check(); err != nil {
 		return err
 	}
@@ -52,9 +53,9 @@ func runVM(c *command, o *options.Options, j *jdk.JDK) error {
 		return err
 	}
 	vm.Cache = cache
-	if c.mode == modeSource {
-		c.target = j.Release().SourceLauncher
-		o.Properties = append(o.Properties, options.Property{Key: commandProperty, Value: c.String()})
+	if c.Mode == command.Source {
+		c.Target = j.Release().SourceLauncher
+		o.Properties = append(o.Properties, options.Property{Key: command.Property, Value: c.String()})
 	}
 	extensions := vm.Extensions{
 		Natives: natives.Lookup, Prelude: natives.Prelude, LongCall: bulk.Run, Dynamic: invoke.Linker{},
@@ -64,42 +65,42 @@ func runVM(c *command, o *options.Options, j *jdk.JDK) error {
 	if err := observe.Start(o, j, compiler); err != nil {
 		return err
 	}
-	return vm.Run(o, j, extensions, c.run)
+	return vm.Run(o, j, extensions, func(t *vm.Thread) int { return run(c, t) })
 }
 
 // run is the body of the main thread.
-func (c *command) run(t *vm.Thread) (exitCode int) {
+func run(c *command.Line, t *vm.Thread) (exitCode int) {
 	printFlags(vm.Options)
 	startAgents(t)
-	if c.showSettings != "" {
+	if c.ShowSettings != "" {
 		o := vm.Options
-		showSettings.Call(t, vm.Bool(true), platformString(t, c.showSettings),
+		showSettings.Call(t, vm.Bool(true), platformString(t, c.ShowSettings),
 			vm.Long(int64(o.InitialHeapBytes)), vm.Long(int64(o.MaxHeapBytes)), vm.Long(int64(o.StackBytes)))
 	}
-	if c.query != "" {
-		c.answerQuery(t)
+	if c.Query != "" {
+		answerQuery(c, t)
 		return 0
 	}
-	if c.showVersion != "" {
-		printVersion.Call(t, vm.Bool(answersOnStderr(c.showVersion)))
+	if c.ShowVersion != "" {
+		printVersion.Call(t, vm.Bool(answersOnStderr(c.ShowVersion)))
 	}
-	if c.target == "" {
+	if c.Target == "" {
 		return usageError()
 	}
-	mainClass := checkAndLoadMain.Call(t, vm.Bool(true), vm.Int(int32(c.mode)), platformString(t, c.target))
-	if !c.dryRun {
-		callMain(t, vm.ClassFromMirror(mainClass.Handle()), c.programArgs)
+	mainClass := checkAndLoadMain.Call(t, vm.Bool(true), vm.Int(int32(c.Mode)), platformString(t, c.Target))
+	if !c.DryRun {
+		callMain(t, vm.ClassFromMirror(mainClass.Handle()), c.ProgramArgs)
 	}
 	return 0
 }
 
-func (c *command) answerQuery(t *vm.Thread) {
+func answerQuery(c *command.Line, t *vm.Thread) {
 	constant := func(f *vm.KnownField) string { return vm.GoString(f.Object(t, 0)) }
-	switch c.query {
+	switch c.Query {
 	case "--list-modules":
 		listModules.Call(t)
 	case "--describe-module":
-		describeModule.Call(t, platformString(t, c.describedModule))
+		describeModule.Call(t, platformString(t, c.DescribedModule))
 	case "--validate-modules": // the boot has done it
 	case "--full-version":
 		say(os.Stdout, constant(&productName)+" "+constant(&runtimeVersion))
@@ -108,7 +109,7 @@ func (c *command) answerQuery(t *vm.Thread) {
 	case "-Xinternalversion":
 		printVersion.Call(t, vm.Bool(false))
 	default:
-		printVersion.Call(t, vm.Bool(answersOnStderr(c.query)))
+		printVersion.Call(t, vm.Bool(answersOnStderr(c.Query)))
 	}
 }
 

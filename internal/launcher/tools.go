@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dewar/internal/classpath"
+	"dewar/internal/launcher/command"
 	"dewar/internal/launcher/home"
 )
 
@@ -32,8 +33,7 @@ func javaArguments(t *home.Tool, args []string, lookupEnv func(string) (string, 
 		} else if afterClassPath {
 			arg = classpath.ExpandWildcards(arg)
 		}
-		name, _ := valueOption(arg)
-		toolArgs, afterClassPath = append(toolArgs, arg), name == "--class-path"
+		toolArgs, afterClassPath = append(toolArgs, arg), command.TakesClassPath(arg)
 	}
 	return slices.Concat(vmArgs, []string{"-m", t.Main}, toolArgs)
 }
@@ -44,7 +44,7 @@ func choosesExecution(arg string) bool {
 
 // toolEnvironment hides the variables that only the java command reads.
 func toolEnvironment(name string) (string, bool) {
-	if name == launcherVariable || name == "CLASSPATH" {
+	if name == command.Variable || name == "CLASSPATH" {
 		return "", false
 	}
 	return os.LookupEnv(name)

@@ -10,12 +10,13 @@ import (
 
 	"dewar/internal/asm/amd64/cpu"
 	"dewar/internal/jdk"
+	"dewar/internal/launcher/command"
 	"dewar/internal/options"
 	"dewar/internal/warm/store"
 )
 
 // openCache returns nil if the run goes without the warm cache, and an error only if the options insist on one.
-func openCache(c *command, o *options.Options, j *jdk.JDK) (*store.Store, error) {
+func openCache(c *command.Line, o *options.Options, j *jdk.JDK) (*store.Store, error) {
 	config := store.Config{Input: o.AOTCache, Output: o.AOTCacheOutput, Directory: store.DefaultDirectory(), LimitBytes: int64(o.WarmCacheBytes)}
 	automatic := config.Input == "" && config.Output == ""
 	if o.AOTMode == options.AOTOff || automatic && config.Directory == "" {
@@ -24,7 +25,7 @@ func openCache(c *command, o *options.Options, j *jdk.JDK) (*store.Store, error)
 	var cache *store.Store
 	build, err := store.BuildID()
 	if err == nil {
-		config.JDK, config.Program = j.Build(), c.programName()
+		config.JDK, config.Program = j.Build(), programName(c)
 		config.Build = build + " " + strconv.FormatUint(cpu.Features(), 16)
 		cache, err = store.Open(config)
 	}
@@ -40,16 +41,16 @@ func openCache(c *command, o *options.Options, j *jdk.JDK) (*store.Store, error)
 
 // programName leaves out what varies between runs of a program: folders, the class path and a jar's version.
 // Programs that share a name share a file, which is safe because records are checked by content.
-func (c *command) programName() string {
+func programName(c *command.Line) string {
 	switch {
-	case c.target == "":
+	case c.Target == "":
 		return "(no program)"
-	case c.mode == modeJar:
-		return "-jar " + strings.Join(strings.FieldsFunc(filepath.Base(c.target), unicode.IsDigit), "*")
-	case c.mode == modeModule:
-		return "-m " + c.target
-	case c.mode == modeSource:
-		return sourceLauncher
+	case c.Mode == command.Jar:
+		return "-jar " + strings.Join(strings.FieldsFunc(filepath.Base(c.Target), unicode.IsDigit), "*")
+	case c.Mode == command.Module:
+		return "-m " + c.Target
+	case c.Mode == command.Source:
+		return command.SourceLauncher
 	}
-	return strings.ReplaceAll(c.target, "/", ".")
+	return strings.ReplaceAll(c.Target, "/", ".")
 }

@@ -1,6 +1,9 @@
 package options
 
-import "errors"
+import (
+	"errors"
+	"strconv"
+)
 
 // Collector holds the flags that choose the collector and size the heap from the machine's memory.
 type Collector struct {
@@ -31,19 +34,19 @@ func (c *Collector) check() error {
 		return InconsistentError("Multiple garbage collectors selected")
 	}
 	for _, flag := range [...]struct {
-		name        string
-		value, most float64
-		limit       string
+		name  string
+		value float64
+		most  int
 	}{
-		{"InitialRAMPercentage", c.InitialRAMPercent, 100, "100"},
-		{"MinRAMPercentage", c.MinRAMPercent, 100, "100"},
-		{"MaxRAMPercentage", c.MaxRAMPercent, 100, "100"},
-		{"ParallelGCThreads", float64(c.Threads), mostCollectorThreads, "1024"},
-		{"ConcGCThreads", float64(c.ConcurrentThreads), mostCollectorThreads, "1024"},
-		{"MaxGCPauseMillis", float64(c.MaxPauseMillis), 1e9, "1000000000"},
+		{"InitialRAMPercentage", c.InitialRAMPercent, 100},
+		{"MinRAMPercentage", c.MinRAMPercent, 100},
+		{"MaxRAMPercentage", c.MaxRAMPercent, 100},
+		{"ParallelGCThreads", float64(c.Threads), mostCollectorThreads},
+		{"ConcGCThreads", float64(c.ConcurrentThreads), mostCollectorThreads},
+		{"MaxGCPauseMillis", float64(c.MaxPauseMillis), 1e9},
 	} {
-		if !(0 <= flag.value && flag.value <= flag.most) {
-			return errors.New("Improperly specified VM option '" + flag.name + "': it must be at most " + flag.limit)
+		if !(0 <= flag.value && flag.value <= float64(flag.most)) {
+			return errors.New("Improperly specified VM option '" + flag.name + "': it must be from 0 to " + strconv.Itoa(flag.most))
 		}
 	}
 	return nil

@@ -83,6 +83,7 @@ func TestErrors(t *testing.T) {
 		"--no-such":                            "Unrecognized option: --no-such",
 		"-esa:x":                               "Unrecognized option: -esa:x",
 		strings.Repeat("-ea ", MaxArguments+1): "There are more VM options than the limit of 20,000",
+		"-XX:ConcGCThreads=-1":                 "Improperly specified VM option 'ConcGCThreads': it must be from 0 to 1024",
 		"-XX:Foo=1":                            "Unrecognized VM option 'Foo=1'",
 		"-XX:+Foo":                             "Unrecognized VM option 'Foo'",
 		"-XX:":                                 "Unrecognized VM option ''",

@@ -131,6 +131,7 @@ func (v *verifier) setLocal(index int, t Type) {
 }
 
 func (v *verifier) replaceAll(old, t Type) {
+	v.spend(len(v.frame))
 	for i, slot := range v.frame {
 		if slot == old {
 			v.frame[i] = t

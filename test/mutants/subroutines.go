@@ -53,7 +53,10 @@ func (t *tangle) labelIn(routine int) string {
 
 func (t *tangle) routine(routine int) {
 	if routine > 0 {
-		t.emit("s%d: astore %d", routine, firstAddress+routine)
+		if t.emit("s%d:", routine); t.IntN(4) == 0 { // an exception may find the address on the stack, in another slot
+			t.emit("iconst_0 | swap | iload_1 | iload_0 | iconst_3 | irem | idiv | istore_1 | iinc 0 1 | invokestatic Judge burn ()V | swap | pop")
+		}
+		t.emit("astore %d", firstAddress+routine)
 	}
 	for i := range t.statements {
 		t.emit("r%d_%d: invokestatic Judge burn ()V", routine, i)

@@ -1,4 +1,4 @@
-package launcher
+package command
 
 import (
 	"errors"
@@ -9,8 +9,8 @@ import (
 	"dewar/internal/options"
 )
 
-// vmOptions surrounds the command's VM arguments with those of the environment, and parses them all.
-func vmOptions(vmArgs []string, lookupEnv func(string) (string, bool), notes io.Writer) (*options.Options, error) {
+// VMOptions surrounds the command's VM arguments with those of the environment, and parses them all.
+func VMOptions(vmArgs []string, lookupEnv func(string) (string, bool), notes io.Writer) (*options.Options, error) {
 	before, err := variableArguments("JAVA_TOOL_OPTIONS", lookupEnv, notes)
 	if err != nil {
 		return nil, err
@@ -31,7 +31,7 @@ func variableArguments(name string, lookupEnv func(string) (string, bool), notes
 	if value == "" {
 		return nil, nil
 	}
-	say(notes, "Picked up "+name+": "+value)
+	_, _ = io.WriteString(notes, "Picked up "+name+": "+value+"\n")
 	return splitOptions(value, name)
 }
 

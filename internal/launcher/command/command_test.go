@@ -1,4 +1,4 @@
-package launcher
+package command
 
 import (
 	"io"
@@ -34,40 +34,40 @@ func TestParseCommand(t *testing.T) {
 	for _, test := range []struct {
 		line    string
 		env     environment
-		mode    launchMode
+		mode    Mode
 		target  string
 		vm      string
 		program string
 	}{
-		{"Main a -b", nil, modeClass, "Main", "-Djava.class.path=.", "a|-b"},
-		{"Main", environment{"CLASSPATH": "lib"}, modeClass, "Main", "-Djava.class.path=lib", ""},
-		{"-cp *:x -ea Main", nil, modeClass, "Main", "-Djava.class.path=one.jar:x|-ea", ""},
-		{"--class-path= Main", nil, modeClass, "Main", "-Djava.class.path=", ""},
-		{"-Djava.class.path=x Main", nil, modeClass, "Main", "-Djava.class.path=x", ""},
-		{"-jar -Xint one.jar -jar", nil, modeJar, "one.jar", "-Xint|-Djava.class.path=one.jar", "-jar"},
-		{"-p mods --add-opens a/b=c -m m/p.C -ea", nil, modeModule, "m/p.C", "--module-path=mods|--add-opens=a/b=c|-Djdk.module.main=m", "-ea"},
-		{"--module=m @options", nil, modeModule, "m", "-Djdk.module.main=m", "@options"},
-		{"A.java x", nil, modeSource, sourceLauncher, "-Djava.class.path=.|--add-modules=ALL-DEFAULT", "A.java|x"},
-		{"--source 21 script", nil, modeSource, sourceLauncher, "-Djdk.internal.javac.source=21|--add-modules=ALL-DEFAULT", "script"},
-		{"Absent.java", nil, modeClass, "Absent.java", "-Djava.class.path=.", ""},
-		{"@empty @options @options", nil, modeClass, "Main", "-Djava.class.path=out|-Dp=a b", "@inner|@options"},
-		{"-cp @path @@Main", nil, modeClass, "@Main", "-Djava.class.path=from-file", ""},
-		{"-cp x @nested", nil, modeClass, "@options", "-Djava.class.path=x", ""},
-		{"--disable-@files -cp @path Main", nil, modeClass, "Main", "-Djava.class.path=@path", ""},
-		{"-Db Main", environment{launcherVariable: `-cp "a b" -Da`}, modeClass, "Main", "-Djava.class.path=a b|-Da|-Db", ""},
+		{"Main a -b", nil, Class, "Main", "-Djava.class.path=.", "a|-b"},
+		{"Main", environment{"CLASSPATH": "lib"}, Class, "Main", "-Djava.class.path=lib", ""},
+		{"-cp *:x -ea Main", nil, Class, "Main", "-Djava.class.path=one.jar:x|-ea", ""},
+		{"--class-path= Main", nil, Class, "Main", "-Djava.class.path=", ""},
+		{"-Djava.class.path=x Main", nil, Class, "Main", "-Djava.class.path=x", ""},
+		{"-jar -Xint one.jar -jar", nil, Jar, "one.jar", "-Xint|-Djava.class.path=one.jar", "-jar"},
+		{"-p mods --add-opens a/b=c -m m/p.C -ea", nil, Module, "m/p.C", "--module-path=mods|--add-opens=a/b=c|-Djdk.module.main=m", "-ea"},
+		{"--module=m @options", nil, Module, "m", "-Djdk.module.main=m", "@options"},
+		{"A.java x", nil, Source, SourceLauncher, "-Djava.class.path=.|--add-modules=ALL-DEFAULT", "A.java|x"},
+		{"--source 21 script", nil, Source, SourceLauncher, "-Djdk.internal.javac.source=21|--add-modules=ALL-DEFAULT", "script"},
+		{"Absent.java", nil, Class, "Absent.java", "-Djava.class.path=.", ""},
+		{"@empty @options @options", nil, Class, "Main", "-Djava.class.path=out|-Dp=a b", "@inner|@options"},
+		{"-cp @path @@Main", nil, Class, "@Main", "-Djava.class.path=from-file", ""},
+		{"-cp x @nested", nil, Class, "@options", "-Djava.class.path=x", ""},
+		{"--disable-@files -cp @path Main", nil, Class, "Main", "-Djava.class.path=@path", ""},
+		{"-Db Main", environment{Variable: `-cp "a b" -Da`}, Class, "Main", "-Djava.class.path=a b|-Da|-Db", ""},
 	} {
 		t.Run(test.line, func(t *testing.T) {
-			c, err := parseCommand(strings.Fields(test.line), test.env.lookup)
+			c, err := Parse(strings.Fields(test.line), test.env.lookup)
 			if err != nil {
 				t.Fatal(err)
 			}
-			program := strings.Join(c.programArgs, "|")
-			if c.mode != test.mode || c.target != test.target || program != test.program {
-				t.Errorf("mode %d, target %q, arguments %q", c.mode, c.target, program)
+			program := strings.Join(c.ProgramArgs, "|")
+			if c.Mode != test.mode || c.Target != test.target || program != test.program {
+				t.Errorf("mode %d, target %q, arguments %q", c.Mode, c.Target, program)
 			}
-			command := strings.TrimSpace(test.target + " " + strings.Join(c.programArgs, " "))
+			command := strings.TrimSpace(test.target + " " + strings.Join(c.ProgramArgs, " "))
 			want := test.vm + "|-Dsun.java.command=" + command + "|-Dsun.java.launcher=SUN_STANDARD"
-			if got := strings.Join(c.vmArgs, "|"); got != want {
+			if got := strings.Join(c.VMArgs, "|"); got != want {
 				t.Errorf("VM arguments:\n got %s\nwant %s", got, want)
 			}
 		})
@@ -91,7 +91,7 @@ func TestCommandErrors(t *testing.T) {
 		{"A", "B", "Cannot specify main class in environment variable JDK_JAVA_OPTIONS"},
 		{"A", `"-Da`, "Unmatched quote in environment variable JDK_JAVA_OPTIONS"},
 	} {
-		_, err := parseCommand(strings.Fields(test.line), environment{launcherVariable: test.variable}.lookup)
+		_, err := Parse(strings.Fields(test.line), environment{Variable: test.variable}.lookup)
 		if err == nil || err.Error() != test.want {
 			t.Errorf("%s: got %v, want %s", test.line, err, test.want)
 		}
@@ -118,7 +118,7 @@ func TestVMOptionsOrder(t *testing.T) {
 	inFolderWith(t, map[string]string{"vm": "\ufeff-Dc='in file'\r\n"})
 	env := environment{"JAVA_TOOL_OPTIONS": "-Da=tool -Db=tool -Dd=tool", "_JAVA_OPTIONS": "-Db=last"}
 	var notes strings.Builder
-	o, err := vmOptions([]string{"-Da=line", "-Db=line", "-XX:VMOptionsFile=vm"}, env.lookup, &notes)
+	o, err := VMOptions([]string{"-Da=line", "-Db=line", "-XX:VMOptionsFile=vm"}, env.lookup, &notes)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -130,7 +130,7 @@ func TestVMOptionsOrder(t *testing.T) {
 	if want := "Picked up JAVA_TOOL_OPTIONS: -Da=tool -Db=tool -Dd=tool\nPicked up _JAVA_OPTIONS: -Db=last\n"; notes.String() != want {
 		t.Errorf("notes: %q", notes.String())
 	}
-	_, err = vmOptions(nil, environment{"JAVA_TOOL_OPTIONS": "'-Da"}.lookup, io.Discard)
+	_, err = VMOptions(nil, environment{"JAVA_TOOL_OPTIONS": "'-Da"}.lookup, io.Discard)
 	if err == nil || err.Error() != "Unmatched quote in JAVA_TOOL_OPTIONS" {
 		t.Errorf("got %v", err)
 	}
@@ -165,7 +165,7 @@ func TestCheckJar(t *testing.T) {
 		".": "Invalid or corrupt jarfile .", "absent.jar": "Unable to access jarfile absent.jar",
 	} {
 		got := ""
-		if err := checkJar(path); err != nil {
+		if err := CheckJar(path); err != nil {
 			got = err.Error()
 		}
 		if got != want {

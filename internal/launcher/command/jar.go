@@ -1,4 +1,4 @@
-package launcher
+package command
 
 import (
 	"bytes"
@@ -6,9 +6,9 @@ import (
 	"os"
 )
 
-// checkJar gives java's messages for a -jar file that is missing or is no zip file. It reads only the end of the
+// CheckJar gives java's messages for a -jar file that is missing or is no zip file. It reads only the end of the
 // file, since the class library is about to parse the whole directory.
-func checkJar(path string) error {
+func CheckJar(path string) error {
 	const (
 		endSignature      = "PK\x05\x06"
 		maxEndRecordBytes = 22 + 0xFFFF // with the longest comment

@@ -1,4 +1,4 @@
-package launcher
+package command
 
 import (
 	"slices"
@@ -24,9 +24,9 @@ func FuzzArgumentFile(f *testing.F) {
 			t.Errorf("%q came back as %q", words, again)
 		}
 		// With these, parsing reads no other file.
-		c, err := parseCommand(append([]string{"--disable-@files"}, words...), func(string) (string, bool) { return "", false })
+		c, err := Parse(append([]string{"--disable-@files"}, words...), func(string) (string, bool) { return "", false })
 		if err == nil {
-			_, err = options.Parse(c.vmArgs)
+			_, err = options.Parse(c.VMArgs)
 		}
 		if err != nil && err.Error() == "" {
 			t.Error("the error does not name its cause")

@@ -1,4 +1,5 @@
-package launcher
+// Package command reads java's command line, with its argument files and environment variables. It needs no JDK and no VM.
+package command
 
 import (
 	"errors"
@@ -9,35 +10,37 @@ import (
 	"dewar/internal/options"
 )
 
-// launchMode has the values of sun.launcher.LauncherHelper's LM_ constants.
-type launchMode int32
+// Mode has the values of sun.launcher.LauncherHelper's LM_ constants.
+type Mode int32
 
+// The kinds of target.
 const (
-	modeNone launchMode = iota
-	modeClass
-	modeJar
-	modeModule
-	modeSource
+	noMode Mode = iota
+	Class
+	Jar
+	Module
+	Source
 )
 
-// sourceLauncher is the target of modeSource until the JDK, which has the real one, is known.
-const sourceLauncher = "(source launcher)"
+// SourceLauncher is the target of Source until the JDK, which has the real one, is known.
+const SourceLauncher = "(source launcher)"
 
-const commandProperty = "sun.java.command"
+// Property is the system property that holds the program and its arguments.
+const Property = "sun.java.command"
 
-// command is a parsed command line.
-type command struct {
-	mode        launchMode
-	target      string // the class, jar or module to run; empty if none was given
-	programArgs []string
-	vmArgs      []string
+// Line is a parsed command line.
+type Line struct {
+	Mode        Mode
+	Target      string // the class, jar or module to run; empty if none was given
+	ProgramArgs []string
+	VMArgs      []string
 
-	// query is an option that is answered in place of running a program, such as -version or --help.
-	query           string
-	describedModule string
-	showVersion     string // the option that asked, which decides the stream
-	showSettings    string
-	dryRun          bool
+	// Query is an option that is answered in place of running a program, such as -version or --help.
+	Query           string
+	DescribedModule string
+	ShowVersion     string // the option that asked, which decides the stream
+	ShowSettings    string
+	DryRun          bool
 	hasClassPath    bool
 }
 
@@ -69,18 +72,24 @@ func valueOption(spelling string) (name, needs string) {
 	return "", ""
 }
 
-// parseCommand separates the launcher's own options, the VM's and the program's.
-func parseCommand(args []string, lookupEnv func(string) (string, bool)) (*command, error) {
-	variable, _ := lookupEnv(launcherVariable)
+// TakesClassPath reports whether an option is followed by a class path.
+func TakesClassPath(option string) bool {
+	name, _ := valueOption(option)
+	return name == "--class-path"
+}
+
+// Parse separates the launcher's own options, the VM's and the program's.
+func Parse(args []string, lookupEnv func(string) (string, bool)) (*Line, error) {
+	variable, _ := lookupEnv(Variable)
 	queue, err := newArgumentQueue(variable, args)
 	if err != nil {
 		return nil, err
 	}
-	c := &command{}
+	c := &Line{}
 	if path, ok := lookupEnv("CLASSPATH"); ok {
 		c.setClassPath(path)
 	}
-	for c.target == "" && !c.endsOptions() {
+	for c.Target == "" && !c.endsOptions() {
 		a, err := queue.next()
 		if err != nil {
 			return nil, err
@@ -97,30 +106,30 @@ func parseCommand(args []string, lookupEnv func(string) (string, bool)) (*comman
 			return nil, err
 		}
 	}
-	if c.mode == modeJar && c.target == "" && c.query == "" {
+	if c.Mode == Jar && c.Target == "" && c.Query == "" {
 		return nil, errors.New("-jar requires jar file specification")
 	}
-	c.programArgs = append(c.programArgs, queue.rest()...)
-	if c.target != "" {
-		c.define(commandProperty, c.String())
+	c.ProgramArgs = append(c.ProgramArgs, queue.rest()...)
+	if c.Target != "" {
+		c.define(Property, c.String())
 	}
 	c.define("sun.java.launcher", "SUN_STANDARD")
 	return c, nil
 }
 
 // endsOptions reports whether the query is one after which java reads no further.
-func (c *command) endsOptions() bool {
-	return c.query != "" && c.query != "--list-modules" && c.query != "--describe-module" && c.query != "--validate-modules"
+func (c *Line) endsOptions() bool {
+	return c.Query != "" && c.Query != "--list-modules" && c.Query != "--describe-module" && c.Query != "--validate-modules"
 }
 
-func (c *command) define(key, value string) { c.vmArgs = append(c.vmArgs, "-D"+key+"="+value) }
+func (c *Line) define(key, value string) { c.VMArgs = append(c.VMArgs, "-D"+key+"="+value) }
 
-func (c *command) setClassPath(path string) {
+func (c *Line) setClassPath(path string) {
 	c.define("java.class.path", classpath.ExpandWildcards(path))
 	c.hasClassPath = true
 }
 
-func (c *command) takeOption(a *argument, queue *argumentQueue) error {
+func (c *Line) takeOption(a *argument, queue *argumentQueue) error {
 	spelling, value, hasValue := a.text, "", false
 	if strings.HasPrefix(a.text, "--") {
 		spelling, value, hasValue = strings.Cut(a.text, "=")
@@ -147,44 +156,44 @@ func (c *command) takeOption(a *argument, queue *argumentQueue) error {
 	case "--module":
 		module, _, _ := strings.Cut(value, "/")
 		c.define("jdk.module.main", module)
-		c.target = value
-		return c.setMode(modeModule, a)
+		c.Target = value
+		return c.setMode(Module, a)
 	case "--describe-module":
-		c.query, c.describedModule = name, value
+		c.Query, c.DescribedModule = name, value
 	case "--source":
-		c.mode = modeSource
+		c.Mode = Source
 		c.define("jdk.internal.javac.source", value)
 	default:
-		c.vmArgs = append(c.vmArgs, name+"="+value)
+		c.VMArgs = append(c.VMArgs, name+"="+value)
 	}
 	return nil
 }
 
-func (c *command) takeSwitch(a *argument, queue *argumentQueue) error {
+func (c *Line) takeSwitch(a *argument, queue *argumentQueue) error {
 	switch option, _, _ := strings.Cut(a.text, ":"); option {
 	case "-XshowSettings":
-		c.showSettings = a.text
+		c.ShowSettings = a.text
 		return nil
 	case "-splash": // a program finds that there is no splash screen, as on a host without a display
 		return nil
 	}
 	switch a.text {
 	case "-jar":
-		return c.setMode(modeJar, a)
+		return c.setMode(Jar, a)
 	case "-h", "-help", "-?", "--help", "-X", "--help-extra",
 		"-version", "--version", "-fullversion", "--full-version", "-Xinternalversion":
-		c.query = a.text
+		c.Query = a.text
 		return a.onlyOnCommandLine()
 	case "--dry-run":
-		c.dryRun = true
+		c.DryRun = true
 		return a.onlyOnCommandLine()
 	case "--list-modules":
-		c.query = a.text
+		c.Query = a.text
 	case "--validate-modules":
-		c.query = a.text
+		c.Query = a.text
 		c.define("jdk.module.validation", "true")
 	case "-showversion", "--show-version":
-		c.showVersion = a.text
+		c.ShowVersion = a.text
 	case "--show-module-resolution":
 		c.define("jdk.module.showModuleResolution", "true")
 	case "--disable-@files":
@@ -193,48 +202,48 @@ func (c *command) takeSwitch(a *argument, queue *argumentQueue) error {
 		c.define("sun.java.launcher.diag", "true")
 	default:
 		c.hasClassPath = c.hasClassPath || strings.HasPrefix(a.text, "-Djava.class.path=")
-		c.vmArgs = append(c.vmArgs, a.text)
+		c.VMArgs = append(c.VMArgs, a.text)
 	}
 	return nil
 }
 
-func (c *command) setMode(mode launchMode, a *argument) error {
-	if c.mode == modeSource {
+func (c *Line) setMode(mode Mode, a *argument) error {
+	if c.Mode == Source {
 		return errors.New("Option " + a.text + " is not allowed with --source")
 	}
-	c.mode = mode
+	c.Mode = mode
 	return a.onlyOnCommandLine()
 }
 
 // String is the program and its arguments.
-func (c *command) String() string {
-	return strings.Join(append([]string{c.target}, c.programArgs...), " ")
+func (c *Line) String() string {
+	return strings.Join(append([]string{c.Target}, c.ProgramArgs...), " ")
 }
 
 // takeTarget takes the first argument that is not an option.
-func (c *command) takeTarget(a *argument) error {
+func (c *Line) takeTarget(a *argument) error {
 	if a.fromVariable {
-		return errors.New("Cannot specify main class in environment variable " + launcherVariable)
+		return errors.New("Cannot specify main class in environment variable " + Variable)
 	}
 	if a.text == "" {
 		return errors.New("Could not find or load main class: its name is empty")
 	}
-	c.target = a.text
-	if c.mode == modeNone {
-		c.mode = modeClass
+	c.Target = a.text
+	if c.Mode == noMode {
+		c.Mode = Class
 		if isSourceFile(a.text) {
-			c.mode = modeSource
+			c.Mode = Source
 		}
 		if !c.hasClassPath {
 			c.setClassPath(".")
 		}
 	}
-	switch c.mode {
-	case modeJar:
-		c.define("java.class.path", c.target)
-	case modeSource:
-		c.vmArgs = append(c.vmArgs, "--add-modules=ALL-DEFAULT")
-		c.target, c.programArgs = sourceLauncher, []string{a.text}
+	switch c.Mode {
+	case Jar:
+		c.define("java.class.path", c.Target)
+	case Source:
+		c.VMArgs = append(c.VMArgs, "--add-modules=ALL-DEFAULT")
+		c.Target, c.ProgramArgs = SourceLauncher, []string{a.text}
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package launcher
+package command
 
 import (
 	"errors"
@@ -8,7 +8,8 @@ import (
 	"dewar/internal/textfile"
 )
 
-const launcherVariable = "JDK_JAVA_OPTIONS"
+// Variable holds arguments that go before the command line's.
+const Variable = "JDK_JAVA_OPTIONS"
 
 // An argument remembers where it came from, because that limits what it may be.
 type argument struct {
@@ -26,7 +27,7 @@ type argumentQueue struct {
 func newArgumentQueue(variable string, commandLine []string) (*argumentQueue, error) {
 	words, ok := splitVariable(variable)
 	if !ok {
-		return nil, errors.New("Unmatched quote in environment variable " + launcherVariable)
+		return nil, errors.New("Unmatched quote in environment variable " + Variable)
 	}
 	q := &argumentQueue{}
 	for i, text := range slices.Concat(words, commandLine) {
@@ -93,5 +94,5 @@ func (a *argument) onlyOnCommandLine() error {
 	if a.file != "" {
 		option += " in " + a.file
 	}
-	return errors.New("Option " + option + " is not allowed in environment variable " + launcherVariable)
+	return errors.New("Option " + option + " is not allowed in environment variable " + Variable)
 }
