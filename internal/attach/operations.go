@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strconv"
 
 	"dewar/internal/host"
 	"dewar/internal/natives/convert"
@@ -53,13 +54,29 @@ func performInJava(t *vm.Thread, operation string, args [3]string) (string, erro
 	case "inspectheap":
 		return management.Execute(t, "GC.class_histogram"), nil
 	case "printflag":
-		settings := vm.Options.Settings()
-		if i := slices.IndexFunc(settings, func(s options.Setting) bool { return s.Name == args[0] }); i >= 0 {
-			return settings[i].Option() + "\n", nil
+		if s, found := management.FindFlag(args[0]); found {
+			return s.Option() + "\n", nil
 		}
 		return "", errors.New("no such flag '" + args[0] + "'")
+	case "setflag":
+		return "", setFlag(t, args[0], args[1])
 	}
 	return "", errors.New("dewar does not support the operation " + operation)
+}
+
+func setFlag(t *vm.Thread, name, text string) (err error) {
+	s, _ := management.FindFlag(name)
+	if !options.IsManageable(s.Name) {
+		return errors.New("flag '" + name + "' cannot be changed")
+	}
+	var value any = text
+	if _, isSwitch := s.Value.(bool); isSwitch {
+		if value, err = strconv.ParseBool(text); err != nil {
+			return errors.New("flag '" + name + "' must be true or false")
+		}
+	}
+	management.SetFlag(t, name, value)
+	return nil
 }
 
 func loadAgent(t *vm.Thread, library, option string) (string, error) {

@@ -62,17 +62,15 @@ func (c call) invoke(m *vm.Method, receiver object.Handle, index function, first
 // arguments reads C arguments in order (System V ABI for x86-64, 3.5.7): from registers while those last, then from memory.
 type arguments struct {
 	integers              [abi.RegisterArgs]uint64
-	floats                [floatRegisters]uint64
+	floats                [glue.FloatArgs]uint64
 	integerAt, integerEnd int
 	floatAt, floatEnd     int
 	stack                 mem.Addr
 	exactFloats           bool // a float has not been promoted to a double
 }
 
-const floatRegisters = 8
-
 func (c call) variadic(first int) arguments {
-	a := arguments{integerAt: first, integerEnd: abi.RegisterArgs, floatEnd: floatRegisters, stack: c.ctx.SP()}
+	a := arguments{integerAt: first, integerEnd: abi.RegisterArgs, floatEnd: glue.FloatArgs, stack: c.ctx.SP()}
 	for i := range a.integers {
 		a.integers[i] = uint64(c.addr(i))
 	}
@@ -89,7 +87,7 @@ type vaList struct {
 
 type savedRegisters struct {
 	integers [abi.RegisterArgs]uint64
-	floats   [floatRegisters][2]uint64
+	floats   [glue.FloatArgs][2]uint64
 }
 
 func fromList(at mem.Addr) arguments {
@@ -98,7 +96,7 @@ func fromList(at mem.Addr) arguments {
 	a := arguments{
 		integers: list.saved.integers, stack: list.stack,
 		integerAt: int(list.integerOffset / integerBytes), integerEnd: abi.RegisterArgs,
-		floatAt: int(list.floatOffset-abi.RegisterArgs*integerBytes) / floatBytes, floatEnd: floatRegisters,
+		floatAt: int(list.floatOffset-abi.RegisterArgs*integerBytes) / floatBytes, floatEnd: glue.FloatArgs,
 	}
 	for i := range a.floats {
 		a.floats[i] = list.saved.floats[i][0]

@@ -3,6 +3,7 @@ package jni
 import (
 	"dewar/internal/classfile"
 	"dewar/internal/host"
+	"dewar/internal/jni/glue"
 )
 
 // function is the number of a foreign stub. For JNI's functions it is the index in their table.
@@ -13,7 +14,7 @@ type function uint32
 const kinds = "LZBCSIJFDV"
 
 const (
-	callForms     = 3 // variadic, va_list, array of jvalue
+	callForms     = function(glue.CallForms)
 	callFamily    = callForms * function(len(kinds))
 	fieldFamily   = function(len(kinds) - 1)
 	arrayFamily   = function(len(kinds) - 2)

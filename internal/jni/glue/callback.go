@@ -227,7 +227,7 @@ func (a *assembler) findArguments(form CallForm, first int) {
 		for i := first; i < abi.RegisterArgs; i++ {
 			a.Mov(x.W64, x.At(x.RSP, callbackIntegers+int32(i)*abi.SlotBytes), macro.Arg(i))
 		}
-		for i := range int32(floatArgs) {
+		for i := range int32(FloatArgs) {
 			a.Fmov(x.W64, x.At(x.RSP, callbackFloats+i*int32(x.W128)), x.X0+x.Reg(i))
 		}
 		a.Mov(x.W32, nextInteger, x.Imm(int32(first)*abi.SlotBytes))

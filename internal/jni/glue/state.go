@@ -21,8 +21,8 @@ const (
 	threadNativePC  = int32(unsafe.Offsetof(abi.Thread{}.NativePC))
 )
 
-// floatArgs is the number of vector registers that carry C arguments. The integer ones are abi.ArgRegs.
-const floatArgs = 8
+// FloatArgs is the number of vector registers that carry C arguments. The integer ones are abi.ArgRegs.
+const FloatArgs = 8
 
 type assembler struct{ macro.Assembler }
 

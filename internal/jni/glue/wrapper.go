@@ -173,7 +173,7 @@ func (a *assembler) passArguments(kinds []byte) {
 	for i, kind := range kinds {
 		saved := x.At(frameBase, savedArgs+int32(i)*abi.SlotBytes)
 		switch {
-		case classfile.Kind(kind).IsFloating() && floats < floatArgs:
+		case classfile.Kind(kind).IsFloating() && floats < FloatArgs:
 			a.Fmov(x.W64, x.X0+x.Reg(floats), saved)
 			floats++
 		case !classfile.Kind(kind).IsFloating() && integers < abi.RegisterArgs:

@@ -35,7 +35,7 @@ func Lookup(m *vm.Method) vm.Native {
 
 func methodHandleNative(name string) vm.Native {
 	switch name {
-	case "registerNatives", "getNamedCon": // the latter lists constants to compare with the JDK's, and dewar lists none
+	case "getNamedCon": // it lists constants to compare with the JDK's, and dewar lists none
 		return convert.Nothing
 	case "clearCallSiteContext": // compiled code's dependencies are not kept there
 		return convert.Nothing

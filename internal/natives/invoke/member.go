@@ -115,7 +115,7 @@ func MethodOf(name object.Handle) *vm.Method { return member(name).method() }
 func initMember(t *vm.Thread, args []vm.Value) vm.Value {
 	n, reflected := member(args[0]), args[1].Handle()
 	t.CheckNotNull(reflected)
-	if vm.ClassOf(reflected).Name == "java/lang/reflect/Field" {
+	if members.IsField(reflected) {
 		n.bindField(members.ReflectedField(t, reflected), false)
 	} else if m := members.ReflectedMethod(t, reflected); !m.IsPolymorphic() {
 		t.Link(m.Class)

@@ -39,7 +39,6 @@ func Lookup(m *vm.Method) vm.Native {
 		if m.Name == "closeScope0" {
 			return closeScope
 		}
-		return convert.Nothing
 	case "java/util/concurrent/atomic/AtomicLong": // has a long compare-and-set
 		return convert.Constant(vm.Bool(true))
 	case "jdk/internal/misc/PreviewFeatures":

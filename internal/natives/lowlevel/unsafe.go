@@ -18,8 +18,6 @@ import (
 // unsafeNative has the methods that package stubs does not. Their first argument is the Unsafe.
 func unsafeNative(name string) vm.Native {
 	switch name {
-	case "registerNatives":
-		return convert.Nothing
 	case "objectFieldOffset0":
 		return func(t *vm.Thread, args []vm.Value) vm.Value { return offsetOf(t, args[1], false) }
 	case "staticFieldOffset0":

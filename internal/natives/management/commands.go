@@ -50,6 +50,7 @@ var commands = [...]command{
 		t.Blocking(func() { dump = threaddump.Text() })
 		return dump
 	}},
+	{"VM.command_line", "Prints the options and the program that the VM was started with.", "", "", commandLine},
 	{"VM.flags", "Prints the flags that differ from their defaults.", "-all", "", func(*vm.Thread, string) string {
 		return vm.Options.Unusual() + "\n"
 	}},
@@ -123,6 +124,13 @@ func DumpHeap(t *vm.Thread, file string) string {
 		t.Throw("java/io/IOException", classfile.FromUTF8(err.Error()))
 	}
 	return "Heap dump file created\n"
+}
+
+func commandLine(*vm.Thread, string) string {
+	program, _ := vm.Options.Property("sun.java.command")
+	classPath, _ := vm.Options.Property("java.class.path")
+	return fmt.Sprintf("VM Arguments:\njvm_args: %s\njava_command: %s\njava_class_path (initial): %s\n",
+		printable.Text(strings.Join(vm.Options.Arguments, " ")), printable.Text(program), printable.Text(classPath))
 }
 
 func heapInfo(*vm.Thread, string) string {

@@ -35,20 +35,28 @@ func flagNative(name string) vm.Native {
 	case "getFlags":
 		return getFlags
 	case "setBooleanValue":
-		return func(t *vm.Thread, args []vm.Value) vm.Value { return manage(t, args[0], args[1].Bool()) }
+		return convert.Action(func(t *vm.Thread, args []vm.Value) { SetFlag(t, convert.Text(args[0].Handle()), args[1].Bool()) })
 	case "setStringValue":
-		return func(t *vm.Thread, args []vm.Value) vm.Value {
-			return manage(t, args[0], convert.Text(args[1].Handle()))
-		}
+		return convert.Action(func(t *vm.Thread, args []vm.Value) {
+			SetFlag(t, convert.Text(args[0].Handle()), convert.Text(args[1].Handle()))
+		})
 	}
 	return nil
 }
 
-// manage changes a flag that the class library has found to be writable, and of the value's type.
-func manage(t *vm.Thread, name vm.Value, value any) vm.Value {
-	s := options.Setting{Name: convert.Text(name.Handle()), Value: value}
-	t.StopTheWorld("SetFlag", func() { vm.Options.Manage(s) })
-	return 0
+// SetFlag changes a flag that is known to be writable, and of the value's type.
+func SetFlag(t *vm.Thread, name string, value any) {
+	t.StopTheWorld("SetFlag", func() { vm.Options.Manage(options.Setting{Name: name, Value: value}) })
+}
+
+// FindFlag returns the present setting of a flag.
+func FindFlag(name string) (s options.Setting, found bool) {
+	for _, s := range vm.Options.Settings() {
+		if s.Name == name {
+			return s, true
+		}
+	}
+	return s, false
 }
 
 // getFlags fills an array with the named flags, or with all for null, and counts those that exist.
@@ -57,32 +65,27 @@ func getFlags(t *vm.Thread, args []vm.Value) (count vm.Value) {
 	if names.IsNull() {
 		names = convert.NewTexts(t, flagNames())
 	}
-	all := vm.Options.Settings()
 	for i := range min(names.Ref().Length(), flags.Ref().Length()) {
 		name := t.Element(names, i)
 		t.CheckNotNull(name)
-		if value, origin := flagValue(all, vm.GoString(name)); value != nil {
-			origins := t.LoadClass(vm.BootLoader, originClass)
-			t.Initialise(origins)
-			writable, public := vm.Bool(options.IsManageable(vm.GoString(name))), vm.Bool(true)
-			vm.SetElement(flags, i, newFlag.New(t, vm.Object(name), vm.Object(box(t, value)), writable, public, origins.DeclaredField(origin, "").Get(t, 0)))
+		if s, found := FindFlag(vm.GoString(name)); found {
+			writable, public := vm.Bool(options.IsManageable(s.Name)), vm.Bool(true)
+			vm.SetElement(flags, i, newFlag.New(t, vm.Object(name), vm.Object(box(t, s.Value)), writable, public, originOf(t, s)))
 			count++
 		}
 	}
 	return count
 }
 
-func flagValue(all []options.Setting, name string) (value any, origin string) {
-	for _, s := range all {
-		if s.Name != name {
-			continue
-		}
-		if s.Origin == options.ByCommandLine {
-			return s.Value, "VM_CREATION"
-		}
-		return s.Value, strings.ToUpper(string(s.Origin))
+// originOf returns the constant of VMOption.Origin that says who chose a setting.
+func originOf(t *vm.Thread, s options.Setting) vm.Value {
+	name := strings.ToUpper(string(s.Origin))
+	if s.Origin == options.ByCommandLine {
+		name = "VM_CREATION"
 	}
-	return nil, ""
+	origins := t.LoadClass(vm.BootLoader, originClass)
+	t.Initialise(origins)
+	return origins.DeclaredField(name, "").Get(t, 0)
 }
 
 func box(t *vm.Thread, value any) object.Handle {

@@ -17,8 +17,6 @@ const (
 // The objects are filled in directly: their constructors only store their arguments.
 var (
 	fieldClass        = vm.KnownClass{Name: fieldName}
-	fieldOwner        = vm.KnownField{Class: fieldName, Name: "clazz"}
-	fieldSlot         = vm.KnownField{Class: fieldName, Name: "slot"}
 	fieldSimpleName   = vm.KnownField{Class: fieldName, Name: "name"}
 	fieldType         = vm.KnownField{Class: fieldName, Name: "type"}
 	fieldModifiers    = vm.KnownField{Class: fieldName, Name: "modifiers"}
@@ -32,8 +30,6 @@ var (
 
 	methodLayout = executableLayout{
 		class:                vm.KnownClass{Name: methodName},
-		owner:                vm.KnownField{Class: methodName, Name: "clazz"},
-		slot:                 vm.KnownField{Class: methodName, Name: "slot"},
 		parameterTypes:       vm.KnownField{Class: methodName, Name: "parameterTypes"},
 		exceptionTypes:       vm.KnownField{Class: methodName, Name: "exceptionTypes"},
 		modifiers:            vm.KnownField{Class: methodName, Name: "modifiers"},
@@ -43,8 +39,6 @@ var (
 	}
 	constructorLayout = executableLayout{
 		class:                vm.KnownClass{Name: constructorName},
-		owner:                vm.KnownField{Class: constructorName, Name: "clazz"},
-		slot:                 vm.KnownField{Class: constructorName, Name: "slot"},
 		parameterTypes:       vm.KnownField{Class: constructorName, Name: "parameterTypes"},
 		exceptionTypes:       vm.KnownField{Class: constructorName, Name: "exceptionTypes"},
 		modifiers:            vm.KnownField{Class: constructorName, Name: "modifiers"},
@@ -70,17 +64,16 @@ var (
 
 // executableLayout is the fields that Method and Constructor each declare.
 type executableLayout struct {
-	class                                                  vm.KnownClass
-	owner, slot, parameterTypes, exceptionTypes, modifiers vm.KnownField
-	signature, annotations, parameterAnnotations           vm.KnownField
+	class                                        vm.KnownClass
+	parameterTypes, exceptionTypes, modifiers    vm.KnownField
+	signature, annotations, parameterAnnotations vm.KnownField
 }
 
 // NewField makes a java.lang.reflect.Field.
 func NewField(t *vm.Thread, f *vm.Field) object.Handle {
 	h := fieldClass.New(t)
 	defer t.Release(t.Scope())
-	fieldOwner.SetObject(h, f.Class.Mirror())
-	fieldSlot.Set(h, vm.Int(f.Index))
+	members.Bind(h, f.Class, f.Index)
 	fieldSimpleName.SetObject(h, t.InternWeakly(f.Name))
 	fieldType.SetObject(h, t.LoadType(f.Class.Loader, f.Descriptor).Mirror())
 	fieldModifiers.Set(h, vm.Int(int32(f.Flags)))
@@ -98,8 +91,7 @@ func NewExecutable(t *vm.Thread, m *vm.Method) object.Handle {
 	}
 	h := layout.class.New(t)
 	defer t.Release(t.Scope())
-	layout.owner.SetObject(h, c.Mirror())
-	layout.slot.Set(h, vm.Int(int32(m.Meta.Index)))
+	members.Bind(h, c, int32(m.Meta.Index))
 	layout.modifiers.Set(h, vm.Int(int32(m.Flags)))
 	layout.parameterTypes.SetObject(h, mirrors(t, parameterTypes(t, m)))
 	if !m.IsConstructor() {
