@@ -73,10 +73,7 @@ func (c call) exported(f function) (vm.Value, object.Handle) {
 	case isContainerized:
 		return vm.Bool(hasContainerLimits()), 0
 	case findSignal:
-		if signal := unix.SignalNum("SIG" + c.text(0)); signal != 0 {
-			return vm.Value(signal), 0
-		}
-		return vm.Int(-1), 0
+		return signalNamed(c.text(0)), 0
 	case registerSignal:
 		return c.registerSignal(syscall.Signal(c.int(0)), host.Disposition(c.addr(1))), 0
 	case raiseSignal:

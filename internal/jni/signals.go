@@ -1,7 +1,10 @@
 package jni
 
 import (
+	"cmp"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 
 	"dewar/internal/host"
 	"dewar/internal/vm"
@@ -10,6 +13,12 @@ import (
 var dispatchSignal = vm.KnownMethod{Class: "jdk/internal/misc/Signal", Name: "dispatch", Descriptor: "(I)V"}
 
 const dispatcherStackBytes = 512 << 10
+
+// signalNamed takes a name without its "SIG", and returns -1 if there is no such signal.
+func signalNamed(name string) vm.Value {
+	synonyms := map[string]syscall.Signal{"CLD": syscall.SIGCLD, "POLL": syscall.SIGPOLL}
+	return vm.Int(int32(cmp.Or(unix.SignalNum("SIG"+name), synonyms[name], -1)))
+}
 
 func (j *Interface) registerSignal(signal syscall.Signal, d host.Disposition) vm.Value {
 	if d < host.Default || d > host.Dispatch || isReserved(signal) {

@@ -97,9 +97,11 @@ func managerOf(t *vm.Thread, bean vm.Value) int {
 }
 
 // usageOf makes a MemoryUsage, which insists that its figures are in order.
-func usageOf(t *vm.Thread, u gc.Usage) object.Handle {
+func usageOf(t *vm.Thread, u gc.Usage) object.Handle { return usageSince(t, undefined, u) }
+
+func usageSince(t *vm.Thread, initialBytes int64, u gc.Usage) object.Handle {
 	committed := max(u.Committed, u.Used)
-	return newUsage.New(t, vm.Long(undefined), vm.Value(u.Used), vm.Value(committed), vm.Value(max(u.Max, committed)))
+	return newUsage.New(t, vm.Long(initialBytes), vm.Value(u.Used), vm.Value(committed), vm.Value(max(u.Max, committed)))
 }
 
 func memoryNative(name string) vm.Native {
@@ -114,9 +116,11 @@ func memoryNative(name string) vm.Native {
 			return 0
 		}
 	case "getMemoryUsage0":
+		initial, _ := FindFlag("InitialHeapSize")
 		return func(t *vm.Thread, args []vm.Value) vm.Value {
 			if inHeap := args[1].Bool(); inHeap {
-				return vm.Object(usageOf(t, gc.Usage{Used: vm.Heap.Used(), Committed: vm.Heap.Committed(), Max: vm.Heap.Max()}))
+				now := gc.Usage{Used: vm.Heap.Used(), Committed: vm.Heap.Committed(), Max: vm.Heap.Max()}
+				return vm.Object(usageSince(t, int64(initial.Value.(uint64)), now))
 			}
 			now := vm.Heap.Stats().Now
 			a, b := now[gc.Metadata], now[gc.Code]

@@ -17,6 +17,7 @@ public class Signals {
                 System.out.println(e.getMessage());
             }
         }
+        for (String synonym : new String[] {"CLD", "POLL"}) System.out.println(synonym + " " + new Signal(synonym).getNumber());
         Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
         Signal.raise(new Signal("TERM"));
         new CountDownLatch(1).await();
