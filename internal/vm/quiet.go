@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"strings"
 
 	"dewar/internal/classfile"
@@ -32,9 +33,10 @@ func (t *Thread) quietly(f func()) {
 }
 
 // refuseIfQuiet throws an error that nothing remembers as the outcome of linking.
+// Until the library has started far enough to make one, any object serves, since only quietly catches it.
 func (t *Thread) refuseIfQuiet() {
 	if t.quiet {
-		t.Rethrow(spareOutOfMemory)
+		t.Rethrow(cmp.Or(spareOutOfMemory, ObjectClass.Mirror()))
 	}
 }
 
