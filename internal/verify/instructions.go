@@ -73,7 +73,7 @@ func (v *verifier) execute(in bytecode.Instruction) {
 		v.push(v.typeNamed("[" + string(bytecode.ArrayKind(in.Value))))
 	case bytecode.Anewarray:
 		v.pop(integer)
-		v.push(v.typeNamed("[" + classfile.DescriptorOf(v.pool.ClassName(in.Index))))
+		v.push(v.typeNamed("[" + classfile.DescriptorOf(v.nameOf(v.classAt(in.Index)))))
 	case bytecode.Multianewarray:
 		for range in.Value {
 			v.pop(integer)

@@ -51,7 +51,7 @@ func (v *verifier) invoke(in bytecode.Instruction, method *member) {
 func (v *verifier) checkSpecialClass(class Type) {
 	name := v.nameOf(class)
 	switch {
-	case class == object || name == v.class.Name || name == v.class.SuperName:
+	case class == object || class == current || name == v.class.SuperName:
 	case slices.Contains(v.class.Interfaces, name) && (!v.inferring || v.class.Major > classfile.Java6):
 	case !v.isAssignable(current, class):
 		v.reject("Bad invokespecial instruction: current class isn't assignable to reference class.", "")
@@ -71,7 +71,7 @@ func (v *verifier) construct(constructor *member) {
 	case uninitialized:
 		// A stack map may name a new instruction that has not been checked yet.
 		index := bytecode.Decode(v.code.Bytes, receiver.number()).Index
-		if v.pool.ClassName(index) != v.nameOf(constructor.class) {
+		if v.classAt(index) != constructor.class {
 			v.reject("Call to wrong <init> method", "The object was created as '%s'", v.pool.ClassName(index))
 		}
 		v.checkProtected(constructor, constructor.class)

@@ -94,9 +94,9 @@ const (
 	protected
 )
 
-func (v *verifier) initTypes() {
-	v.names = append(v.names, classfile.ObjectName, v.class.Name)
-	v.byName[v.class.Name] = current
+func (v *verifier) initTypes(ownName string) {
+	v.names = append(v.names, classfile.ObjectName, ownName)
+	v.byName[ownName] = current
 	v.byName[classfile.ObjectName] = object
 	v.entries = append(v.entries, make([]uint32, v.pool.Len())...)
 	v.members = append(v.members, member{})
@@ -126,7 +126,11 @@ func (v *verifier) typeOfDescriptor(descriptor string) Type {
 // classAt returns the type of a Class entry.
 func (v *verifier) classAt(index int) Type {
 	if v.entries[index] == 0 {
-		v.entries[index] = uint32(v.typeNamed(v.pool.ClassName(index)))
+		name := v.pool.ClassName(index)
+		if name == v.class.Name {
+			name = v.nameOf(current)
+		}
+		v.entries[index] = uint32(v.typeNamed(name))
 	}
 	return Type(v.entries[index])
 }

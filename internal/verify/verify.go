@@ -33,7 +33,20 @@ type Hierarchy interface {
 // Class verifies every method of a class that has passed the format checks.
 // The error is a *classfile.Error.
 func Class(class *classfile.Class, hierarchy Hierarchy) error {
-	v := newVerifier(class, hierarchy)
+	return classCalled(class.Name, class, hierarchy)
+}
+
+// Hidden is Class for a hidden class. Only its Class entries mean it: in a descriptor, the name in its file means
+// some other class. The hierarchy hears of it by its HiddenName.
+func Hidden(class *classfile.Class, hierarchy Hierarchy) error {
+	return classCalled(HiddenName(class), class, hierarchy)
+}
+
+// HiddenName is one that no class file can hold.
+func HiddenName(class *classfile.Class) string { return class.Name + ".hidden" }
+
+func classCalled(name string, class *classfile.Class, hierarchy Hierarchy) error {
+	v := newVerifier(name, class, hierarchy)
 	defer v.retire()
 	if class.Major >= classfile.Java6 {
 		// Version 50 may fall back on inference, for tools that did not yet write stack maps.
@@ -84,13 +97,13 @@ func (v *verifier) retire() {
 	spares.Put(v)
 }
 
-func newVerifier(class *classfile.Class, hierarchy Hierarchy) *verifier {
+func newVerifier(name string, class *classfile.Class, hierarchy Hierarchy) *verifier {
 	v, reused := spares.Get().(*verifier)
 	if !reused {
 		v = &verifier{typeTable: typeTable{byName: map[string]Type{}}}
 	}
 	v.class, v.pool, v.hierarchy = class, &class.Pool, hierarchy
-	v.initTypes()
+	v.initTypes(name)
 	return v
 }
 

@@ -344,7 +344,7 @@ func TestClassLibraryPassesBothVerifiers(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, inferring := range []bool{false, true} {
-			v := newVerifier(class, &world{self: class, find: find})
+			v := newVerifier(class.Name, class, &world{self: class, find: find})
 			v.inferring = inferring
 			if err := v.verifyMethods(); err != nil {
 				t.Error(err)

@@ -3,6 +3,7 @@ package vm
 import (
 	"dewar/internal/classfile"
 	"dewar/internal/meta"
+	"dewar/internal/verify"
 )
 
 // Link verifies and prepares a class and its supertypes (JVMS 5.4). A class that fails does so again at each attempt.
@@ -16,7 +17,11 @@ func (t *Thread) Link(c *Class) {
 	for _, super := range c.Interfaces {
 		t.Link(super)
 	}
-	if c.needsVerifying() {
+	switch {
+	case !c.needsVerifying():
+	case c.IsHidden():
+		t.throwIfError(verify.Hidden(c.File, verifierView{t, c}))
+	default:
 		t.throwIfError(storedClasses.Verify(c.File, c.Content, verifierView{t, c}))
 	}
 	t.constrainOverrides(c)
@@ -69,7 +74,11 @@ type verifierView struct {
 }
 
 func (v verifierView) load(name string) *Class {
-	if name == v.c.File.Name {
+	own := v.c.File.Name
+	if v.c.IsHidden() {
+		own = verify.HiddenName(v.c.File)
+	}
+	if name == own {
 		return v.c
 	}
 	return v.t.LoadClass(v.c.Loader, name)

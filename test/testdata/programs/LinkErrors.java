@@ -141,6 +141,36 @@ public class LinkErrors {
         System.out.println(namesake.getMethod("enterSpecial").invoke(null));
     }
 
+    /** A super call passes over a static method of the same name. */
+    static void staticInTheWay() throws Exception {
+        Hierarchy chain = new Hierarchy().add(A, CD_Object, ACC_PUBLIC).add(B, A, ACC_PUBLIC | ACC_STATIC);
+        chain.files.put("Caller", ClassFile.of().build(CALLER, c -> c.withSuperclass(B)
+                .withMethodBody(INIT_NAME, MTD_void, ACC_PUBLIC, code -> code.aload(0).invokespecial(B, INIT_NAME, MTD_void).return_())
+                .withMethodBody("toString", TEXT, ACC_PUBLIC, code -> code.aload(0).invokespecial(A, "m", TEXT).areturn())));
+        System.out.println("super call: " + chain.loadClass("Caller").getConstructor().newInstance());
+    }
+
+    static class Twin {
+        static Twin kept;
+
+        Twin() { kept = this; }
+    }
+
+    static class SelfContained {
+        static { System.out.println("hidden: " + (new SelfContained[] {new SelfContained()}[0].getClass().isHidden())); }
+    }
+
+    /** In a descriptor, the name in a hidden class's file means the ordinary class. */
+    static void hiddenTwins() throws Exception {
+        for (String name : List.of("LinkErrors$SelfContained.class", "LinkErrors$Twin.class")) {
+            try (var in = LinkErrors.class.getResourceAsStream(name)) {
+                java.lang.invoke.MethodHandles.lookup().defineHiddenClass(in.readAllBytes(), true);
+            } catch (LinkageError e) {
+                System.out.println(name + " " + e.getClass());
+            }
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         for (int flags : new int[] {ACC_PROTECTED, ACC_PUBLIC | ACC_ABSTRACT, ACC_PUBLIC | ACC_NATIVE}) {
             new Hierarchy().add(I, CD_Object, ACC_PUBLIC).add(A, I, null).add(B, A, flags).callOnB(code -> code.invokevirtual(A, "m", TEXT));
@@ -159,5 +189,7 @@ public class LinkErrors {
         }
         cloneImplementor();
         callNamesake();
+        staticInTheWay();
+        hiddenTwins();
     }
 }
