@@ -102,7 +102,6 @@ func (c call) objectFunction(f function) (result object.Handle, found bool) {
 
 var (
 	baseVirtualThread = vm.KnownClass{Name: "java/lang/BaseVirtualThread"}
-	printStackTrace   = vm.KnownMethod{Class: "java/lang/Throwable", Name: "printStackTrace", Descriptor: "()V"}
 )
 
 func (c call) valueFunction(f function) vm.Value {

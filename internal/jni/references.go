@@ -141,6 +141,6 @@ func (c call) describeException() {
 	defer c.t.Release(c.t.Scope())
 	if exception := c.t.TakePending(); exception != 0 {
 		fmt.Fprintf(os.Stderr, "Exception in thread \"%s\" ", printable.Name(c.t.Name()))
-		c.t.Try(func() { printStackTrace.Call(c.t, vm.Object(exception)) })
+		c.t.PrintStackTrace(exception)
 	}
 }

@@ -8,10 +8,7 @@ import (
 	"dewar/internal/vm"
 )
 
-var (
-	startManagement = vm.KnownMethod{Class: "jdk/internal/agent/Agent", Name: "startAgent", Descriptor: "()V"}
-	printStackTrace = vm.KnownMethod{Class: "java/lang/Throwable", Name: "printStackTrace", Descriptor: "()V"}
-)
+var startManagement = vm.KnownMethod{Class: "jdk/internal/agent/Agent", Name: "startAgent", Descriptor: "()V"}
 
 // startAgents runs each -javaagent, and then the JMX agent. A failure ends the process, whatever threads they have started.
 func startAgents(t *vm.Thread) {
@@ -19,7 +16,7 @@ func startAgents(t *vm.Thread) {
 	start := func(option string, run func()) {
 		if exception := t.Try(run); exception != 0 {
 			say(os.Stderr, "Error: the agent of "+option+" could not be started")
-			t.Try(func() { printStackTrace.Call(t, vm.Object(exception)) })
+			t.PrintStackTrace(exception)
 			t.Blocking(func() { vm.Exit(exitFailure) })
 		}
 	}

@@ -59,6 +59,13 @@ func (t *Thread) Throwf(class, format string, args ...any) {
 	t.Throw(class, fmt.Sprintf(format, args...))
 }
 
+var printStackTrace = KnownMethod{Class: "java/lang/Throwable", Name: "printStackTrace", Descriptor: "()V"}
+
+// PrintStackTrace calls that method of an exception, and drops whatever it throws.
+func (t *Thread) PrintStackTrace(exception object.Handle) {
+	t.Try(func() { printStackTrace.Call(t, Object(exception)) })
+}
+
 // CheckNotNull throws NullPointerException for null.
 func (t *Thread) CheckNotNull(h object.Handle) {
 	if h.IsNull() {

@@ -49,7 +49,7 @@ func relations(c *classfile.Class) []string {
 		facts = append(facts, "permits "+c.Pool.ClassName(subclass))
 	}
 	for i, component := range c.RecordComponents() {
-		facts = append(facts, strconv.Itoa(i)+" "+component.Name+" "+component.Descriptor)
+		facts = append(facts, strconv.Itoa(i)+" "+component.Name+" "+component.Descriptor+" "+component.Signature())
 	}
 	slices.Sort(facts)
 	return facts

@@ -73,6 +73,17 @@ func Premain(t *vm.Thread, option string) {
 	load(t, jar, "Premain-Class", false).start(t, "premain", options)
 }
 
+// startLauncherAgent prints any failure, since its caller says only that there was one.
+func startLauncherAgent(t *vm.Thread, args []vm.Value) {
+	failure := t.Try(func() {
+		load(t, convert.Text(args[0].Handle()), "Launcher-Agent-Class", false).start(t, "agentmain", t.NewString(""))
+	})
+	if failure != 0 {
+		t.PrintStackTrace(failure)
+		t.Rethrow(failure)
+	}
+}
+
 // The codes by which the attach API knows why an agent has not started.
 const (
 	badJar        = "100"

@@ -13,10 +13,7 @@ func Lookup(m *vm.Method) vm.Native {
 	}
 	switch m.Name {
 	case "loadAgent0":
-		return func(t *vm.Thread, args []vm.Value) vm.Value {
-			load(t, convert.Text(args[0].Handle()), "Launcher-Agent-Class", false).start(t, "agentmain", t.NewString(""))
-			return 0
-		}
+		return convert.Action(startLauncherAgent)
 	case "jarFile":
 		return func(t *vm.Thread, args []vm.Value) vm.Value { return vm.Object(convert.NewText(t, agentOf(args).jar)) }
 	case "isModifiableClass0":

@@ -131,6 +131,7 @@ public class Redefinition {
         bad.add(new ClassDefinition(Plain1.class, read("Plain2")));
         bad.add(new ClassDefinition(Plain1.class, new byte[20]));
         bad.add(new ClassDefinition(Plain1.class, replace(read("Plain1"), "\u0011\u0012\u0034\u00ac", "\u0011\u0012\u0034\u00b0")));
+        bad.add(new ClassDefinition(Listing.class, replace(read("Listing"), "<Ljava/lang/String;>", "<Ljava/lang/Object;>")));
         bad.add(new ClassDefinition(int[].class, read("Plain1")));
         for (ClassDefinition definition : bad) {
             try {
@@ -179,3 +180,5 @@ class Plain3 { int a; int f() { return 0; } void g() {} }
 class Plain4 { int a; }
 class Plain5 { int a; public int f() { return 0; } }
 class Plain6 implements Cloneable { int a; int f() { return 0; } }
+
+record Listing(List<String> items) {}
