@@ -231,6 +231,11 @@ func (o *Options) checkAOT() error {
 	return nil
 }
 
+// lambdaProperties ask something of the library's own way of making lambdas, in one release or another.
+var lambdaProperties = [...]string{
+	"jdk.invoke.LambdaMetafactory.dumpProxyClassFiles", "jdk.internal.lambda.dumpProxyClasses", "jdk.internal.lambda.disableEagerInitialization",
+}
+
 // finish checks the options against each other and sets what follows from them.
 func (o *Options) finish() error {
 	if err := o.checkAOT(); err != nil {
@@ -238,6 +243,11 @@ func (o *Options) finish() error {
 	}
 	if err := o.Collector.check(); err != nil {
 		return err
+	}
+	for _, removed := range []string{"java.endorsed.dirs", "java.ext.dirs"} {
+		if folders, _ := o.Property(removed); folders != "" && folders != `""` {
+			return errors.New("-D" + removed + "=" + folders + " is not supported. Put those jars on the class path or the module path.")
+		}
 	}
 	if o.StackBytes == 0 {
 		o.StackBytes = Default().StackBytes
@@ -254,6 +264,11 @@ func (o *Options) finish() error {
 	}
 	if o.maxRAMFraction > 0 {
 		o.Collector.MaxRAMPercent = 100 / float64(o.maxRAMFraction)
+	}
+	for _, name := range lambdaProperties {
+		if _, given := o.Property(name); given {
+			o.SpinCallSites = false
+		}
 	}
 	if o.autoBoxCacheMax > 0 {
 		o.SetProperty("java.lang.Integer.IntegerCache.high", strconv.Itoa(o.autoBoxCacheMax))
