@@ -23,6 +23,8 @@ type View struct {
 	Status  threadstate.Bits
 	// Runner is nil for an unmounted virtual thread.
 	Runner *Thread
+	// Carried is the virtual thread that is mounted on a carrier, or null.
+	Carried object.Ref
 
 	locks []abi.LockEntry
 }
@@ -59,7 +61,7 @@ func ViewOf(thread object.Handle) (View, bool) {
 func (t *Thread) PlatformView() View {
 	if m := frames.VirtualMount(t.ABI); m != nil {
 		above := func(yield func(Position) bool) { t.positions(stretch{mem.Of(m), below(nil).high}, yield) }
-		return View{Stack: above, Status: t.status(), Runner: t, locks: t.locks.Below(m)}
+		return View{Stack: above, Status: t.status(), Runner: t, Carried: t.ABI.Current, locks: t.locks.Below(m)}
 	}
 	return View{Stack: t.Stack, Awaited: t.roots.monitor, Status: t.status(), Runner: t, locks: t.locks.All()}
 }

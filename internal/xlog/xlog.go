@@ -47,6 +47,13 @@ type output struct {
 // Enabled reports whether any output takes one of the topics.
 func (l *Log) Enabled(topics Topics) bool { return Topics(l.enabled.Load())&topics != 0 }
 
+// IsVerbose reports whether the standard output takes one of the topics.
+func (l *Log) IsVerbose(topics Topics) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.outputNamed("stdout").topics&topics != 0
+}
+
 // SetVerbose turns topics on or off on the standard output. It may be called at any time.
 func (l *Log) SetVerbose(topics Topics, on bool) {
 	l.mu.Lock()

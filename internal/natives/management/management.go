@@ -77,9 +77,9 @@ func runtimeNative(name string) vm.Native {
 	case "getUnloadedClassCount":
 		return long(vm.UnloadedClassCount.Load)
 	case "getVerboseClass":
-		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(vm.Options.Log.Enabled(xlog.ClassLoad)) }
+		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(vm.Options.Log.IsVerbose(xlog.ClassLoad)) }
 	case "getVerboseGC":
-		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(vm.Options.Log.Enabled(xlog.GC)) }
+		return func(*vm.Thread, []vm.Value) vm.Value { return vm.Bool(vm.Options.Log.IsVerbose(xlog.GC)) }
 	case "getProcessId":
 		return convert.Constant(vm.Value(os.Getpid()))
 	case "getVmArguments0":

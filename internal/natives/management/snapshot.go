@@ -93,7 +93,11 @@ func stateOf(t *vm.Thread, h object.Handle, d detail) *threadState {
 			state.carrier = t.NewHandle(runner.Object().Ref())
 		}
 	}
-	if state.status.IsParked() {
+	switch {
+	case thread.Carried != 0: // shown as waiting for its virtual thread, whatever that is doing
+		state.status, state.awaited = threadstate.Waiting, t.NewHandle(thread.Carried)
+		state.awaitedOwner = state.awaited
+	case state.status.IsParked():
 		state.awaited = t.NewHandle(threaddump.ParkBlocker(h.Ref()))
 	}
 	if d.monitors {

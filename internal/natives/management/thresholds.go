@@ -22,7 +22,7 @@ var (
 // thresholdsOf returns a pool's first thresholds, where zero is off and undefined is unsupported. Programs find the
 // pool for long-lived objects as the one in the heap that supports both.
 func thresholdsOf(pool gc.Pool) (usage, collection vm.Value) {
-	if usage, collection = vm.Long(undefined), vm.Long(undefined); pool == gc.Old {
+	if usage, collection = vm.Long(undefined), vm.Long(undefined); pool >= gc.Old {
 		usage = 0
 	}
 	if pool < gc.Metadata {
@@ -34,14 +34,14 @@ func thresholdsOf(pool gc.Pool) (usage, collection vm.Value) {
 // checkThresholds follows collections, which is when old objects come and go. The usage sensor fires once for each
 // crossing, and the collection sensor at each collection that leaves too much.
 func checkThresholds(t *vm.Thread, oldCollected bool) {
-	for pool := gc.Eden; pool <= gc.Old; pool++ {
+	for pool := gc.Eden; pool <= gc.Code; pool++ {
 		known, found := beans.Load(poolNames[pool])
 		if !found {
 			continue
 		}
 		bean := known.(object.Handle)
 		sense(t, usageSensor.Get(t, bean), usageThreshold.Get(t, bean).Long(), vm.Heap.Stats().Now[pool], false)
-		if pool != gc.Old || oldCollected {
+		if pool < gc.Old || pool == gc.Old && oldCollected {
 			sense(t, collectionSensor.Get(t, bean), collectionThreshold.Get(t, bean).Long(), afterCollection(pool), true)
 		}
 	}

@@ -95,6 +95,12 @@ public class Management {
         while (kinds.size() < 2) kinds.add(told.take());
         show("above", List.of(kinds, old.isUsageThresholdExceeded(), old.getUsageThresholdCount()));
         java.lang.ref.Reference.reachabilityFence(kept);
+
+        MemoryPoolMXBean classes = ManagementFactory.getMemoryPoolMXBeans().stream().filter(pool -> pool.getName().equals("Metaspace")).findFirst().orElseThrow();
+        classes.setUsageThreshold(1);
+        System.gc();
+        while (classes.getUsageThresholdCount() == 0) Thread.sleep(1);
+        if (!classes.isUsageThresholdExceeded()) throw new AssertionError(classes.getUsage());
     }
 
     static void threads() throws Exception {

@@ -30,7 +30,23 @@ public class ThreadViews {
         }
     }
 
+    static volatile boolean mounted, released;
+
+    /** A carrier waits for the virtual thread that it runs. */
+    static void carrier() throws InterruptedException {
+        Thread virtual = Thread.startVirtualThread(() -> {
+            for (mounted = true; !released; ) Thread.onSpinWait();
+        });
+        while (!mounted) Thread.sleep(1);
+        for (ThreadInfo info : ManagementFactory.getThreadMXBean().dumpAllThreads(false, false)) {
+            if (info.getLockOwnerId() == virtual.threadId()) System.out.println("carrier: " + info.getThreadState() + " " + info.getLockInfo().getClassName());
+        }
+        released = true;
+        virtual.join();
+    }
+
     public static void main(String[] args) throws Exception {
+        carrier();
         for (Thread.Builder builder : new Thread.Builder[] {Thread.ofPlatform(), Thread.ofVirtual()}) {
             CountDownLatch held = new CountDownLatch(1), done = new CountDownLatch(1);
             Thread thread = builder.start(() -> {
