@@ -1,6 +1,9 @@
 package jni
 
 import (
+	"strings"
+
+	"dewar/internal/classfile"
 	"dewar/internal/host"
 	"dewar/internal/jni/glue"
 	"dewar/internal/mem"
@@ -72,7 +75,8 @@ func (c call) element() object.Slot {
 func (c call) setElement() {
 	slot, value := c.element(), c.handle(3)
 	if element := vm.ClassOf(c.handle(1)).Element; !value.IsNull() && !element.IsInstance(value) {
-		c.t.Throwf(vm.ArrayStoreException, "type mismatch: can not store %s to %s[%d]", vm.ClassOf(value), element, c.int(2))
+		c.t.Throwf(vm.ArrayStoreException, "type mismatch: can not store %s to %s[%d]%s",
+			vm.ClassOf(value), element.Innermost(), c.int(2), strings.Repeat("[]", classfile.Dimensions(element.Name)))
 	}
 	slot.Store(value.Ref())
 }

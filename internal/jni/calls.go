@@ -26,10 +26,9 @@ func (c call) callNonvirtual(index function) (vm.Value, object.Handle) {
 	return c.invoke(c.method(3), c.object(1), index, 4)
 }
 
+// callStatic does not wait for the class's initialiser. That began when the ID was made, and may itself be waiting for this thread.
 func (c call) callStatic(index function) (vm.Value, object.Handle) {
-	m := c.method(2)
-	c.t.Initialise(m.Class)
-	return c.invoke(m, 0, index, 3)
+	return c.invoke(c.method(2), 0, index, 3)
 }
 
 // invoke calls a method for the function at an index of its family, whose Java arguments start at first.

@@ -74,6 +74,11 @@ public class JniFunctions {
         show("store", () -> store(new String[2], 1, "kept"));
         show("store outside", () -> store(new String[2], 2, "lost"));
         show("store wrong type", () -> store(new String[2], 0, 1));
+        try {
+            store(new int[3][1], 2, "flat");
+        } catch (ArrayStoreException e) {
+            System.out.println(e.getMessage());
+        }
         show("latin", () -> strings("caf\u00e9 x"));
         show("wide", () -> strings("a\u20ac\0bc"));
         show("short", () -> strings("a"));

@@ -51,6 +51,23 @@ JNIEXPORT jint JNICALL Java_JniThreads_runThreads(JNIEnv *env, jclass self) {
     return total;
 }
 
+static void *ask(void *method) {
+    JNIEnv *env;
+    (*vm)->AttachCurrentThread(vm, (void **)&env, NULL);
+    long answer = (*env)->CallStaticIntMethod(env, class, method);
+    (*vm)->DetachCurrentThread(vm);
+    return (void *)answer;
+}
+
+JNIEXPORT jint JNICALL Java_JniThreads_askOnThread(JNIEnv *env, jclass self, jclass type) {
+    pthread_t thread;
+    void *answer;
+    class = (*env)->NewGlobalRef(env, type);
+    pthread_create(&thread, NULL, ask, (*env)->GetStaticMethodID(env, type, "answer", "()I"));
+    pthread_join(thread, &answer);
+    return (long)answer;
+}
+
 JNIEXPORT void JNICALL Java_JniThreads_increment(JNIEnv *env, jclass self, jintArray counters) {
     jint count = (*env)->GetArrayLength(env, counters), *pinned = (*env)->GetPrimitiveArrayCritical(env, counters, NULL);
     for (int i = 0; i < count; i++) pinned[i]++;

@@ -13,6 +13,14 @@ public class JniThreads {
         return n;
     }
 
+    /** Its initialiser waits for a thread that calls back into it. */
+    static class Eager {
+        static final int ANSWER = askOnThread(Eager.class);
+
+        static int answer() { return 42; }
+    }
+
+    static native int askOnThread(Class<?> type);
     static native int runThreads();
     static native void increment(int[] counters);
 
@@ -20,6 +28,7 @@ public class JniThreads {
         System.loadLibrary("JniThreads");
         System.out.println(runThreads());
         seen.forEach(System.out::println);
+        System.out.println(Eager.ANSWER);
 
         AtomicBoolean done = new AtomicBoolean();
         Thread collector = new Thread(() -> { for (int i = 0; i < 20; i++) System.gc(); done.set(true); });
