@@ -26,8 +26,14 @@ func (t *Thread) buildMethods(c *Class) {
 		m, declared := &c.Methods[i], &c.File.Methods[i]
 		m.Method, m.Class, m.Meta = declared, c, &metas[i]
 		c.methodKeys[i], m.virtualIndex = signatureKey(declared.Name, declared.Descriptor), -1
-		if m.isDispatched() && !c.IsInterface() {
+		switch {
+		case !m.isDispatched():
+		case !c.IsInterface():
 			t.placeVirtual(m, c.methodKeys[i])
+		case slices.Contains(c.virtualKeys, c.methodKeys[i]): // which are Object's
+			if inherited := c.Super.DeclaredMethod(m.Name, m.Descriptor); inherited != nil {
+				t.checkMayOverride(m, inherited)
+			}
 		}
 	}
 	c.allocateMetaClass()
@@ -56,9 +62,7 @@ func (t *Thread) placeVirtual(m *Method, key uint32) {
 			if !m.sameSignature(inherited) || !m.overridesEntry(i) {
 				continue
 			}
-			if inherited.Flags.IsFinal() {
-				t.Throwf(IncompatibleClassChangeError, "class %s overrides final method %s.%s%s", c, inherited.Class, m.Name, m.Descriptor)
-			}
+			t.checkMayOverride(m, inherited)
 			c.virtuals[i], m.virtualIndex = m, int32(i)
 		}
 	}
@@ -66,6 +70,12 @@ func (t *Thread) placeVirtual(m *Method, key uint32) {
 	if (m.virtualIndex < 0 || m.isPackagePrivate()) && !c.Flags.IsFinal() {
 		m.virtualIndex = int32(len(c.virtuals))
 		c.virtuals, c.virtualKeys = append(c.virtuals, m), append(c.virtualKeys, key)
+	}
+}
+
+func (t *Thread) checkMayOverride(m, inherited *Method) {
+	if inherited.Flags.IsFinal() {
+		t.Throwf(IncompatibleClassChangeError, "class %s overrides final method %s.%s%s", m.Class, inherited.Class, m.Name, m.Descriptor)
 	}
 }
 

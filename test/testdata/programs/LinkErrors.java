@@ -178,6 +178,10 @@ public class LinkErrors {
         }
         new Hierarchy().add(A, CD_Object, ACC_FINAL).add(B, A, 0).callOnB(code -> code.invokevirtual(A, "m", TEXT));
         lostNestHost();
+        Hierarchy notifying = new Hierarchy().add(B, I, null);
+        notifying.files.put("I", ClassFile.of().build(I, c -> c.withFlags(ACC_INTERFACE | ACC_ABSTRACT)
+                .withMethod("notify", MTD_void, ACC_PUBLIC | ACC_ABSTRACT, m -> {})));
+        notifying.callOnB(code -> code.invokeinterface(I, "m", TEXT));
 
         callStranger("virtual", code -> code.invokeinterface(I, "hashCode", MethodTypeDesc.of(CD_int)));
         callStranger("final", code -> code.invokeinterface(I, "getClass", MethodTypeDesc.of(CD_Class)));
