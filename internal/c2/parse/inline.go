@@ -25,6 +25,8 @@ const (
 
 	maxNesting   = 80 // with the methods that must be inlined
 	maxRecursion = 1
+	// mostFrameSlots bounds the interpreter frames that deoptimisation makes, which must fit in a stack's reserve.
+	mostFrameSlots = 4000
 )
 
 func (m *method) mustInline() bool { return m.ForceInline || m.IsLambdaForm }
@@ -32,6 +34,18 @@ func (m *method) mustInline() bool { return m.ForceInline || m.IsLambdaForm }
 func (s *scope) nesting() (n int) {
 	for ; s.caller != nil; s = s.caller {
 		n++
+	}
+	return n
+}
+
+func (m *method) ownSlots() int {
+	body := m.File.Code()
+	return body.MaxLocals + body.MaxStack
+}
+
+func (s *scope) frameSlots() (n int) {
+	for ; s != nil; s = s.caller {
+		n += s.ownSlots()
 	}
 	return n
 }
@@ -54,7 +68,7 @@ func (p *parser) refusal(callee *method, freq float64) string {
 		return "has a stub"
 	case callee.DontInline || !p.Inline:
 		return "forbidden"
-	case p.nesting() >= maxNesting:
+	case p.nesting() >= maxNesting || p.frameSlots()+callee.ownSlots() > mostFrameSlots:
 		return "too deep"
 	}
 	if why := p.tooCostly(callee, freq); why != "" {

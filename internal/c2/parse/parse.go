@@ -74,6 +74,9 @@ func Parse(b *fold.Builder, settings Settings) {
 	if m.File == nil {
 		panic(Unsupported("no bytecode"))
 	}
+	if m.ownSlots() > mostFrameSlots {
+		panic(Unsupported("too large a frame"))
+	}
 	p.Block = p.F.NewBlock(1)
 	p.Block.SetIdom(nil)
 	if p.F.OSRBCI == code.NoOSR {
