@@ -44,11 +44,11 @@ type Thread struct {
 	freeSP mem.Addr      // the Java stack is free below this
 	values []Value       // a stack of the arguments of Go methods
 
-	defining    []classKey // classes whose supertypes are being loaded
-	quiet       bool       // see quietly
-	outOfMemory bool       // making an OutOfMemoryError
-	faulted     bool       // see deferFault
-	inReserve   bool       // see callPastLimit
+	defining    []definingClass // classes whose supertypes are being loaded
+	quiet       bool            // see quietly
+	outOfMemory bool            // making an OutOfMemoryError
+	faulted     bool            // see deferFault
+	inReserve   bool            // see callPastLimit
 	traceBuffer []PackedPosition
 	slotBuffer  []flow.Slot
 	crossings   [abi.RequestCount]uint64

@@ -134,6 +134,19 @@ public class LinkErrors {
         }
     }
 
+    sealed interface Closed {}
+
+    record Permitted() implements Closed {}
+
+    /** A hidden class is not the one that its file names, and so is permitted by no sealed type. */
+    static void hidePermitted() throws Exception {
+        try {
+            System.out.println(java.lang.invoke.MethodHandles.lookup().defineHiddenClass(LinkErrors.class.getResourceAsStream("LinkErrors$Permitted.class").readAllBytes(), false));
+        } catch (LinkageError e) {
+            System.out.println("hidden: " + e.getClass());
+        }
+    }
+
     /** The runtime treats a method of this name in its own way, but only the boot loader's. */
     static void callNamesake() throws Exception {
         Class<?> namesake = new Single(null).define(ClassDesc.of("jdk.internal.vm.Continuation"), c -> c.withFlags(ACC_PUBLIC)
@@ -195,5 +208,6 @@ public class LinkErrors {
         callNamesake();
         staticInTheWay();
         hiddenTwins();
+        hidePermitted();
     }
 }
