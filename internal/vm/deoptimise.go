@@ -1,9 +1,7 @@
 package vm
 
 import (
-	"math"
 	"slices"
-	"strings"
 
 	"dewar/internal/abi"
 	"dewar/internal/bytecode"
@@ -17,12 +15,6 @@ import (
 	"dewar/internal/vm/frames"
 )
 
-// wholeFrame is an optimised frame with the objects of its site, once deoptimisation has made them.
-type wholeFrame struct {
-	frames.Frame
-	objects []object.Handle
-}
-
 // deoptimise moves the optimised frame that made the present request to the interpreter.
 func (t *Thread) deoptimise() *abi.Context {
 	f := wholeFrame{Frame: t.topFrame()}
@@ -34,7 +26,7 @@ func (t *Thread) deoptimise() *abi.Context {
 	if site.ObjectCount > 0 {
 		kind := resultKind(f.Frame, site)
 		held := t.fromBits(kind, result)
-		f = t.makeObjects(f.Frame)
+		f = t.makeObjects(f.Frame, nil)
 		result = held.bits(kind)
 	}
 	lastLocked := t.locks.Top()
@@ -83,51 +75,6 @@ func resultKind(f frames.Frame, site *code.Site) classfile.Kind {
 		}
 	}
 	return classfile.Long
-}
-
-// makeObjects allocates the objects that an optimised frame has done without. It may collect, and throw.
-func (t *Thread) makeObjects(bare frames.Frame) wholeFrame {
-	f, site := wholeFrame{Frame: bare}, bare.Site()
-	t.checkRoomForElidedLocks(bare)
-	objects := f.Code.Objects[site.ObjectStart:][:site.ObjectCount]
-	for _, o := range objects {
-		if cached := f.cachedBox(o); cached != 0 {
-			f.objects = append(f.objects, t.NewHandle(cached))
-		} else if class := o.Class.Get(); class.IsArray() {
-			f.objects = append(f.objects, t.NewHandle(t.allocateArray(class, int(o.Length))))
-		} else {
-			f.objects = append(f.objects, t.NewHandle(t.allocateInstance(class)))
-		}
-	}
-	for i, o := range objects {
-		for _, field := range f.Code.Fields[o.FieldStart:][:o.FieldCount] {
-			kind, bits := classfile.Kind(field.Kind), f.appendValues(nil, field.Value[:])[0]
-			Store(kind, f.objects[i].Ref().Addr()+mem.Addr(field.Offset), t.fromBits(kind, bits))
-		}
-	}
-	return f
-}
-
-// cachedBox returns what valueOf would find in its cache for an object, or null.
-func (f wholeFrame) cachedBox(o code.Object) object.Ref {
-	if !o.IsBox {
-		return 0
-	}
-	name, index := ClassByID(o.Class).Name, int64(0)
-	for _, field := range f.Code.Fields[o.FieldStart:][:o.FieldCount] {
-		if index = int64(f.appendValues(nil, field.Value[:])[0]); classfile.Kind(field.Kind) != classfile.Long {
-			index = int64(int32(index))
-		}
-	}
-	if name != "java/lang/Character" {
-		index -= math.MinInt8
-	}
-	holder := BootLoader.Find(name + "$" + strings.TrimPrefix(name, "java/lang/") + "Cache")
-	cache := object.Slot(holder.DeclaredField("cache", "").Addr(0)).Load()
-	if index < 0 || index >= int64(cache.Length()) {
-		return 0
-	}
-	return cache.Element(int(index)).Load()
 }
 
 // rebuild replaces an optimised frame by interpreter frames for one of its states and that state's callers.
@@ -193,25 +140,6 @@ func widenReferences(m *Method, bci int, slots []uint64) {
 			slots[i] = uint64(uint32(slots[i]))
 		}
 	}
-}
-
-func (f wholeFrame) appendValues(values []uint64, locations []code.Location) []uint64 {
-	for _, l := range locations {
-		if l.Kind == code.ConstantHigh {
-			low := &values[len(values)-1]
-			*low = uint64(uint32(*low)) | uint64(l.Value)<<32
-		}
-		values = append(values, f.Read(l))
-	}
-	return values
-}
-
-// Read knows the objects too.
-func (f wholeFrame) Read(l code.Location) uint64 {
-	if l.Kind == code.Virtual {
-		return uint64(f.objects[l.Value].Ref())
-	}
-	return f.Frame.Read(l)
 }
 
 // TrappedOperand returns the class of the object that the instruction at the present trap calls or tests, or nil.

@@ -37,7 +37,7 @@ func (t *Thread) localReader(f frames.Frame, wanted func(*Method) bool) func(slo
 			return func(slot int) object.Ref {
 				location := f.Code.Values[int(state.Start)+slot]
 				if location.Kind == code.Virtual && whole.objects == nil {
-					whole = t.makeObjects(f) // copies, which will do for reading
+					whole = t.makeObjects(f, nil) // copies, which will do for reading
 				}
 				return object.Ref(whole.Read(location))
 			}

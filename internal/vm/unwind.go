@@ -2,6 +2,7 @@ package vm
 
 import (
 	"dewar/internal/abi"
+	"dewar/internal/bytecode"
 	"dewar/internal/code"
 	"dewar/internal/interp"
 	"dewar/internal/mem"
@@ -67,28 +68,54 @@ func (t *Thread) unwindOptimised(f frames.Frame, exception *object.Handle) *abi.
 	for i := site.State; i >= 0; i = f.Code.States[i].Caller {
 		state := &f.Code.States[i]
 		m := MethodByID(state.Method)
-		if handler := t.findHandler(m, int(state.BCI), exception); handler >= 0 {
-			if f.Ctx == nil {
-				extensions.Compiler.Trapped(t, f.Code, &code.Site{State: i, Reason: code.TrapCaught})
-			}
-			whole, failure := wholeFrame{Frame: f}, object.Handle(0)
-			if site.ObjectCount > 0 {
-				failure = t.Try(func() { whole = t.makeObjects(f) })
-			}
-			if failure == 0 {
-				header, _ := t.rebuild(whole, i)
-				if f.Code.OSRBCI != code.NoOSR {
-					f.Code.Method.Get().BackEdgeLimit = 0 // the loop's next trip moves it back to this code
-				}
-				return t.enterHandler(header, m, nil, handler, *exception)
-			}
-			*exception = failure // without its objects the handler cannot run
+		handler := t.findHandler(m, int(state.BCI), exception)
+		if handler < 0 {
+			t.releaseMethodLock(f, state)
+			continue
 		}
-		if m.Meta.Flags&meta.Synchronized != 0 && state.Lock.Kind != code.Virtual {
-			t.release(object.Ref(f.Read(state.Lock)))
+		if f.Ctx == nil {
+			extensions.Compiler.Trapped(t, f.Code, &code.Site{State: i, Reason: code.TrapCaught})
 		}
+		whole, failure := t.makeObjectsForHandler(f, i, handler)
+		if failure != 0 {
+			*exception = failure
+			t.dropFrame(f, i)
+			return nil
+		}
+		header, _ := t.rebuild(whole, i)
+		if f.Code.OSRBCI != code.NoOSR {
+			f.Code.Method.Get().BackEdgeLimit = 0 // the loop's next trip moves it back to this code
+		}
+		return t.enterHandler(header, m, nil, handler, *exception)
 	}
 	return nil
+}
+
+func (t *Thread) releaseMethodLock(f frames.Frame, state *code.FrameState) {
+	if state.Method.Get().Flags&meta.Synchronized != 0 && state.Lock.Kind != code.Virtual {
+		t.release(object.Ref(f.Read(state.Lock)))
+	}
+}
+
+// dropFrame ends a state and its callers, whose handlers cannot run because there is no room for the frame's objects.
+// It releases the monitors that those handlers would have.
+func (t *Thread) dropFrame(f frames.Frame, innermost int32) {
+	entered := 0
+	for i := innermost; i >= 0; i = f.Code.States[i].Caller {
+		state := &f.Code.States[i]
+		m, bci := MethodByID(state.Method), int(state.BCI)
+		if site := f.Site(); i == site.State && site.Kind == code.DoneSite {
+			bci += bytecode.Length(m.Code().Bytes, bci)
+		}
+		entered += m.Frames().MonitorsAt(bci)
+		t.releaseMethodLock(f, state)
+	}
+	for _, l := range f.ElidedLocks() {
+		if l.Kind == code.Virtual {
+			entered--
+		}
+	}
+	t.releaseLatest(entered)
 }
 
 // findHandler returns the bci of the handler, or -1. An error in resolving a catch type replaces the exception.

@@ -42,3 +42,34 @@ func (f Frame) VisitOptimised(visit func(object.Slot)) {
 		visit(object.Slot(mem.Of(&f.Ctx.Regs[bits.TrailingZeros16(regs)])))
 	}
 }
+
+// ReachableObjects says which of the site's unallocated objects the locks, a state and its callers lead to.
+// Of that state's own slots, only the live ones count.
+func (f Frame) ReachableObjects(innermost int32, isLive func(slot int) bool) []bool {
+	site := f.Site()
+	reached := make([]bool, site.ObjectCount)
+	var reach func(l code.Location)
+	reach = func(l code.Location) {
+		if l.Kind != code.Virtual || reached[l.Value] {
+			return
+		}
+		reached[l.Value] = true
+		o := f.Code.Objects[int(site.ObjectStart)+int(l.Value)]
+		for _, field := range f.Code.Fields[o.FieldStart:][:o.FieldCount] {
+			reach(field.Value[0])
+		}
+	}
+	for _, l := range f.ElidedLocks() {
+		reach(l)
+	}
+	for i := innermost; i >= 0; i = f.Code.States[i].Caller {
+		state := &f.Code.States[i]
+		reach(state.Lock)
+		for slot, l := range f.Code.Values[state.Start:][:state.Count] {
+			if i != innermost || isLive(slot) {
+				reach(l)
+			}
+		}
+	}
+	return reached
+}

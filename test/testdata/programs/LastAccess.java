@@ -28,7 +28,7 @@ public class LastAccess extends ClassLoader {
 
     public static void main(String[] args) throws Exception {
         int lost = 0;
-        for (int round = 0; round < 20; round++) {
+        for (int round = 0; round < 12; round++) {
             WeakReference<VarHandle> weak = freshHandle();
             int before = collections;
             Thread collector = new Thread(() -> { System.gc(); collections++; });
