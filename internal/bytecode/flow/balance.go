@@ -102,7 +102,10 @@ func (a *balance) follow(b *Block) bool {
 	for bci := b.Start; bci < b.End; {
 		in := bytecode.Decode(a.Code.Bytes, bci)
 		a.work++
+		pops, _ := in.Effect(&a.Method.Class().Pool)
 		switch bci = in.Next(); {
+		case len(h.slots)-pops < a.Code.MaxLocals: // a ret has been followed to the caller of another subroutine
+			return false
 		case in.Op == bytecode.Monitorenter:
 			h.locked, told = append(h.locked, h.slots[len(h.slots)-1]), false
 		case in.Op == bytecode.Monitorexit:

@@ -198,7 +198,9 @@ func TestBalancesMonitors(t *testing.T) {
 		"aload_0 | monitorexit | return":                                   false,
 		"aload_0 | monitorenter | aload_1 | monitorexit | return":          false,
 		"aload_0 | monitorenter" + call + "aload_0 | monitorexit | return": false,
-		"again: aload_0 | monitorenter | goto again":                       false,
+		`aload_0 | monitorenter | aload_0 | monitorexit | jsr shallow | lconst_0 | lconst_0 | jsr deep | pop2 | pop2 | return
+			shallow: astore_1 | ret 1 | deep: astore_1 | ret 1`: false,
+		"again: aload_0 | monitorenter | goto again": false,
 	} {
 		if got := NewGraph(classtest.StaticMethod("(Ljava/lang/Object;Ljava/lang/Object;)V", 2, 2, source)).BalancesMonitors(); got != want {
 			t.Errorf("%s: got %v, want %v", source, got, want)
