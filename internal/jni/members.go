@@ -87,7 +87,9 @@ func (c call) findField(static bool) *vm.Field {
 	c.t.Initialise(class)
 	for from := class; from != nil && descriptor != ""; from = from.Super {
 		if f := from.FindField(name, descriptor); f != nil && f.Flags.IsStatic() == static {
-			c.t.Initialise(f.Class)
+			if f.Class.IsInterface() { // which the class has not initialised
+				c.t.Initialise(f.Class)
+			}
 			return f
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"dewar/internal/jni/glue"
 	"dewar/internal/mem"
 	"dewar/internal/object"
+	"dewar/internal/observe/printable"
 	"dewar/internal/vm"
 )
 
@@ -164,7 +165,7 @@ func (c call) runUpcall(up upcall, args ...vm.Value) (result vm.Value) {
 }
 
 func (c call) abortUpcall(exception object.Handle) {
-	c.t.Abort("FATAL ERROR: " + vm.ClassOf(exception).String() + " was thrown in an upcall from C")
+	c.t.Abort("FATAL ERROR: " + printable.Name(vm.ClassOf(exception).String()) + " was thrown in an upcall from C")
 }
 
 // attachForUpcall makes a daemon of a thread that C has started, until that ends, and has it make its upcall again.

@@ -5,6 +5,7 @@ import (
 
 	"dewar/internal/abi"
 	"dewar/internal/code"
+	"dewar/internal/observe/printable"
 	"dewar/internal/vm/fatal"
 	"dewar/internal/vm/frames"
 )
@@ -26,21 +27,24 @@ func (t *Thread) printFramesAtCrash() {
 	if last := len(t.exits) - 1; last >= 0 && t.exits[last].Ctx != nil && t.exits[last].Ctx.Request == abi.Fault {
 		t.exits[last] = t.exitAboveFault(t.exits[last])
 	}
-	fatal.Printf("Java frames of thread \"%s\":\n", t.Name())
-	printed := 0
+	fatal.Printf("Java frames of thread \"%s\":\n", printable.Name(t.Name()))
+	printed, printPosition := 0, func(p Position) bool {
+		fatal.Printf("\tat %s\n", printable.Name(p.String()))
+		return true
+	}
 	for e := range t.eachExit {
 		if e.Native != 0 {
-			fatal.Printf("\tat %s\n", Position{Method: MethodByID(e.Native)})
+			printPosition(Position{Method: MethodByID(e.Native)})
 		}
 		for f := range e.Frames {
 			if printed++; printed > 100 {
 				return
 			}
 			if f.Code.Kind != code.Interpreter {
-				fatal.Printf("    in %s\n", frames.DescribePC(f.PC))
+				fatal.Printf("    in %s\n", printable.Name(frames.DescribePC(f.PC)))
 			}
 			if f.Code.Kind == code.Interpreter || f.Code.Kind == code.Native || f.Code.SiteAt(f.PC) != nil {
-				positionsOf(f, func(p Position) bool { fatal.Printf("\tat %s\n", p); return true })
+				positionsOf(f, printPosition)
 			}
 		}
 	}

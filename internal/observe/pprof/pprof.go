@@ -35,7 +35,7 @@ const onlyMapping = 1
 
 // Profile is encoded as it grows.
 type Profile struct {
-	encoded []byte
+	encoded   []byte
 	encoder   easyproto.Marshaler
 	body      *easyproto.MessageMarshaler // the fields that follow those encoded
 	strings   map[string]uint64
