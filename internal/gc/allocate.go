@@ -37,6 +37,18 @@ func (h *Heap) Allocate(tlab *abi.TLAB, bytes int) (at mem.Addr, staleBytes int)
 	return b.start, b.staleBytes
 }
 
+// AllocateOld is the alternative to Collect when Allocate has failed and nothing may move. It returns zero if the heap is full.
+func (h *Heap) AllocateOld(bytes int) (at mem.Addr, staleBytes int) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if bytes > h.room() {
+		return 0, 0
+	}
+	b := h.old.claimObject(bytes)
+	h.fitEden()
+	return b.start, b.staleBytes
+}
+
 // Renew makes an object that has met safepoints count as just allocated: until the next, stores need no card marks.
 func (h *Heap) Renew(ref object.Ref) {
 	if !h.IsYoung(ref) {

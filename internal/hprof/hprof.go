@@ -20,11 +20,11 @@ func Write(t *vm.Thread, path string) (bytes int64, err error) {
 		return 0, err
 	}
 	d := &dump{writer: newWriter(file), names: map[string]uint64{}, serials: map[*vm.Class]int{}}
-	t.InspectHeap(func() {
+	refused := t.InspectHeap(func() {
 		d.writeAll()
 		err = d.finish() // before another thread can end the process
 	})
-	if err = errors.Join(err, file.Close()); err != nil {
+	if err = errors.Join(refused, err, file.Close()); err != nil {
 		_ = os.Remove(path) // half a dump is of no use, and may have filled the disk
 	}
 	return d.written, err

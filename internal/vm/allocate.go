@@ -48,7 +48,9 @@ func (t *Thread) claim(bytes int) (at mem.Addr, staleBytes int) {
 			return
 		}
 		t.stopOthers("CollectForAllocation", func() {
-			if collect(gc.Young, "Allocation Failure", bytes) {
+			if !mayCollect() {
+				at, staleBytes = Heap.AllocateOld(bytes)
+			} else if collect(gc.Young, "Allocation Failure", bytes) {
 				at, staleBytes = Heap.Allocate(tlab, bytes)
 			}
 		})

@@ -8,7 +8,7 @@ import (
 	"dewar/internal/vm/freezer"
 )
 
-// Collect runs a collection.
+// Collect runs a collection, if one may run.
 func (t *Thread) Collect(kind gc.Kind, cause string) {
 	t.StopTheWorld("Collect", func() { collect(kind, cause, 0) })
 }
@@ -28,7 +28,7 @@ func (t *Thread) CollectOnRequest() {
 // awaitFreshCycle waits, while there is need, until what is dead now has been collected.
 func (t *Thread) awaitFreshCycle(cause string, isNeeded func() bool) {
 	awaitCycle := func() {
-		for ended := Heap.Stats().Cycles.Count; isNeeded() && Heap.InCycle() && Heap.Stats().Cycles.Count == ended; {
+		for ended := Heap.Stats().Cycles.Count; isNeeded() && mayCollect() && Heap.InCycle() && Heap.Stats().Cycles.Count == ended; {
 			t.doze(time.Millisecond)
 		}
 	}
@@ -52,8 +52,11 @@ func (t *Thread) stressCollector() {
 	}
 }
 
-// collect runs with the world stopped.
+// collect runs with the world stopped. It reports whether it has collected and made room.
 func collect(kind gc.Kind, cause string, wantedBytes int) bool {
+	if !mayCollect() {
+		return false
+	}
 	madeRoom := Heap.Collect(kind, cause, wantedBytes)
 	updateIdleThreads()
 	monitors.Rekey()

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"errors"
 	"slices"
 
 	"dewar/internal/gc"
@@ -20,11 +21,15 @@ func StoppedThreads() []*Thread {
 }
 
 // InspectHeap is StopTheWorld after a full collection, so that the function may use Heap.Objects.
-func (t *Thread) InspectHeap(f func()) {
+func (t *Thread) InspectHeap(f func()) (err error) {
 	t.StopTheWorld("InspectHeap", func() {
-		collect(gc.Full, "Heap Inspection Initiated GC", 0)
-		f()
+		if collect(gc.Full, "Heap Inspection Initiated GC", 0) {
+			f()
+		} else {
+			err = errors.New("native code is in a critical region, so the heap cannot be inspected")
+		}
 	})
+	return err
 }
 
 // IsInC reports whether a stopped thread is running C code.

@@ -87,18 +87,14 @@ func (t *Thread) leave() { t.exits, t.inCode = t.exits[:len(t.exits)-1], true }
 
 // serveForeign answers a ForeignCall request. The thread is Safe before and after, except in a critical region.
 func (t *Thread) serveForeign(ctx *abi.Context) {
-	if t.ABI.Critical == 0 {
-		t.becomeRunning()
-	}
+	regions := t.leaveC()
 	t.enter(t.nativeExit(), ctx)
 	if exception := t.Try(func() { extensions.Foreign.Serve(t, ctx) }); exception != 0 {
 		t.ABI.Pending, ctx.Regs[abi.ResultReg], ctx.Floats[0] = exception.Ref(), 0, 0
 		t.Release(mem.Addr(exception))
 	}
 	t.leave()
-	if t.ABI.Critical == 0 {
-		safepoint.SetState(t.ABI, abi.Safe)
-	}
+	t.returnToC(regions)
 }
 
 // ServeAttached resumes the C code of a thread that has just been attached, and serves it until it makes a

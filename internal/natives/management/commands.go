@@ -141,13 +141,19 @@ func heapInfo(*vm.Thread, string) string {
 	return text.String()
 }
 
+func inspectHeap(t *vm.Thread, f func()) {
+	if err := t.InspectHeap(f); err != nil {
+		t.Throw("java/lang/IllegalStateException", err.Error())
+	}
+}
+
 func classHistogram(t *vm.Thread, _ string) string {
 	type row struct {
 		name           string
 		objects, bytes int
 	}
 	rows := map[meta.ClassID]*row{}
-	t.InspectHeap(func() {
+	inspectHeap(t, func() {
 		for ref := range vm.Heap.Objects {
 			r := rows[ref.ClassID()]
 			if r == nil {

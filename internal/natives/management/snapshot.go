@@ -54,7 +54,7 @@ func snapshot(t *vm.Thread, threads []object.Handle, d detail) []*threadState {
 	states, ownable := make([]*threadState, len(threads)), synchronizer.Get(t)
 	stop := func(f func()) { t.StopTheWorld("ThreadDump", f) }
 	if d.synchronizers {
-		stop = t.InspectHeap
+		stop = func(f func()) { inspectHeap(t, f) }
 	}
 	stop(func() {
 		byThread := make(map[object.Ref]*threadState, len(threads))

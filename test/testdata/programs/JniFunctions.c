@@ -123,6 +123,17 @@ NATIVE(jlong, critical, jbyteArray bytes, jstring text) {
     return sum;
 }
 
+// Libraries make such calls, though the specification forbids them. The array must stay where it is.
+NATIVE(jbyteArray, allocateInCritical, jbyteArray bytes, jobject action) {
+    jmethodID run = J(GetMethodID, J(GetObjectClass, action), "run", "()V");
+    jbyte *elements = J(GetPrimitiveArrayCritical, bytes, NULL);
+    for (int i = 0; i < 400; i++) J(DeleteLocalRef, J(NewByteArray, 30000));
+    J(CallVoidMethod, action, run);
+    elements[0] = 42;
+    J(ReleasePrimitiveArrayCritical, bytes, elements, 0);
+    return bytes;
+}
+
 NATIVE(jobject, buffers, jobject direct, jobject heap) {
     if (J(GetDirectBufferAddress, heap) != NULL || J(GetDirectBufferCapacity, heap) != -1) return NULL;
     return J(NewDirectByteBuffer, (char *)J(GetDirectBufferAddress, direct) + 1, J(GetDirectBufferCapacity, direct) - 1);

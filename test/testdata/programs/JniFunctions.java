@@ -34,6 +34,7 @@ public class JniFunctions {
     static native String references(Object live);
     static native int manyLocals(int count);
     static native long critical(byte[] bytes, String text);
+    static native byte[] allocateInCritical(byte[] bytes, Runnable action);
     static native ByteBuffer buffers(ByteBuffer direct, Object heap);
     static native Object reflect(Member member);
     static native Class<?> find(String name);
@@ -86,6 +87,12 @@ public class JniFunctions {
         show("references", () -> references(base));
         show("many locals", () -> manyLocals(200_000));
         show("critical", () -> critical(new byte[] {1, 2, 3}, "ab\u20ac"));
+        var kept = new ArrayList<String>();
+        show("calls in critical", () -> allocateInCritical(new byte[1], () -> {
+            for (int i = 0; i < 300; i++) kept.add("sum " + critical(new byte[] {1, 2, (byte) i}, "abc"));
+        })[0]);
+        System.gc();
+        show("made in critical", kept::hashCode);
         show("buffers", () -> buffers(ByteBuffer.allocateDirect(5).put(1, (byte) 9), ByteBuffer.allocate(5)).get(0));
         show("method", () -> reflect(Base.class.getDeclaredMethod("who")));
         show("constructor", () -> reflect(Base.class.getDeclaredConstructor(int.class, double.class)));
