@@ -161,7 +161,10 @@ var prefixOptions = []struct {
 	{"-verbose:", refusing("it logs only class and gc")},
 	{"-Xcheck:jni", refusing("it has no checked JNI")},
 	{"-Xshare:dump", refusing("-XX:AOTCacheOutput=<file> writes its kind of cache")},
-	{"--illegal-access=", (*Options).ignore},
+	{"--illegal-access=", func(o *Options, argument, _ string) error {
+		o.warn("Ignoring option " + argument + "; support was removed in 17.0")
+		return nil
+	}},
 	{"--sun-misc-unsafe-memory-access=", func(o *Options, _, value string) error {
 		if !listed("allow warn debug deny", value) {
 			return errors.New("Value specified to --sun-misc-unsafe-memory-access not recognized: '" + value + "'")

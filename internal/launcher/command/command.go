@@ -2,6 +2,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"strings"
@@ -182,7 +183,7 @@ func (c *Line) takeSwitch(a *argument, queue *argumentQueue) error {
 		return c.setMode(Jar, a)
 	case "-h", "-help", "-?", "--help", "-X", "--help-extra",
 		"-version", "--version", "-fullversion", "--full-version", "-Xinternalversion":
-		c.Query = a.text
+		c.Query = cmp.Or(c.Query, a.text)
 		return a.onlyOnCommandLine()
 	case "--dry-run":
 		c.DryRun = true
