@@ -18,6 +18,20 @@ func IsASCII(s string) bool {
 	return true
 }
 
+// IsOwnEncoding reports whether Latin-1 text is the same bytes in modified UTF-8: none is zero or above 0x7f.
+func IsOwnEncoding(latin1 []byte) bool {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	var seen uint64 // a zero byte borrows, which sets its high bit
+	for ; len(latin1) >= 8; latin1 = latin1[8:] {
+		word := binary.LittleEndian.Uint64(latin1)
+		seen |= word | (word - ones)
+	}
+	for _, b := range latin1 {
+		seen |= uint64(b | (b - 1))
+	}
+	return seen&highBits == 0
+}
+
 // decodeUnit reads one UTF-16 unit. A byte that starts no complete sequence stands for itself.
 func decodeUnit(s string) (unit uint16, size int) {
 	switch b := uint16(s[0]); {

@@ -65,13 +65,21 @@ func AppendString(text []byte, s object.Ref) []byte {
 	return classfile.AppendModifiedUTF8(classfile.AppendModifiedUTF8(text, latin1), utf16)
 }
 
+// viewText is AppendString to an empty buffer, but most strings need no copy. The text is stale after a safepoint.
+func viewText(buffer []byte, s object.Ref) []byte {
+	if latin1, utf16 := StringContent(s); utf16 == nil && classfile.IsOwnEncoding(latin1) {
+		return latin1
+	}
+	return AppendString(buffer[:0], s)
+}
+
 // GoString returns a String in modified UTF-8, and "" for null. classfile.ToUTF8 makes it standard.
 func GoString(s object.Handle) string {
 	if s.IsNull() {
 		return ""
 	}
 	var buffer [128]byte
-	return string(AppendString(buffer[:0], s.Ref()))
+	return string(viewText(buffer[:], s.Ref()))
 }
 
 var internedStrings *interned.Table
@@ -98,13 +106,13 @@ func (t *Thread) InternWeakly(text string) object.Handle {
 // InternString is String.intern.
 func (t *Thread) InternString(s object.Handle) object.Handle {
 	var buffer [128]byte
-	return t.NewHandle(internedStrings.Add(AppendString(buffer[:0], s.Ref()), s.Ref()))
+	return t.NewHandle(internedStrings.Add(viewText(buffer[:], s.Ref()), s.Ref()))
 }
 
 // IsInterned reports whether a String is the canonical one. No object may move meanwhile.
 func IsInterned(s object.Ref) bool {
 	var buffer [128]byte
-	return internedStrings.Is(AppendString(buffer[:0], s), s)
+	return internedStrings.Is(viewText(buffer[:], s), s)
 }
 
 // Literals lists the strings that the runtime has interned for good, by address. No object may move meanwhile.

@@ -33,11 +33,7 @@ func throwableNative(name string) vm.Native {
 	case "initStackTraceElements":
 		return convert.Action(func(t *vm.Thread, args []vm.Value) {
 			backtrace := t.BacktraceIn(args[1].Handle())
-			for i := range args[0].Handle().Ref().Length() {
-				scope := t.Scope()
-				FillElement(t, t.Element(args[0].Handle(), i), vm.Backtrace(backtrace)[i].Unpack())
-				t.Release(scope)
-			}
+			fillElements(t, args[0].Handle(), func(i int) vm.Position { return vm.Backtrace(backtrace)[i].Unpack() })
 		})
 	case "getExtendedNPEMessage":
 		return explainNullPointer
@@ -47,17 +43,40 @@ func throwableNative(name string) vm.Native {
 
 // NewStackTrace makes a StackTraceElement[].
 func NewStackTrace(t *vm.Thread, stack []vm.Position) object.Handle {
-	return vm.NewArrayOf(t, elementClass.Get(t), stack, func(p vm.Position) object.Handle {
-		element := elementClass.New(t)
-		FillElement(t, element, p)
-		return element
-	})
+	elements := vm.NewArrayOf(t, elementClass.Get(t), stack, func(vm.Position) object.Handle { return elementClass.New(t) })
+	fillElements(t, elements, func(i int) vm.Position { return stack[i] })
+	return elements
+}
+
+func fillElements(t *vm.Thread, elements object.Handle, position func(int) vm.Position) {
+	for i := range elements.Ref().Length() {
+		scope, above := t.Scope(), neighbour{}
+		if i > 0 {
+			above = neighbour{t.Element(elements, i-1), position(i - 1).Method}
+		}
+		fillElement(t, t.Element(elements, i), position(i), above)
+		t.Release(scope)
+	}
+}
+
+// neighbour is an element that is filled already, or zero. Taking its strings saves the lock that interning needs.
+type neighbour struct {
+	element object.Handle
+	method  *vm.Method
 }
 
 // FillElement sets the fields of a StackTraceElement.
 func FillElement(t *vm.Thread, element object.Handle, p vm.Position) {
-	setText := func(field *vm.KnownField, text string) {
-		if text != "" {
+	fillElement(t, element, p, neighbour{})
+}
+
+func fillElement(t *vm.Thread, element object.Handle, p vm.Position, above neighbour) {
+	setText := func(field *vm.KnownField, isShared bool, text string) {
+		switch {
+		case text == "":
+		case isShared:
+			field.SetObject(element, field.Object(t, above.element))
+		default:
 			field.SetObject(element, t.InternWeakly(text))
 		}
 	}
@@ -67,10 +86,11 @@ func FillElement(t *vm.Thread, element object.Handle, p vm.Position) {
 	if c.Loader != vm.BootLoader {
 		elementLoaderName.SetObject(element, loaderName.Object(t, c.Loader.Object))
 	}
-	setText(&elementModuleName, c.Module().Name)
-	setText(&elementModuleVersion, c.Module().Version)
-	setText(&elementMethodName, p.Method.Name)
-	setText(&elementFileName, c.File.SourceFile())
+	sameModule := above.method != nil && above.method.Class.Module() == c.Module()
+	setText(&elementModuleName, sameModule, c.Module().Name)
+	setText(&elementModuleVersion, sameModule, c.Module().Version)
+	setText(&elementMethodName, above.method == p.Method, p.Method.Name)
+	setText(&elementFileName, sameModule && above.method.Class == c, c.File.SourceFile())
 	elementLine.Set(element, vm.Int(int32(p.Line())))
 }
 

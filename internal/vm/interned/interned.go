@@ -21,67 +21,91 @@ type entry struct {
 	lasting bool
 }
 
-// Table is safe for concurrent use.
+// Table is safe for concurrent use. Parsers and stack traces look strings up all the time, on many threads at once,
+// so it is in parts that have a lock each.
 type Table struct {
 	handles Handles
+	parts   [partCount]part
+}
+
+type part struct {
 	mu      sync.Mutex
 	byText  map[string]entry
 	purgeAt int
+	_       [40]byte // fills the cache line
 }
 
-// leastGrowth is how many entries are added, at least, before those of dead strings are dropped.
-const leastGrowth = 1 << 14
+const (
+	partCount = 32
+	// leastGrowth is how many entries a part gains, at least, before those of dead strings are dropped.
+	leastGrowth = 512
+)
 
 // New returns a table with room for the strings of the class library's start.
 func New(handles Handles) *Table {
-	return &Table{handles: handles, byText: make(map[string]entry, 2048), purgeAt: leastGrowth}
+	t := &Table{handles: handles}
+	for i := range t.parts {
+		t.parts[i].byText, t.parts[i].purgeAt = make(map[string]entry, 64), leastGrowth
+	}
+	return t
+}
+
+// lockPart returns the part for a text. An uneven spread costs only waiting, so a few of its bytes decide.
+func lockPart[Text string | []byte](t *Table, text Text) *part {
+	hash := len(text)
+	if hash > 0 {
+		hash += int(text[0]) + 5*int(text[hash/2]) + 11*int(text[hash-1])
+	}
+	p := &t.parts[hash%partCount]
+	p.mu.Lock()
+	return p
 }
 
 // Find returns the canonical string of a text, or null.
 func (t *Table) Find(text string) object.Ref {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.byText[text].handle.Ref()
+	p := lockPart(t, text)
+	defer p.mu.Unlock()
+	return p.byText[text].handle.Ref()
 }
 
 // Is reports whether a string, which has this text, is the canonical one.
 func (t *Table) Is(text []byte, s object.Ref) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.byText[string(text)].handle.Ref() == s
+	p := lockPart(t, text)
+	defer p.mu.Unlock()
+	return p.byText[string(text)].handle.Ref() == s
 }
 
 // Add makes a string the canonical one of its text, unless there is one, and returns that.
 func (t *Table) Add(text []byte, s object.Ref) object.Ref {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	old := t.byText[string(text)].handle
+	p := lockPart(t, text)
+	defer p.mu.Unlock()
+	old := p.byText[string(text)].handle
 	if !old.IsNull() {
 		return old.Ref()
 	}
-	t.byText[string(text)] = entry{handle: t.handles.NewWeak(s)}
+	p.byText[string(text)] = entry{handle: t.handles.NewWeak(s)}
 	t.handles.Free(old)
-	if len(t.byText) > t.purgeAt {
-		t.purge()
+	if len(p.byText) > p.purgeAt {
+		t.purge(p)
 	}
 	return s
 }
 
-func (t *Table) purge() {
-	for text, e := range t.byText {
+func (t *Table) purge(p *part) {
+	for text, e := range p.byText {
 		if e.handle.IsNull() {
 			t.handles.Free(e.handle)
-			delete(t.byText, text)
+			delete(p.byText, text)
 		}
 	}
-	t.purgeAt = 2*len(t.byText) + leastGrowth
+	p.purgeAt = 2*len(p.byText) + leastGrowth
 }
 
 // FindLasting returns what AddLasting has for a text, or zero.
 func (t *Table) FindLasting(text string) object.Handle {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if e := t.byText[text]; e.lasting {
+	p := lockPart(t, text)
+	defer p.mu.Unlock()
+	if e := p.byText[text]; e.lasting {
 		return e.handle
 	}
 	return 0
@@ -89,9 +113,9 @@ func (t *Table) FindLasting(text string) object.Handle {
 
 // AddLasting is Add that keeps the canonical string for good, and returns its slot in mem.Roots.
 func (t *Table) AddLasting(text string, s object.Ref) object.Handle {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	old := t.byText[text]
+	p := lockPart(t, text)
+	defer p.mu.Unlock()
+	old := p.byText[text]
 	if old.lasting {
 		return old.handle
 	}
@@ -101,19 +125,21 @@ func (t *Table) AddLasting(text string, s object.Ref) object.Handle {
 	root := object.NewRoots(1)
 	root.Store(s)
 	t.handles.Free(old.handle)
-	t.byText[text] = entry{object.Handle(root), true}
+	p.byText[text] = entry{object.Handle(root), true}
 	return object.Handle(root)
 }
 
 // Lasting lists the strings that are kept for good, by address.
-func (t *Table) Lasting() []object.Ref {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	all := make([]object.Ref, 0, len(t.byText))
-	for _, e := range t.byText {
-		if e.lasting {
-			all = append(all, e.handle.Ref())
+func (t *Table) Lasting() (all []object.Ref) {
+	for i := range t.parts {
+		p := &t.parts[i]
+		p.mu.Lock()
+		for _, e := range p.byText {
+			if e.lasting {
+				all = append(all, e.handle.Ref())
+			}
 		}
+		p.mu.Unlock()
 	}
 	slices.Sort(all)
 	return all

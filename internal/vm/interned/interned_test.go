@@ -55,12 +55,16 @@ func TestTheFirstLiveStringIsCanonical(t *testing.T) {
 
 func TestDeadStringsAreDropped(t *testing.T) {
 	table, weak := newTable(t)
-	for i := range 10 * leastGrowth {
+	for i := range 10 * leastGrowth * partCount {
 		if table.Add([]byte(strconv.Itoa(i)), 1); i%4096 == 0 {
 			weak.collect()
 		}
 	}
-	if len(table.byText) > 2*leastGrowth || len(weak) != len(table.byText) {
-		t.Errorf("%d entries and %d slots are left", len(table.byText), len(weak))
+	entries := 0
+	for i := range table.parts {
+		entries += len(table.parts[i].byText)
+	}
+	if entries > 2*leastGrowth*partCount || len(weak) != entries {
+		t.Errorf("%d entries and %d slots are left", entries, len(weak))
 	}
 }
