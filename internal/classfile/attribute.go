@@ -153,19 +153,15 @@ type InnerClass struct {
 	Flags        Flags
 }
 
-// InnerClasses returns the InnerClasses attribute.
-func (c *Class) InnerClasses() []InnerClass {
+// InnerClasses yields the entries of the InnerClasses attribute, of which generated code can have thousands.
+func (c *Class) InnerClasses(yield func(InnerClass) bool) {
 	body := c.Attribute("InnerClasses")
-	if body == nil {
-		return nil
+	for at := 2; at < len(body) && at < 2+8*u2(body, 0); at += 8 {
+		flags := classFlagsOf(uint16(u2(body, at+6)), innerClassFlags, c.Major)
+		if !yield(InnerClass{u2(body, at), u2(body, at+2), u2(body, at+4), flags}) {
+			return
+		}
 	}
-	classes := make([]InnerClass, u2(body, 0))
-	for i := range classes {
-		entry := body[2+8*i:]
-		flags := classFlagsOf(uint16(u2(entry, 6)), innerClassFlags, c.Major)
-		classes[i] = InnerClass{u2(entry, 0), u2(entry, 2), u2(entry, 4), flags}
-	}
-	return classes
 }
 
 // BootstrapMethod is an entry of the BootstrapMethods attribute, as pool indices.

@@ -79,7 +79,7 @@ func TestAttributes(t *testing.T) {
 	equal(t, c.SourceFile(), "T.java")
 	equal(t, c.NestHost(), b.Class("O"))
 	equal(t, c.PermittedSubclasses(), nil)
-	equal(t, c.InnerClasses(), []cf.InnerClass{{Inner: b.Class("T"), Outer: b.Class("O"), NameIndex: b.UTF8("v"), Flags: cf.AccStatic}})
+	equal(t, slices.Collect(c.InnerClasses), []cf.InnerClass{{Inner: b.Class("T"), Outer: b.Class("O"), NameIndex: b.UTF8("v"), Flags: cf.AccStatic}})
 	equal(t, c.RecordComponents()[0].Signature(), "TX;")
 	equal(t, c.RecordComponents()[1].Name, "w")
 	equal(t, field.Flags, cf.AccStatic|cf.AccSynthetic)
@@ -214,7 +214,7 @@ func TestEveryFlippedBit(t *testing.T) {
 			rejected++
 			continue
 		}
-		_, _, _, _ = c.InnerClasses(), c.RecordComponents(), c.SourceFile(), c.NestHost()
+		_, _, _, _ = slices.Collect(c.InnerClasses), c.RecordComponents(), c.SourceFile(), c.NestHost()
 		for _, f := range c.Fields {
 			_, _ = f.HasAnnotation(cf.Hidden), f.ConstantValue()
 		}

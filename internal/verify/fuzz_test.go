@@ -92,7 +92,7 @@ func checkClass(t *testing.T, data []byte) {
 	if err != nil || slices.ContainsFunc(class.Methods, func(m classfile.Method) bool { return m.Code().MaxLocals > manyLocals }) {
 		return
 	}
-	_, _, _ = class.InnerClasses(), class.SourceFile(), class.HasAnnotation(classfile.Hidden)
+	_, _, _ = slices.Collect(class.InnerClasses), class.SourceFile(), class.HasAnnotation(classfile.Hidden)
 	for _, field := range class.Fields {
 		_, _ = field.ConstantValue(), field.HasAnnotation(classfile.Stable)
 	}

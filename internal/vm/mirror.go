@@ -99,7 +99,7 @@ func (c *Class) Modifiers() classfile.Flags {
 		return c.Element.Modifiers()&visibility | classfile.AccFinal | classfile.AccAbstract
 	}
 	if c.File != nil {
-		for _, inner := range c.File.InnerClasses() {
+		for inner := range c.File.InnerClasses {
 			if c.File.Pool.ClassName(inner.Inner) == c.File.Name {
 				return inner.Flags &^ classfile.AccSuper
 			}

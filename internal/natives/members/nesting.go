@@ -1,8 +1,6 @@
 package members
 
 import (
-	"slices"
-
 	"dewar/internal/classfile"
 	"dewar/internal/object"
 	"dewar/internal/vm"
@@ -15,7 +13,7 @@ func Names(t *vm.Thread, from *vm.Class, index int, c *vm.Class) bool {
 
 // OwnEntry returns what c's InnerClasses attribute says of c, which is zero for a top-level class.
 func OwnEntry(c *vm.Class) classfile.InnerClass {
-	for _, entry := range c.File.InnerClasses() {
+	for entry := range c.File.InnerClasses {
 		if c.File.Pool.ClassName(entry.Inner) == c.File.Name {
 			return entry
 		}
@@ -30,10 +28,17 @@ func DeclaringClass(t *vm.Thread, c *vm.Class) object.Handle {
 		return 0
 	}
 	outer := t.ResolveClass(c, index)
-	if outer.File == nil || !slices.ContainsFunc(outer.File.InnerClasses(), func(entry classfile.InnerClass) bool {
-		return Names(t, outer, entry.Outer, outer) && Names(t, outer, entry.Inner, c)
-	}) {
+	if outer.File == nil || !hasMember(t, outer, c) {
 		t.Throwf(vm.IncompatibleClassChangeError, "%s and %s disagree on InnerClasses attribute", outer, c)
 	}
 	return outer.Mirror()
+}
+
+func hasMember(t *vm.Thread, outer, inner *vm.Class) bool {
+	for entry := range outer.File.InnerClasses {
+		if Names(t, outer, entry.Outer, outer) && Names(t, outer, entry.Inner, inner) {
+			return true
+		}
+	}
+	return false
 }

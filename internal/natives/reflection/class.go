@@ -182,7 +182,7 @@ func signers(t *vm.Thread, c *vm.Class) object.Handle {
 }
 
 func isRecord(c *vm.Class) bool {
-	return c.File != nil && c.Flags.IsFinal() && c.Super != nil && c.Super.Name == "java/lang/Record" && c.File.RecordComponents() != nil
+	return c.File != nil && c.Flags.IsFinal() && c.Super != nil && c.Super.Name == "java/lang/Record" && c.File.Attribute("Record") != nil
 }
 
 func wantsAssertions(c *vm.Class) bool {

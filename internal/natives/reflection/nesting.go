@@ -19,7 +19,7 @@ func simpleBinaryName(t *vm.Thread, c *vm.Class) object.Handle {
 func declaredClasses(t *vm.Thread, c *vm.Class) object.Handle {
 	var found []*vm.Class
 	if c.File != nil {
-		for _, entry := range c.File.InnerClasses() {
+		for entry := range c.File.InnerClasses {
 			if members.Names(t, c, entry.Outer, c) {
 				found = append(found, t.ResolveClass(c, entry.Inner))
 			}
