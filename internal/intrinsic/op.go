@@ -78,6 +78,11 @@ const (
 	RemainderUnsigned
 	CheckIndex // index, length, exception factory -> index, if 0 <= index < length
 
+	// Arithmetic whose bytecode branches. It has no stub, but C2 builds it without branches, so that loops can be vectorised.
+
+	Round  // Float -> int, Double -> long
+	Signum // Float or Double
+
 	// Objects and classes.
 
 	ObjectInit       // Object.<init>: nothing, unless the receiver's class is Finalizable
@@ -143,9 +148,10 @@ const (
 
 	// Bulk operations, whose stubs beat anything compiled from their bytecode.
 
-	ArrayCopy  // System.arraycopy
-	CopyMemory // unsafe, base, long offset, base, long offset, long bytes
-	SetMemory  // unsafe, base, long offset, long bytes, byte
+	ArrayCopy   // System.arraycopy
+	CopyMemory  // unsafe, base, long offset, base, long offset, long bytes
+	CopySwapped // CopyMemory, long element size: the bytes of each element are reversed
+	SetMemory   // unsafe, base, long offset, long bytes, byte
 
 	AllocateMemory // unsafe, long bytes -> address
 	FreeMemory     // unsafe, long address
@@ -158,6 +164,7 @@ const (
 	Mismatch
 	HashArray
 	CompareStrings
+	CompareMixed // a Latin-1 string with a UTF-16 one
 	IndexOfChar
 	IndexOfString  // in a range
 	ContainsString // from the start of whole arrays

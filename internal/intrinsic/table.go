@@ -163,6 +163,7 @@ var classes = [...]struct {
 	{"java/lang/StringLatin1", []row{
 		{"equals", "([B[B)Z", ArraysEqual, 'B'},
 		{"compareTo", "([B[B)I", CompareStrings, 'B'},
+		{"compareToUTF16", "([B[B)I", CompareMixed, 'B'},
 		{"indexOfChar", "([BIII)I", IndexOfChar, 'B'},
 		{"indexOf", "([B[B)I", ContainsString, 'B'},
 		{"indexOf", "([BI[BII)I", IndexOfString, 'B'},
@@ -294,6 +295,7 @@ var classes = [...]struct {
 		{"allocateMemory0", "(J)J", AllocateMemory, 0},
 		{"freeMemory0", "(J)V", FreeMemory, 0},
 		{"copyMemory0", "(" + object + "J" + object + "JJ)V", CopyMemory, 0},
+		{"copySwapMemory0", "(" + object + "J" + object + "JJJ)V", CopySwapped, 0},
 		{"setMemory0", "(" + object + "JJB)V", SetMemory, 0},
 	}},
 }
@@ -308,6 +310,8 @@ var mathRows = [...]row{
 	{"floor", "(D)D", Floor, 'D'},
 	{"ceil", "(D)D", Ceil, 'D'},
 	{"rint", "(D)D", Rint, 'D'},
+	{"round", "(F)I", Round, 'F'}, {"round", "(D)J", Round, 'D'},
+	{"signum", "(F)F", Signum, 'F'}, {"signum", "(D)D", Signum, 'D'},
 	{"abs", "(I)I", Abs, 'I'}, {"abs", "(J)J", Abs, 'J'}, {"abs", "(F)F", Abs, 'F'}, {"abs", "(D)D", Abs, 'D'},
 	{"min", "(II)I", Min, 'I'}, {"min", "(JJ)J", Min, 'J'}, {"min", "(FF)F", Min, 'F'}, {"min", "(DD)D", Min, 'D'},
 	{"max", "(II)I", Max, 'I'}, {"max", "(JJ)J", Max, 'J'}, {"max", "(FF)F", Max, 'F'}, {"max", "(DD)D", Max, 'D'},

@@ -74,7 +74,7 @@ func (use *Intrinsics) Allow(op intrinsic.Op) bool {
 		return use.Fill
 	case intrinsic.ArraysEqual:
 		return use.Equals
-	case intrinsic.CompareStrings:
+	case intrinsic.CompareStrings, intrinsic.CompareMixed:
 		return use.Compare
 	case intrinsic.IndexOfChar, intrinsic.IndexOfString, intrinsic.ContainsString:
 		return use.Search
@@ -88,6 +88,6 @@ func (use *Intrinsics) Allow(op intrinsic.Op) bool {
 		return use.TrailingZeros
 	}
 	isMath := op >= intrinsic.Abs && op <= intrinsic.UnsignedMultiplyHigh || op >= intrinsic.AddExact && op <= intrinsic.MultiplyExact
-	isMath = isMath || op == intrinsic.ToHalf || op == intrinsic.FromHalf
+	isMath = isMath || op == intrinsic.ToHalf || op == intrinsic.FromHalf || op == intrinsic.Round || op == intrinsic.Signum
 	return use.Math || !isMath && op != intrinsic.Elementary
 }

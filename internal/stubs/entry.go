@@ -96,6 +96,8 @@ func generate(method *stub.Stub) bool {
 		s.linkToNative()
 	case intrinsic.CopyMemory:
 		s.copyMemory()
+	case intrinsic.CopySwapped:
+		s.copySwapped()
 	case intrinsic.SetMemory:
 		s.setMemory()
 	default:

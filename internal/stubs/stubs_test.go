@@ -2,6 +2,7 @@ package stubs_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -66,6 +67,32 @@ func TestUnsafe(t *testing.T) {
 		m.Expect(call("getAndSetReference", stubtest.ObjectType+")"+stubtest.ObjectType, o), 1, "swapping")
 		if slot := o.Slot(uint32(offset)); slot.Load() != o || !stubtest.IsDirty(slot) {
 			m.Error("the reference is missing or on a clean card")
+		}
+	})
+}
+
+func TestCopySwapped(t *testing.T) {
+	stubtest.OnMachine(t, func(m *stubtest.Machine) {
+		const place, from = stubtest.ObjectType + "J", 101
+		copySwapped, start := m.Method("jdk/internal/misc/Unsafe", "copySwapMemory0", "("+place+place+"JJ)V", 0), int64(object.ElementsOffset(0))
+		for _, size := range [...]int{2, 4, 8} {
+			for bytes := 0; bytes < 100; bytes += size {
+				for _, to := range [...]int{0, from - 1, from, from + 1, from + bytes - 1, from + bytes + 1} {
+					before := stubtest.Random[byte](m, 400, 256)
+					array, want := stubtest.Array(m, before), slices.Clone(before)
+					result := copySwapped(stubtest.Null, array, start+from, array, start+int64(to), int64(bytes), int64(size))
+					if to > from && to < from+bytes {
+						m.Expect(result, stubtest.FellBack, "backwards", size, bytes, to)
+					} else {
+						for i := range bytes {
+							want[to+i] = before[from+(i^(size-1))]
+						}
+					}
+					if !slices.Equal(object.Elements[byte](array), want) {
+						m.Fatalf("%d bytes to %d, in elements of %d", bytes, to, size)
+					}
+				}
+			}
 		}
 	})
 }

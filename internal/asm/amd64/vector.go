@@ -118,6 +118,15 @@ func (a *Assembler) Vpshufd(w Width, dst Reg, src Operand, order byte) {
 	a.vexImm((pre66 | map0F | 0x70).wide(w), dst, 0, src, order)
 }
 
+// ReversingOrder is the operand with which VPSHUFB turns round the bytes of each lane, of up to W128.
+func ReversingOrder(w, lane Width) []byte {
+	order := make([]byte, w)
+	for i := range order {
+		order[i] = byte(i)%byte(W128) ^ byte(lane-1)
+	}
+	return order
+}
+
 // Vpermq reorders the four 64-bit lanes.
 func (a *Assembler) Vpermq(dst Reg, src Operand, order byte) {
 	a.vexImm(pre66|map0F3A|rexW|vexL, dst, 0, src, order)

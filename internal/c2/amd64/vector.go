@@ -194,6 +194,9 @@ func (k *kernel) steps(steps []ir.Step, ahead int32, mask x.Mask) {
 			k.sumInOrder(s.Lane, mask, dst, args[0])
 		case ir.LaneBitCount:
 			k.CountLaneBits(p, dst, args[0])
+		case ir.LaneReverseBytes:
+			order := k.OutOfLine(func() { k.Bytes(x.ReversingOrder(p.Width, p.Lane)...) })
+			k.V(x.VPSHUFB, p.Width, dst, args[0], x.AtLabel(order))
 		case ir.LaneSqrt:
 			k.SqrtLanes(p, dst, args[0])
 		case ir.LaneFloor, ir.LaneCeil, ir.LaneRint:

@@ -1,6 +1,8 @@
 package ir
 
 import (
+	"math"
+
 	"dewar/internal/code"
 	"dewar/internal/meta"
 )
@@ -137,3 +139,11 @@ func (v *Value) ResolveArgs() {
 
 // IsPowerOfTwo reports whether a constant is a positive power of two.
 func IsPowerOfTwo(n int64) bool { return n > 0 && n&(n-1) == 0 }
+
+// BitsOf returns the Aux of a Float or Double constant.
+func BitsOf(kind Kind, number float64) int64 {
+	if kind == Float {
+		return int64(math.Float32bits(float32(number)))
+	}
+	return int64(math.Float64bits(number))
+}

@@ -76,6 +76,7 @@ const (
 	LaneShr
 	LaneUshr
 	LaneBitCount
+	LaneReverseBytes
 	LaneSqrt
 	LaneFloor
 	LaneCeil
@@ -92,7 +93,7 @@ const (
 
 func (op LaneOp) String() string {
 	return strings.Fields(`const scalar offsets position load store add sub mul mulhalves div and or xor min max shl shr ushr
-		bitcount sqrt floor ceil rint fma convert zeroextend select carry sum upper result`)[op]
+		bitcount reversebytes sqrt floor ceil rint fma convert zeroextend select carry sum upper result`)[op]
 }
 
 // KernelResults bounds the results of a kernel. The slots after them are the back end's.

@@ -40,6 +40,10 @@ func (p *parser) expand(callee *method, args []*ir.Value) (outcomes []outcome, e
 	case in.Op >= intrinsic.AddExact && in.Op <= intrinsic.CheckIndex:
 		result = p.checkedArithmetic(in.Op, args[0], args[1])
 		expanded = result != nil
+	case in.Op == intrinsic.Round:
+		result, expanded = p.round(args[0]), true
+	case in.Op == intrinsic.Signum:
+		result, expanded = p.signum(args[0]), true
 	case in.Op == intrinsic.Elementary:
 		if expanded = callee.Name == "pow" && args[1].IsConst(int64(math.Float64bits(2))); expanded {
 			result = p.Binary(ir.Mul, args[0], args[0]) // as the stub does
@@ -121,7 +125,7 @@ func (p *parser) arithmetic(in intrinsic.Intrinsic, args []*ir.Value) *ir.Value 
 	case op == intrinsic.CompareUnsigned:
 		return p.Select(fold.Is(x, ir.Below, y), p.F.Int(-1), p.Bool(fold.Is(x, ir.Ne, y)))
 	case op == intrinsic.ToRawBits:
-		kind -= ir.Float - ir.Int
+		kind = bitsKind(kind)
 	case op >= intrinsic.BitCount && op <= intrinsic.TrailingZeros, op == intrinsic.ToHalf:
 		kind = ir.Int
 	case op == intrinsic.ReverseBytes && (in.Kind == classfile.Char || in.Kind == classfile.Short):
@@ -135,6 +139,26 @@ func (p *parser) arithmetic(in intrinsic.Intrinsic, args []*ir.Value) *ir.Value 
 		return p.Select(fold.Is(x, ir.NotLt, y), x, y)
 	}
 	return p.Emit(pureOps[in.Op], kind, args...)
+}
+
+// bitsKind is the integer kind of the same size as a floating-point one.
+func bitsKind(kind ir.Kind) ir.Kind { return kind - (ir.Float - ir.Int) }
+
+// round adds one to the floor if the fraction is a half or more. The fraction is inexact only between -0.5 and 0, where it
+// stays at least a half. It is zero or NaN wherever the conversion saturates.
+func (p *parser) round(x *ir.Value) *ir.Value {
+	kind, floor := bitsKind(x.Kind), p.Emit(ir.Floor, x.Kind, x)
+	isUp := fold.Is(p.F.Const(x.Kind, ir.BitsOf(x.Kind, 0.5)), ir.Le, p.Binary(ir.Sub, x, floor))
+	return p.Binary(ir.Add, p.Emit(ir.Convert, kind, floor), p.Select(isUp, p.F.Const(kind, 1), p.F.Const(kind, 0)))
+}
+
+// signum leaves zeros and NaN as they are.
+func (p *parser) signum(x *ir.Value) *ir.Value {
+	kind := bitsKind(x.Kind)
+	bits := p.Emit(ir.Reinterpret, kind, x)
+	unit := p.WithConst(ir.Or, p.WithConst(ir.And, bits, ir.AnyOf(kind).Min), ir.BitsOf(x.Kind, 1))
+	hasSize := fold.Is(p.F.Const(x.Kind, 0), ir.Lt, p.Emit(ir.Abs, x.Kind, x))
+	return p.Emit(ir.Reinterpret, x.Kind, p.Select(hasSize, unit, bits))
 }
 
 // checkedArithmetic returns nil where the rare case has come up.

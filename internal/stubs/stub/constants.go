@@ -40,10 +40,10 @@ func (a *Assembler) ConstLongs(values ...uint64) x.Operand {
 
 // ReversedBytes is the order for VPSHUFB that turns 16 bytes round.
 func (a *Assembler) ReversedBytes() x.Operand {
-	return a.ConstInts(0x0c0d0e0f, 0x08090a0b, 0x04050607, 0x00010203)
+	return a.ConstBytes(x.ReversingOrder(x.W128, x.W128))
 }
 
 // BigEndianInts is the order for VPSHUFB that turns each int round.
 func (a *Assembler) BigEndianInts() x.Operand {
-	return a.ConstInts(0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f)
+	return a.ConstBytes(x.ReversingOrder(x.W128, x.W32))
 }

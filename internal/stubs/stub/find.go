@@ -35,10 +35,15 @@ func Probed(start x.Reg) x.Operand { return x.Indexed(start, x.RAX, 1, 0) }
 func (a *Assembler) Differences(left, right x.Reg) func() {
 	return func() {
 		a.Vmovdqu(x.W256, x.X0, Probed(left))
-		a.V(x.VPCMPEQB, x.W256, x.X0, x.X0, Probed(right))
-		a.VUnary(x.VPMOVMSKB, x.W256, Hits, x.X0)
-		a.Not(x.W32, Hits)
+		a.DifferencesFrom(x.X0, right)
 	}
+}
+
+// DifferencesFrom ends a probe, with the bytes in which a vector differs from a range. It changes the vector.
+func (a *Assembler) DifferencesFrom(vector, right x.Reg) {
+	a.V(x.VPCMPEQB, x.W256, vector, vector, Probed(right))
+	a.VUnary(x.VPMOVMSKB, x.W256, Hits, vector)
+	a.Not(x.W32, Hits)
 }
 
 // GlanceBytes is how much of a long range a search covers before it makes the LongCall request. A program that walks a

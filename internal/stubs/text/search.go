@@ -57,31 +57,6 @@ func (s generator) toCharacters(r x.Reg) {
 	}
 }
 
-// compareStrings is String.compareTo on two values of one encoding.
-func (s generator) compareStrings() {
-	const left, right, common, other, longer = x.R10, x.R11, stub.Arg2, stub.Arg3, stub.Arg4
-	w := s.characters().width
-	s.JumpIfZero(stub.Arg0, s.Slow)
-	s.JumpIfZero(stub.Arg1, s.Slow)
-	s.Mov(x.W32, common, macro.LengthOf(stub.Arg0))
-	s.Mov(x.W32, other, macro.LengthOf(stub.Arg1))
-	s.Mov(x.W32, longer, common)
-	s.Sub(x.W32, longer, other)
-	s.Cmov(x.Greater, x.W32, common, other)
-	s.Lea(x.W64, left, s.Element(stub.Arg0, x.Imm(0), 0, x.NoReg))
-	s.Lea(x.W64, right, s.Element(stub.Arg1, x.Imm(0), 0, x.NoReg))
-	isPrefix := s.OutOfLine(func() {
-		s.toCharacters(longer)
-		s.ReturnInt(longer)
-	})
-	s.search(common, common, isPrefix, s.Differences(left, right))
-	s.And(x.W32, x.RAX, x.Imm(-int32(w)))
-	s.Movzx(w, other, stub.Probed(right))
-	s.Movzx(w, x.RAX, stub.Probed(left))
-	s.Sub(x.W32, x.RAX, other)
-	s.Ret()
-}
-
 // indexOfChar is (value, char, from, end).
 func (s generator) indexOfChar() {
 	const from, length, bytes, start = stub.Arg2, x.R10, x.R11, x.R12

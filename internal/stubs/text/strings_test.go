@@ -55,6 +55,31 @@ func TestSearchAndCompare(t *testing.T) {
 	})
 }
 
+func TestCompareAcrossEncodings(t *testing.T) {
+	stubtest.OnMachine(t, func(m *stubtest.Machine) {
+		stub := m.Static("java/lang/StringLatin1", "compareToUTF16", "([B[B)I")
+		compare := func(left []byte, right []uint16) uint64 {
+			return stub(stubtest.Array(m, left), stubtest.Array(m, stubtest.BytesOf(right)))
+		}
+		for length := range 70 {
+			latin, wide := stubtest.Random[byte](m, length, 256), make([]uint16, length)
+			for i, c := range latin {
+				wide[i] = uint16(c)
+			}
+			for at := range length {
+				m.Expect(compare(latin, wide[:at]), length-at, "longer", length, at)
+				m.Expect(compare(latin[:at], wide), at-length, "shorter", length, at)
+				for _, flip := range [...]uint16{1, 0x80, 0x100, 0xffff} {
+					other := slices.Clone(wide)
+					other[at] ^= flip
+					m.Expect(compare(latin, other), int(latin[at])-int(other[at]), "different", length, at)
+				}
+			}
+		}
+		m.Expect(compare(make([]byte, intrinsic.SliceBytes), make([]uint16, intrinsic.SliceBytes)), stubtest.FellBack, "long")
+	})
+}
+
 func TestTranscoding(t *testing.T) {
 	stubtest.OnMachine(t, func(m *stubtest.Machine) {
 		countPositives := m.Static("java/lang/StringCoding", "countPositives", "([BII)I")

@@ -13,6 +13,8 @@ func Generate(method *stub.Stub) bool {
 	switch s := (generator{method}); s.Op {
 	case intrinsic.CompareStrings:
 		s.compareStrings()
+	case intrinsic.CompareMixed:
+		s.compareMixed()
 	case intrinsic.IndexOfChar:
 		s.indexOfChar()
 	case intrinsic.IndexOfString, intrinsic.ContainsString:

@@ -64,6 +64,8 @@ func (t *translator) integer(v *ir.Value, bytes uint8) *node {
 			bias := t.binary(ir.LaneAnd, t.shift(ir.LaneShr, n, 8*int64(n.Lane.Bytes)-1), t.constant(n.Lane, y.Aux-1))
 			return t.resize(t.shift(ir.LaneShr, t.binary(ir.LaneAdd, n, bias), int64(bits.TrailingZeros64(uint64(y.Aux)))), bytes, false)
 		}
+	case ir.ReverseBytes:
+		return t.resize(t.add(ir.Step{Op: ir.LaneReverseBytes, Lane: laneOf(x.Kind)}, t.whole(x)), bytes, false)
 	case ir.BitCount:
 		if t.countsBits {
 			return t.resize(t.add(ir.Step{Op: ir.LaneBitCount, Lane: laneOf(x.Kind)}, t.whole(x)), bytes, false)
@@ -144,9 +146,9 @@ func (t *translator) signBit(lane ir.Lane) *node { return t.constant(lane, -1<<(
 
 func (t *translator) number(lane ir.Lane, f float64) *node {
 	if lane.Bytes == 4 {
-		return t.constant(lane, int64(math.Float32bits(float32(f))))
+		return t.constant(lane, ir.BitsOf(ir.Float, f))
 	}
-	return t.constant(lane, int64(math.Float64bits(f)))
+	return t.constant(lane, ir.BitsOf(ir.Double, f))
 }
 
 func (t *translator) floating(v *ir.Value) *node {
