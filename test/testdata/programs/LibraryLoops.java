@@ -121,6 +121,12 @@ public class LibraryLoops {
             near(Math.log(x), StrictMath.log(x));
             for (double y : values) near(Math.pow(x, y), StrictMath.pow(x, y));
         }
+        // Each is very close to a multiple of pi, by continued fractions.
+        for (double x : new double[] {0x1.065c829d6873p40, -0x1.99caa5236feeap77, 0x1.e3ca9b6c655cbp409}) {
+            near(Math.sin(x), StrictMath.sin(x));
+            near(Math.cos(x / 2), StrictMath.cos(x / 2));
+            near(Math.tan(x), StrictMath.tan(x));
+        }
     }
 
     static void near(double got, double strict) {
