@@ -137,8 +137,10 @@ func (a *Assembler) Vextracti128(dst Operand, src Reg, half byte) {
 	a.vexImm(pre66|map0F3A|0x39|vexL, src, 0, dst, half)
 }
 
-// Vcvtps2ph rounds four floats to the nearest numbers of 16 bits.
-func (a *Assembler) Vcvtps2ph(dst, src Reg) { a.vexImm(pre66|map0F3A|0x1d, src, 0, dst, 0) }
+// Vcvtps2ph rounds a vector of floats to the nearest numbers of 16 bits.
+func (a *Assembler) Vcvtps2ph(w Width, dst, src Reg) {
+	a.vexImm((pre66 | map0F3A | 0x1d).wide(w), src, 0, dst, 0)
+}
 
 // Vinserti128 copies x with one half replaced by y.
 func (a *Assembler) Vinserti128(dst, x Reg, y Operand, half byte) {

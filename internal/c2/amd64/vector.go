@@ -206,6 +206,10 @@ func (k *kernel) steps(steps []ir.Step, ahead int32, mask x.Mask) {
 			k.Lanewise(x.PFMA, p, dst, args[0], args[1])
 		case ir.LaneConvert, ir.LaneZeroExtend:
 			k.convertLanes(s, dst, args[0])
+		case ir.LaneToHalf:
+			k.Vcvtps2ph(k.shapeOf(s.From).Width, dst, args[0])
+		case ir.LaneFromHalf:
+			k.VUnary(x.VCVTPH2PS, p.Width, dst, args[0])
 		case ir.LaneSelect:
 			test, scratch := [...]x.LaneTest{ir.Eq: x.LanesEqual, ir.Lt: x.LanesLess, ir.Le: x.LanesLessEqual}[s.Cond], x.Mask(0)
 			if k.Masks {

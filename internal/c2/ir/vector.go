@@ -84,16 +84,18 @@ const (
 	LaneFma
 	LaneConvert    // signed. Floating-point numbers that have no integer give the least one
 	LaneZeroExtend // the unsigned LaneConvert
-	LaneSelect     // Cond is Eq, Lt or, on floating point, Le. All four operands have lanes of one size
-	LaneCarry      // writes the register of an earlier step, in the lanes that are in use
-	LaneSum        // adds the lanes that are in use, in the order of their trips, to the first lane of an earlier step
-	LaneUpper      // the Aux bytes after the first Aux
-	LaneResult     // leaves the first lane at KernelResult(Aux)
+	LaneToHalf     // to lanes of 2 bytes
+	LaneFromHalf
+	LaneSelect // Cond is Eq, Lt or, on floating point, Le. All four operands have lanes of one size
+	LaneCarry  // writes the register of an earlier step, in the lanes that are in use
+	LaneSum    // adds the lanes that are in use, in the order of their trips, to the first lane of an earlier step
+	LaneUpper  // the Aux bytes after the first Aux
+	LaneResult // leaves the first lane at KernelResult(Aux)
 )
 
 func (op LaneOp) String() string {
 	return strings.Fields(`const scalar offsets position load store add sub mul mulhalves div and or xor min max shl shr ushr
-		bitcount reversebytes sqrt floor ceil rint fma convert zeroextend select carry sum upper result`)[op]
+		bitcount reversebytes sqrt floor ceil rint fma convert zeroextend tohalf fromhalf select carry sum upper result`)[op]
 }
 
 // KernelResults bounds the results of a kernel. The slots after them are the back end's.

@@ -1,11 +1,11 @@
-// releases: 17 21 25
+// releases: 21 25
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.function.IntToLongFunction;
 import java.util.stream.DoubleStream;
 
-/** Rounding, signs and reversed bytes give the interpreter's results at their edges, one by one and in vectorised loops. */
+/** Rounding, signs, halves and reversed bytes give the interpreter's results at their edges, one by one and in vectorised loops. */
 public class Lanewise {
     static final double[] DOUBLES = DoubleStream.concat(
             DoubleStream.of(0, 0.25, 0.5, 1, 1.5, 2.5, 6, 1e-20, 1e-42, 0x1p22 + 0.5, 0x1p23 - 0.5, 0x1p23 + 1, 0x1p24, 0x1p31 - 0.5, 0x1p31,
@@ -47,6 +47,19 @@ public class Lanewise {
         return Arrays.hashCode(doubles) * 31L + Arrays.hashCode(floats);
     }
 
+    static long halves(int n) {
+        int from = n % COUNT, to = Math.min(from + n % 41, COUNT);
+        short[] shorts = new short[COUNT];
+        float[] floats = new float[COUNT];
+        double[] doubles = new double[COUNT];
+        long sum = 0;
+        for (int i = from; i < to; i++) shorts[i] = Float.floatToFloat16(FLOATS[i]);
+        for (int i = to - 1; i >= from; i--) floats[i] = Float.float16ToFloat(shorts[i]) + Float.float16ToFloat((short) (i * n));
+        for (int i = from; i < to; i++) doubles[i] = Float.float16ToFloat((short) LONGS[i]);
+        for (int i = from; i < to; i++) sum += Float.floatToFloat16((float) (LONGS[i] >> 46) / n);
+        return Arrays.hashCode(floats) * 31L + Arrays.hashCode(doubles) + sum;
+    }
+
     static long reversed(int n) {
         long[] longs = new long[n % 70];
         int[] ints = new int[n % 70];
@@ -86,6 +99,7 @@ public class Lanewise {
         report("single", Lanewise::single);
         report("rounded", Lanewise::rounded);
         report("signs", Lanewise::signs);
+        report("halves", Lanewise::halves);
         report("reversed", Lanewise::reversed);
         report("bigEndian", Lanewise::bigEndian);
         report("bulk", Lanewise::bulk);

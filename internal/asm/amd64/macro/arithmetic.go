@@ -137,7 +137,7 @@ func (a *Assembler) SetBool(c x.Cond, dst x.Reg) {
 
 // FloatToHalf is Float.floatToFloat16.
 func (a *Assembler) FloatToHalf(dst, src, vectorTmp x.Reg) {
-	a.Vcvtps2ph(vectorTmp, src)
+	a.Vcvtps2ph(x.W128, vectorTmp, src)
 	a.Fmov(x.W32, dst, vectorTmp)
 	a.Movsx(x.W32, x.W16, dst, dst)
 }

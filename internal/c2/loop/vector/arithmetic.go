@@ -64,6 +64,8 @@ func (t *translator) integer(v *ir.Value, bytes uint8) *node {
 			bias := t.binary(ir.LaneAnd, t.shift(ir.LaneShr, n, 8*int64(n.Lane.Bytes)-1), t.constant(n.Lane, y.Aux-1))
 			return t.resize(t.shift(ir.LaneShr, t.binary(ir.LaneAdd, n, bias), int64(bits.TrailingZeros64(uint64(y.Aux)))), bytes, false)
 		}
+	case ir.ToHalf:
+		return t.resize(t.add(ir.Step{Op: ir.LaneToHalf, Lane: ir.Lane{Bytes: 2}}, t.whole(x)), bytes, false)
 	case ir.ReverseBytes:
 		return t.resize(t.add(ir.Step{Op: ir.LaneReverseBytes, Lane: laneOf(x.Kind)}, t.whole(x)), bytes, false)
 	case ir.BitCount:
@@ -152,6 +154,9 @@ func (t *translator) number(lane ir.Lane, f float64) *node {
 }
 
 func (t *translator) floating(v *ir.Value) *node {
+	if v.Op == ir.FromHalf {
+		return t.add(ir.Step{Op: ir.LaneFromHalf, Lane: laneOf(ir.Float)}, t.value(v.Args[0], 2))
+	}
 	x := t.whole(v.Args[0])
 	switch v.Op {
 	case ir.Add, ir.Sub, ir.Mul, ir.Div:
