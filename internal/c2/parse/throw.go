@@ -102,7 +102,7 @@ func (p *parser) catchTest(s *scope, catch flow.Catch, exception *ir.Value) (tes
 	if catch.Type == 0 {
 		return fold.Is(exception, ir.Ne, p.F.Null()), true
 	}
-	class := p.VM.FindClass(s.Class, s.File.Class().Pool.ClassName(catch.Type))
+	class := p.VM.CatchType(s.Method, catch.Type)
 	if class == 0 || p.Block == nil {
 		return test, false
 	}

@@ -34,6 +34,9 @@ type Methods interface {
 	// links it as far as that needs no loading, and otherwise (or if it would throw) returns an Unlinked one.
 	// A Guarded link means that its Guard class is not initialised now.
 	Link(m *Method, bci int) meta.Link
+	// CatchType returns the class in a pool entry that one of the method's handlers names,
+	// or zero if resolving it needs loading or would throw.
+	CatchType(m *Method, poolIndex int) meta.ClassID
 	// History is advice: a snapshot of how the method has run.
 	History(m *Method) History
 	// Traps is advice: how often optimised code has trapped with this as its innermost frame. AnyBCI sums the method.

@@ -18,6 +18,7 @@ type Record struct {
 	// Bodies are the methods whose bytecode or intrinsic meaning went into the code.
 	Bodies      []meta.MethodID
 	Links       []Link
+	Catches     []Catch
 	Names       []Name
 	Initialised []meta.ClassID
 	// Selections hold for receivers of exactly their class, and UniqueTargets for all its loaded subtypes too.
@@ -36,6 +37,32 @@ type Link struct {
 	BCI    int32
 	Op     bytecode.Op
 	meta.Link
+	// Holder declares the instance field or the interface method, of which the link has only an offset. It is zero for other links.
+	// Which accesses may overlap, and whether a field is constant, follow from it.
+	Holder meta.ClassID
+}
+
+// LinkOf describes an instruction that has linked.
+func LinkOf(m *vm.Method, bci int, link meta.Link) Link {
+	l := Link{Method: m.ID(), BCI: int32(bci), Op: bytecode.Decode(m.Code().Bytes, bci).Op, Link: link}
+	l.Holder = l.findHolder()
+	return l
+}
+
+func (l *Link) findHolder() meta.ClassID {
+	switch {
+	case l.IsInstanceAccess():
+		return l.Field().Class.ID()
+	case l.Mode == meta.CallInterface:
+		return vm.MethodOfLink(l.Link).Class.ID()
+	}
+	return 0
+}
+
+// Field returns the field of a get or put instruction.
+func (l *Link) Field() *vm.Field {
+	m := vm.MethodByID(l.Method)
+	return m.Edition().PeekField(bytecode.Decode(m.Code().Bytes, int(l.BCI)).Index)
 }
 
 // IsStaticAccess reports whether the instruction is getstatic or putstatic.
@@ -46,6 +73,13 @@ func (l *Link) IsInstanceAccess() bool { return l.Op == bytecode.Getfield || l.O
 
 // IsConstant reports whether the instruction is of the ldc family.
 func (l *Link) IsConstant() bool { return l.Op == bytecode.Ldc || l.Op == bytecode.Ldc2W }
+
+// Catch says what the type of an exception handler resolved to.
+type Catch struct {
+	Method  meta.MethodID
+	Handler int32 // its position in the table, which an edit of other methods leaves alone
+	Class   meta.ClassID
+}
 
 // Name says which class a name has for the loader of From, or for the boot loader if that is zero.
 type Name struct {

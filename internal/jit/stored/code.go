@@ -71,6 +71,7 @@ func (c *Code) transfer(w *wire) {
 
 	array(w, &r.Bodies)
 	array(w, &r.Links)
+	array(w, &r.Catches)
 	array(w, &r.Names)
 	array(w, &r.Initialised)
 	array(w, &r.Selections)
@@ -128,6 +129,10 @@ func mapRecord(r facts.Record, f mapping) facts.Record {
 	}
 	r.Bodies = mapped(r.Bodies, func(id *meta.MethodID) { remap(f, methodAddress, id) })
 	r.Links = mapped(r.Links, func(l *facts.Link) { mapLink(l, f) })
+	r.Catches = mapped(r.Catches, func(c *facts.Catch) {
+		remap(f, methodAddress, &c.Method)
+		remap(f, classAddress, &c.Class)
+	})
 	r.Names = mapped(r.Names, func(n *facts.Name) {
 		remap(f, classAddress, &n.From)
 		remap(f, classAddress, &n.Class)
@@ -160,6 +165,7 @@ func mapRecord(r facts.Record, f mapping) facts.Record {
 func mapLink(l *facts.Link, f mapping) {
 	remap(f, methodAddress, &l.Method)
 	remap(f, classAddress, &l.Guard)
+	remap(f, classAddress, &l.Holder)
 	switch {
 	case l.IsStaticAccess():
 		remap(f, staticAddress, &l.Target)

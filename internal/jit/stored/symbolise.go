@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 
-	"dewar/internal/bytecode"
 	"dewar/internal/classfile"
 	"dewar/internal/code"
 	"dewar/internal/jit/facts"
@@ -58,13 +57,12 @@ func (n *Namer) learnPlaces(record *facts.Record) {
 		n.lazy[uint32(o.Root)] = func() symbol { return symbol{kind: objectRoot, index: uint32(i + 1)} }
 	}
 	for _, l := range record.Links {
-		m := vm.MethodByID(l.Method)
 		at := func(kind symbolKind) func() symbol {
 			return func() symbol { return symbol{kind, n.number(methodAddress, uint32(l.Method)), uint32(l.BCI)} }
 		}
 		switch {
 		case l.IsStaticAccess():
-			n.learnStatic(m.Edition().PeekField(bytecode.Decode(m.Code().Bytes, int(l.BCI)).Index))
+			n.learnStatic(l.Field())
 		case l.IsConstant() && classfile.Kind(l.Kind) == classfile.Reference:
 			n.lazy[l.Target] = at(constantRoot)
 		case l.Mode == meta.CallStatic || l.Mode == meta.CallDirect:

@@ -4,7 +4,6 @@ package view
 import (
 	"slices"
 
-	"dewar/internal/bytecode"
 	"dewar/internal/bytecode/flow"
 	"dewar/internal/c2/query"
 	"dewar/internal/classfile"
@@ -50,13 +49,13 @@ func NewOptimising(p Policy) *Optimising {
 func (v *Optimising) Finish(install func(*facts.Record) bool) {
 	r := &v.record
 	kept := &facts.Record{
-		Bodies: slices.Clone(r.Bodies), Links: slices.Clone(r.Links), Names: slices.Clone(r.Names),
+		Bodies: slices.Clone(r.Bodies), Links: slices.Clone(r.Links), Catches: slices.Clone(r.Catches), Names: slices.Clone(r.Names),
 		Initialised: slices.Clone(r.Initialised), Selections: slices.Clone(r.Selections), UniqueTargets: slices.Clone(r.UniqueTargets),
 		Objects: slices.Clone(r.Objects), Reads: slices.DeleteFunc(slices.Clone(r.Reads), v.isUnused), CallSites: slices.Clone(r.CallSites),
 	}
 	v.releaseObjects(kept, install(kept))
 	*r = facts.Record{
-		Bodies: r.Bodies[:0], Links: r.Links[:0], Names: r.Names[:0],
+		Bodies: r.Bodies[:0], Links: r.Links[:0], Catches: r.Catches[:0], Names: r.Names[:0],
 		Initialised: r.Initialised[:0], Selections: r.Selections[:0], UniqueTargets: r.UniqueTargets[:0],
 		Objects: r.Objects[:0], Reads: r.Reads[:0], CallSites: r.CallSites[:0],
 	}
@@ -130,10 +129,22 @@ func (v *Optimising) Link(described *query.Method, bci int) meta.Link {
 		m.Prepare()
 		link = m.PeekLink(bci)
 		if v.links[at] = link; link.State != meta.Unlinked {
-			v.record.Links = append(v.record.Links, facts.Link{Method: at.method, BCI: at.bci, Op: bytecode.Decode(m.Code().Bytes, bci).Op, Link: link})
+			v.record.Links = append(v.record.Links, facts.LinkOf(m, bci, link))
 		}
 	}
 	return link
+}
+
+// CatchType implements query.Methods.
+func (v *Optimising) CatchType(described *query.Method, poolIndex int) meta.ClassID {
+	m := vm.MethodByID(described.ID)
+	caught := m.Edition().ResolvedClass(poolIndex)
+	if caught == nil {
+		return 0
+	}
+	handler := slices.IndexFunc(m.Code().Handlers(), func(h classfile.Handler) bool { return h.CatchType == poolIndex })
+	note(&v.record.Catches, facts.Catch{Method: described.ID, Handler: int32(handler), Class: caught.ID()})
+	return caught.ID()
 }
 
 // History implements query.Methods.
