@@ -105,6 +105,9 @@ func dumpStack(dump *strings.Builder, v vm.View, thread object.Ref, status threa
 }
 
 func dumpObstacle(dump *strings.Builder, v vm.View, thread object.Ref, status threadstate.Bits) {
+	if v.AwaitedClass != nil {
+		fmt.Fprintf(dump, "\t- waiting on the Class initialization monitor for %s\n", printable.Name(v.AwaitedClass.String()))
+	}
 	switch status {
 	case threadstate.Blocked:
 		dumpObject(dump, "waiting to lock", v.Awaited)

@@ -113,7 +113,9 @@ func (t *Thread) claimInitialisation(c *Class) bool {
 		if !mustWait {
 			return state == meta.Linked
 		}
+		t.awaitedClass = c
 		t.Blocking(func() { <-finished })
+		t.awaitedClass = nil
 	}
 }
 

@@ -44,14 +44,15 @@ type Thread struct {
 	freeSP mem.Addr      // the Java stack is free below this
 	values []Value       // a stack of the arguments of Go methods
 
-	defining    []definingClass // classes whose supertypes are being loaded
-	quiet       bool            // see quietly
-	outOfMemory bool            // making an OutOfMemoryError
-	faulted     bool            // see deferFault
-	inReserve   bool            // see callPastLimit
-	traceBuffer []PackedPosition
-	slotBuffer  []flow.Slot
-	crossings   [abi.RequestCount]uint64
+	defining     []definingClass // classes whose supertypes are being loaded
+	awaitedClass *Class          // one that another thread is initialising
+	quiet        bool            // see quietly
+	outOfMemory  bool            // making an OutOfMemoryError
+	faulted      bool            // see deferFault
+	inReserve    bool            // see callPastLimit
+	traceBuffer  []PackedPosition
+	slotBuffer   []flow.Slot
+	crossings    [abi.RequestCount]uint64
 
 	// See idle.go. The world lock guards these.
 	idleRoots    []idleRoot

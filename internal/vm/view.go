@@ -20,7 +20,9 @@ type View struct {
 	Stack iter.Seq[Position]
 	// Awaited is the object whose monitor the thread is entering or waiting on, or null.
 	Awaited object.Ref
-	Status  threadstate.Bits
+	// AwaitedClass is the class that the thread needs another to finish initialising, or nil.
+	AwaitedClass *Class
+	Status       threadstate.Bits
 	// Runner is nil for an unmounted virtual thread.
 	Runner *Thread
 	// Carried is the virtual thread that is mounted on a carrier, or null.
@@ -51,7 +53,7 @@ func ViewOf(thread object.Handle) (View, bool) {
 	}
 	if carrier := object.Handle(virtualCarrier.Slot(thread.Ref())); !carrier.IsNull() {
 		if t := ThreadOf(carrier); t != nil && frames.VirtualMount(t.ABI) != nil {
-			return View{Stack: t.Stack, Awaited: t.roots.monitor, Status: t.status(), Runner: t, locks: t.locks.Own()}, true
+			return View{Stack: t.Stack, Awaited: t.roots.monitor, AwaitedClass: t.awaitedClass, Status: t.status(), Runner: t, locks: t.locks.Own()}, true
 		}
 	}
 	return View{}, false
@@ -63,7 +65,7 @@ func (t *Thread) PlatformView() View {
 		above := func(yield func(Position) bool) { t.positions(stretch{mem.Of(m), below(nil).high}, yield) }
 		return View{Stack: above, Status: t.status(), Runner: t, Carried: t.ABI.Current, locks: t.locks.Below(m)}
 	}
-	return View{Stack: t.Stack, Awaited: t.roots.monitor, Status: t.status(), Runner: t, locks: t.locks.All()}
+	return View{Stack: t.Stack, Awaited: t.roots.monitor, AwaitedClass: t.awaitedClass, Status: t.status(), Runner: t, locks: t.locks.All()}
 }
 
 // stackIn leaves out the frames of calls that the present request goes on to make.
