@@ -76,12 +76,18 @@ func visitSlots(f frames.Frame, buffer *[]flow.Slot, visit func(object.Slot)) {
 	if m.Meta.Flags&meta.Synchronized != 0 {
 		visit(slotOf(&header.Lock))
 	}
-	*buffer = m.Frames().At(bci, func(slot int) uint64 { return *mem.At[uint64](header.Slot(slot)) }, *buffer)
+	throwing := f.Ctx != nil && !abi.Requests[f.Ctx.Request].Returns
+	*buffer = m.Frames().At(bci, func(slot int) uint64 {
+		if throwing && slot >= int(m.Meta.MaxLocals) { // its operands were not stored, so this could be an earlier return address
+			return 0
+		}
+		return *mem.At[uint64](header.Slot(slot))
+	}, *buffer)
 	live := *buffer
 	if f.Ctx == nil {
 		pops, _ := bytecode.Decode(m.Frames().Code.Bytes, bci).Effect(&m.Edition().File.Pool)
 		live = live[:len(live)-pops]
-	} else if !abi.Requests[f.Ctx.Request].Returns {
+	} else if throwing {
 		live = live[:m.Meta.MaxLocals]
 	}
 	for i, kind := range live {
