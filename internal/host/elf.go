@@ -3,6 +3,7 @@ package host
 import (
 	"encoding/binary"
 	"fmt"
+	"os"
 	"strconv"
 
 	"golang.org/x/sys/unix"
@@ -23,8 +24,9 @@ func DefineLibrary(soname, version string, exports []Export) error {
 	if err != nil {
 		return fmt.Errorf("could not create %s in memory: %w", soname, err)
 	}
-	defer func() { _ = unix.Close(fd) }()
-	if _, err := unix.Write(fd, sharedObject(soname, version, exports)); err != nil {
+	file := os.NewFile(uintptr(fd), soname)
+	defer func() { _ = file.Close() }()
+	if _, err := file.Write(sharedObject(soname, version, exports)); err != nil {
 		return fmt.Errorf("could not write %s in memory: %w", soname, err)
 	}
 	// The loader remembers paths. The odd spelling keeps this one apart from a later use of the descriptor's number.
