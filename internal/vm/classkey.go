@@ -78,7 +78,7 @@ func (c *Class) Layout() uint64 {
 		for _, super := range append([]*Class{c.Super}, c.Interfaces...) {
 			text = binary.LittleEndian.AppendUint64(text, super.Layout())
 		}
-		text = append(append(text, c.Name...), 0)
+		text = strconv.AppendBool(append(append(text, c.Name...), 0), c.IsRecord())
 		for i := range c.Fields {
 			if f := &c.Fields[i]; !f.Flags.IsStatic() {
 				text = AppendDeclaration(text, &f.Member)

@@ -168,5 +168,10 @@ func (f *Field) String() string { return f.Class.String() + "." + f.Name }
 // IsTrustedFinal reports whether not even reflection may change the field.
 func (f *Field) IsTrustedFinal() bool {
 	c := f.Class
-	return f.Flags.IsFinal() && (f.Flags.IsStatic() || c.IsHidden() || c.Flags.IsFinal() && c.Super.Name == "java/lang/Record")
+	return f.Flags.IsFinal() && (f.Flags.IsStatic() || c.IsHidden() || c.IsRecord())
+}
+
+// IsRecord is Class.isRecord. Extending Record is not enough.
+func (c *Class) IsRecord() bool {
+	return c.File != nil && c.Flags.IsFinal() && c.Super != nil && c.Super.Name == "java/lang/Record" && c.File.Attribute("Record") != nil
 }

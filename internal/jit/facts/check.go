@@ -102,7 +102,7 @@ func (c *Checker) Check(t *vm.Thread) Obstacle {
 		}
 	}
 	for ; c.links < len(c.Links); c.links++ {
-		if o := c.checkLink(t, &c.Links[c.links]); o.Exists() {
+		if o := c.Links[c.links].check(t); o.Exists() {
 			return o
 		}
 	}
@@ -146,17 +146,17 @@ func LinkAhead(t *vm.Thread, m *vm.Method, bci int) (meta.Link, Obstacle) {
 	return link, Obstacle{}
 }
 
-func (c *Checker) checkLink(t *vm.Thread, l *Link) Obstacle {
-	if o := l.check(t); o.Exists() {
+func (l *Link) check(t *vm.Thread) Obstacle {
+	if o := l.checkTarget(t); o.Exists() {
 		return o
 	}
-	if l.findHolder() != l.Holder || c.Edited && l.IsInstanceAccess() && mayNowChange(l.Field()) {
+	if l.findHolder() != l.Holder {
 		return Obstacle{Cause: ClassChanged, Name: vm.ClassByID(l.Holder).Name}
 	}
 	return Obstacle{}
 }
 
-func (l *Link) check(t *vm.Thread) Obstacle {
+func (l *Link) checkTarget(t *vm.Thread) Obstacle {
 	if m := l.Method.Get(); m.Links != 0 && m.LinkAt(int(l.BCI)).Snapshot() == l.Link {
 		return Obstacle{}
 	}
@@ -208,28 +208,25 @@ func (c *Checker) checkReads() Obstacle {
 			return Obstacle{Cause: ClassUninitialised, Name: vm.ClassByID(owner).Name}
 		}
 		now := read.Load(base)
-		if c.agrees(read, now) && (!c.Edited || !mayNowChange(read.field(owner))) {
+		if c.agrees(read, now) && !c.mayNowChange(read) {
 			continue
 		}
-		o := Obstacle{Cause: ValueChanged, Field: read.field(owner)}
+		o := Obstacle{Cause: ValueChanged}
 		if now == 0 && read.Source == Field {
 			o.Cause = ValueUnset
+		}
+		if read.Source == Field || read.Source == Static {
+			o.Field = vm.ClassByID(owner).FieldAt(read.Offset)
 		}
 		return o
 	}
 	return Obstacle{}
 }
 
-// field returns nil if the place is no declared field.
-func (p Place) field(owner meta.ClassID) *vm.Field {
-	if p.Source != Field && p.Source != Static {
-		return nil
-	}
-	return vm.ClassByID(owner).FieldAt(p.Offset)
+// mayNowChange reports whether an edit has given a class a method that assigns the static field which was read.
+func (c *Checker) mayNowChange(read Read) bool {
+	return c.Edited && read.Source == Static && vm.ClassByID(read.Class).FieldAt(read.Offset).MayBeAssignedLate()
 }
-
-// mayNowChange reports whether an edit may have added a method that assigns a field, or nil, which counted as constant.
-func mayNowChange(f *vm.Field) bool { return f != nil && f.IsTrustedFinal() && f.MayBeAssignedLate() }
 
 // agrees also holds objects to being the same, or not, as they were.
 func (c *Checker) agrees(read Read, now int64) bool {

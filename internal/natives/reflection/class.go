@@ -27,7 +27,7 @@ func classNative(name string) vm.Native {
 	case "isHidden":
 		return classPredicate((*vm.Class).IsHidden)
 	case "isRecord0":
-		return classPredicate(isRecord)
+		return classPredicate((*vm.Class).IsRecord)
 	case "desiredAssertionStatus0":
 		return classPredicate(wantsAssertions)
 	case "getClassAccessFlagsRaw0":
@@ -179,10 +179,6 @@ func signers(t *vm.Thread, c *vm.Class) object.Handle {
 		return 0
 	}
 	return convert.NewArray(t, vm.ClassOf(kept).Element, convert.Elements(t, kept))
-}
-
-func isRecord(c *vm.Class) bool {
-	return c.File != nil && c.Flags.IsFinal() && c.Super != nil && c.Super.Name == "java/lang/Record" && c.File.Attribute("Record") != nil
 }
 
 func wantsAssertions(c *vm.Class) bool {
