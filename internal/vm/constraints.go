@@ -13,8 +13,11 @@ import (
 var loaderConstraints constraints.Table[Loader, Class]
 
 func (t *Thread) throwLoadViolation(l *Loader, c *Class) {
-	t.Throwf(LinkageError, "loader constraint violation: loader %s wants to load %s %s. A different %s with the same name was previously loaded.",
-		l.NameAndID, c.kindWord(), c, c.kindWord())
+	dictionary.RLock()
+	rival := loaderConstraints.Required(l, c.Name)
+	dictionary.RUnlock()
+	t.Throwf(LinkageError, "loader constraint violation: loader %s wants to load %s %s. A different %s with the same name was previously loaded by %s. (%s)",
+		l.NameAndID, c.kindWord(), c, rival.kindWord(), rival.Loader.NameAndID, rival.whereabouts())
 }
 
 // constrainSignature makes two loaders agree on each class in the descriptor of a field or method.

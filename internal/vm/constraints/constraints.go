@@ -31,6 +31,9 @@ func (t *Table[L, C]) Admit(loader *L, name string, class *C) bool {
 	return s == nil || s.class == class
 }
 
+// Required returns the only class that a loader may load under a name, or nil if any will do.
+func (t *Table[L, C]) Required(loader *L, name string) *C { return t.setOf(loader, name, nil).class }
+
 // Add makes two loaders agree on a name from now on, or reports that they already differ.
 // It is told the class that each has under that name, if any.
 func (t *Table[L, C]) Add(name string, a, b *L, ofA, ofB *C) bool {

@@ -134,6 +134,22 @@ public class LinkErrors {
         }
     }
 
+    /** A class that comes after a constraint on its name is refused, and the error says whose class is in the way. */
+    static void defineAgainstConstraint() throws Exception {
+        ClassDesc result = ClassDesc.of("Result");
+        Consumer<ClassBuilder> method = c -> c.withFlags(ACC_PUBLIC | ACC_ABSTRACT).withMethod("m", MethodTypeDesc.of(result), ACC_PUBLIC | ACC_ABSTRACT, m -> {});
+        Single outer = new Single(null), inner = new Single(outer);
+        outer.define(result, c -> {});
+        outer.define(A, method);
+        inner.define(B, c -> method.accept(c.withSuperclass(A)));
+        Class.forName("B", true, inner);
+        try {
+            inner.define(result, c -> {});
+        } catch (LinkageError e) {
+            System.out.println("names the first loader: " + e.getMessage().contains("@" + Integer.toHexString(outer.hashCode())));
+        }
+    }
+
     sealed interface Closed {}
 
     record Permitted() implements Closed {}
@@ -209,5 +225,6 @@ public class LinkErrors {
         staticInTheWay();
         hiddenTwins();
         hidePermitted();
+        defineAgainstConstraint();
     }
 }
