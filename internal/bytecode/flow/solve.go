@@ -51,8 +51,8 @@ type solver[S comparable] struct {
 	caught, slots []S
 }
 
-func solve[S comparable](g *Graph, frame []S, rules Rules[S]) *solver[S] {
-	s := &solver[S]{
+func solve[S comparable](g *Graph, frame []S, rules Rules[S]) solver[S] {
+	s := solver[S]{
 		Graph: g, rules: rules, locals: len(frame),
 		entries: make([]state[S], len(g.Blocks)),
 		queued:  make(bitSet, wordsFor(len(g.Blocks))),
