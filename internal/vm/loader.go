@@ -26,6 +26,7 @@ type Loader struct {
 	cohort   *cohort.Cohort
 	classes  map[string]*Class // defined or initiated; guarded by dictionary
 	packages map[string]*Package
+	modules  map[string]bool   // the names of its named ones
 	awaited  map[string]string // the supertype that each unfinished definition is loading
 }
 
@@ -46,7 +47,7 @@ var (
 )
 
 func newLoader(nameAndID string, capacity int) *Loader {
-	l := &Loader{NameAndID: nameAndID, classes: make(map[string]*Class, capacity), packages: map[string]*Package{}}
+	l := &Loader{NameAndID: nameAndID, classes: make(map[string]*Class, capacity), packages: map[string]*Package{}, modules: map[string]bool{}}
 	l.Unnamed = &Module{Loader: l}
 	return l
 }

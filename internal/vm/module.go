@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"dewar/internal/classfile"
 	"dewar/internal/object"
@@ -158,28 +159,38 @@ func BootPackages() map[string]string {
 // DefineModule registers a java.lang.Module with its packages, which are in internal form.
 func (t *Thread) DefineModule(h object.Handle, open bool, version, location string, packages []string) {
 	m := &Module{Name: GoString(moduleName.Object(t, h)), Loader: t.LoaderOf(moduleLoader.Object(t, h))}
-	if m.Name == javaBase.Name && m.Loader == BootLoader {
+	if m.Name == javaBase.Name {
+		if m.Loader != BootLoader {
+			t.Throw(IllegalArgumentException, "Class loader must be the boot class loader")
+		}
 		m = javaBase
+	}
+	for _, name := range packages {
+		if !m.Loader.IsPrivileged() && (name == "java" || strings.HasPrefix(name, "java/")) {
+			t.Throwf(IllegalArgumentException, "Class loader %s tried to define prohibited package name: %s", m.Loader.NameAndID, classfile.ExternalName(name))
+		}
 	}
 	m.open, m.Version, m.Location, m.Source = open, version, location, "jrt:/"+m.Name
 	m.packageNames = packages
-	if taken := m.claim(h, packages); taken != nil {
-		t.Throwf(IllegalStateException, "Package %s for module %s is already in %s defined to the class loader",
-			classfile.ExternalName(taken.Name), m.Name, taken.module)
-	}
+	t.throwIfError(m.claim(h, packages))
 	if m == javaBase {
 		t.giveEarlyMirrorsTheirModule()
 	}
 }
 
-func (m *Module) claim(h object.Handle, packages []string) (taken *Package) {
+func (m *Module) claim(h object.Handle, packages []string) error {
 	dictionary.Lock()
 	defer dictionary.Unlock()
+	if m.Loader.modules[m.Name] {
+		return javaError(IllegalStateException, "Module %s is already defined", m.Name)
+	}
 	for _, name := range packages {
 		if p := m.Loader.packages[name]; p != nil && p.module != m {
-			return p
+			return javaError(IllegalStateException, "Package %s for module %s is already in %s defined to the class loader",
+				classfile.ExternalName(name), m.Name, p.module)
 		}
 	}
+	m.Loader.modules[m.Name] = true
 	for _, name := range packages {
 		if m.Loader.packages[name] == nil {
 			m.Loader.packages[name] = &Package{Name: name, module: m}

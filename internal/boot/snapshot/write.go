@@ -34,7 +34,7 @@ func NewWriter(dependents []string, omitted []*vm.Field) *Writer {
 		}
 		w.keepHash(c.Mirror().Ref())
 		for i := range c.Fields {
-			if f := &c.Fields[i]; f.Flags.IsStatic() && f.Flags.IsFinal() && f.Kind() == classfile.Reference {
+			if f := &c.Fields[i]; isConstantObject(f) {
 				// An enum constant is best found through its own class.
 				if r := object.Slot(f.Addr(0)).Load(); r != 0 && !r.Class().IsSubtypeOf(loaders) && (w.statics[r] == nil || r.ClassID() == c.ID()) {
 					w.statics[r] = f
@@ -47,6 +47,12 @@ func NewWriter(dependents []string, omitted []*vm.Field) *Writer {
 		w.Number(r)
 	}
 	return w
+}
+
+// isConstantObject reports whether a field is static, and holds one object from the initialisation of its class on.
+// The empty layer and configuration are not final only so that an archive could set them.
+func isConstantObject(f *vm.Field) bool {
+	return f.Flags.IsStatic() && f.Kind() == classfile.Reference && (f.Flags.IsFinal() || f.Name == "EMPTY_LAYER" || f.Name == "EMPTY_CONFIGURATION")
 }
 
 // keepHash adds an object that has an identity hash, which a warm run would otherwise draw from the program's sequence.
