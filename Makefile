@@ -37,6 +37,7 @@ stress-compilers:
 
 stress-parsers:
 	$(STRESS) -run TestMutants -mutants 50000
+	$(STRESS) -run TestTangledSubroutines -mutants 20000
 	$(WITH_JDK) scripts/fuzz 60s
 
 stress-races:

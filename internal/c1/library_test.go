@@ -1,7 +1,6 @@
 package c1_test
 
 import (
-	"strings"
 	"testing"
 	"unsafe"
 
@@ -12,7 +11,7 @@ import (
 	"dewar/internal/classfile"
 	"dewar/internal/interp"
 	"dewar/internal/intrinsic"
-	"dewar/internal/jdk"
+	"dewar/internal/jdk/jdktest"
 	"dewar/internal/mem"
 	"dewar/internal/meta"
 	"dewar/internal/profile"
@@ -26,27 +25,10 @@ type libraryVM struct {
 }
 
 func loadLibrary(t testing.TB) *libraryVM {
-	home, err := jdk.FindRelease(jdk.Newest)
-	if err != nil {
-		t.Fatal(err)
-	}
-	image, err := home.OpenImage()
-	if err != nil {
-		t.Fatal(err)
-	}
 	vm := &libraryVM{toyVM: toyVM{enginetest.Load(t)}}
-	for module, name := range image.Classes() {
-		if module != "java.base" || !strings.HasPrefix(name, "java/util/") {
-			continue
-		}
-		data, err := image.Class(module, name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		class, err := classfile.Parse(data, classfile.Options{Trusted: true})
-		if err != nil {
-			t.Fatal(err)
-		}
+	find, names := jdktest.BaseModule(t)
+	for _, name := range names {
+		class := find(name)
 		for i := range class.Methods {
 			if class.Methods[i].HasCode() {
 				vm.add(&class.Methods[i])

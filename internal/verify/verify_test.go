@@ -8,7 +8,7 @@ import (
 
 	"dewar/internal/bytecode/classtest"
 	"dewar/internal/classfile"
-	"dewar/internal/jdk"
+	"dewar/internal/jdk/jdktest"
 )
 
 // world answers from class files, and records what it was asked.
@@ -304,35 +304,14 @@ func TestHierarchyPanicsPassThrough(t *testing.T) {
 	t.Errorf("returned %v", err)
 }
 
-// library returns a reader of java.base and the names in java.util.
+// library is jdktest.BaseModule with a loader's way of failing.
 func library(t testing.TB) (find func(string) *classfile.Class, names []string) {
-	home, err := jdk.FindRelease(jdk.Newest)
-	if err != nil {
-		t.Fatal(err)
-	}
-	image, err := home.OpenImage()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for module, name := range image.Classes() {
-		if module == "java.base" && strings.HasPrefix(name, "java/util/") {
-			names = append(names, name)
-		}
-	}
-	if len(names) == 0 {
-		t.Fatal("no classes in java.util")
-	}
-	slices.Sort(names)
+	read, names := jdktest.BaseModule(t)
 	return func(name string) *classfile.Class {
-		data, err := image.Class("java.base", name)
-		if err != nil {
-			panic(missingClass(name))
+		if class := read(name); class != nil {
+			return class
 		}
-		class, err := classfile.Parse(data, classfile.Options{Trusted: true})
-		if err != nil {
-			t.Fatal(err)
-		}
-		return class
+		panic(missingClass(name))
 	}, names
 }
 
