@@ -177,10 +177,9 @@ func (b *Builder) constantLoad(v *ir.Value) *ir.Value {
 	switch {
 	case v.Index() != nil:
 	case IsClassLoad(v):
+		// An allocation's variable class will not do: a test of it would say nothing of the new object's type.
 		if t := b.TypeOf(base); t.Exact {
 			return b.F.Class(t.Class)
-		} else if base.IsAllocation() {
-			return base.Args[0]
 		}
 	case base.Op == ir.Box && access == base.Access:
 		return base.Args[0]

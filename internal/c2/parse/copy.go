@@ -88,7 +88,7 @@ func (p *parser) arrayCopy(from, fromIndex, to, toIndex, count *ir.Value) (expan
 	}
 	p.NullCheck(from)
 	p.NullCheck(to)
-	if target := p.TypeOf(to); !target.Exact || !p.TypeOf(from).IsSubtypeOf(target.Class) {
+	if target := p.TypeOf(to); !target.Exact || !target.Class.Get().IsArray() || !p.TypeOf(from).IsSubtypeOf(target.Class) {
 		same := fold.Is(p.ClassOf(from), ir.Eq, p.ClassOf(to))
 		if target.Class != 0 && target.Class.Get().Shape == meta.ObjectArray {
 			same.Cond = ir.Subtype

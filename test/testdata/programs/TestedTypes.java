@@ -1,4 +1,4 @@
-// vm: -Xmn1m -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,TestedTypes::by*
+// vm: -Xmn1m -XX:+VerifyHeap -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,TestedTypes::by*
 /**
  * A load must not leave a loop ahead of the test that gives its object a type, however indirect that test is.
  * From an object of another class it would take a number for a reference, which the collector then follows.
@@ -46,6 +46,17 @@ public class TestedTypes {
         return count;
     }
 
+    static int byCopy(Object[] original, int mask, int trips) {
+        int count = 0;
+        Object[] copy = original.clone();
+        if (copy[0] == null) return -1;
+        for (int i = 0; i < trips; i++) {
+            garbage = new long[8];
+            if ((i & mask) != 0 && ((Holder[]) copy)[0].held != null) count++;
+        }
+        return count;
+    }
+
     public static void main(String[] args) {
         Base[] bases = {new First(), new Second()};
         Base impostor = new Impostor();
@@ -55,10 +66,12 @@ public class TestedTypes {
             sum += byInheritedMethod(bases[i & 1], 7, 12);
             sum += byFlag(bases[i & 1], (i & 1) == 0 ? 7 : 0, 12);
             sum += byArray(arrays[i % 3], 7, 12);
+            sum += byCopy(arrays[i % 3], 7, 12);
         }
         System.out.println(sum);
         System.out.println(byInheritedMethod(impostor, 0, 30_000));
         System.out.println(byFlag(impostor, 0, 30_000));
         System.out.println(byArray(new Object[] {impostor}, 0, 30_000));
+        System.out.println(byCopy(new Object[] {impostor}, 0, 30_000));
     }
 }

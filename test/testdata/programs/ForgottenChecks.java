@@ -1,0 +1,50 @@
+// vm: -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,ForgottenChecks::checked*
+/** Checks that optimised code drops or puts off must still throw. */
+public class ForgottenChecks {
+    static final Object PLAIN = new Object();
+
+    int first = 3, second = 5;
+
+    final void touch() {}
+
+    /** Every array is an Object, which does not make an Object an array. */
+    static boolean checkedCopy(int[] from) {
+        try {
+            System.arraycopy(from, 0, PLAIN, 0, 0);
+            return false;
+        } catch (ArrayStoreException e) {
+            return true;
+        }
+    }
+
+    /** The first access to other is under another name. */
+    int checkedChoice(ForgottenChecks other, int n) {
+        other.touch();
+        ForgottenChecks chosen;
+        if ((n & 1) == 0) {
+            chosen = other;
+            n++;
+        } else {
+            chosen = this;
+            n--;
+        }
+        int a = chosen.first, b = other.second;
+        return a * a + b * b + n;
+    }
+
+    public static void main(String[] args) {
+        ForgottenChecks one = new ForgottenChecks(), other = new ForgottenChecks();
+        int[] array = new int[4];
+        long refused = 0, sum = 0;
+        for (int i = 0; i < 20_000; i++) {
+            if (checkedCopy(array)) refused++;
+            sum += one.checkedChoice(other, i);
+        }
+        System.out.println(refused + " " + sum);
+        try {
+            System.out.println(one.checkedChoice(null, 0));
+        } catch (NullPointerException e) {
+            System.out.println("null");
+        }
+    }
+}
