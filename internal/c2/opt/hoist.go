@@ -60,6 +60,8 @@ func (s *simplifier) noteTest(t fold.Test) {
 		}
 		if v.Kind == ir.Ref {
 			s.lastTested[v] = max(s.lastTested[v], s.Block.ID)
+		} else if v.Kind == ir.Meta && (v.Op == ir.Phi || v.Op == ir.Select) { // as at the exits of a loop that was copied
+			s.lastTestedAny = max(s.lastTestedAny, s.Block.ID)
 		}
 	}
 }
@@ -155,7 +157,7 @@ func (s *simplifier) isSafeHere(v *ir.Value, loop *ir.Loop) bool {
 // isSafeBase reports whether an object is not null here, and has the type that its use in the loop relies on.
 // The verifier vouches for that type unless the loop has tested for it, or for that of what the object is chosen from.
 func (s *simplifier) isSafeBase(base *ir.Value, holder meta.ClassID, loop *ir.Loop) bool {
-	isTested := func(v *ir.Value) bool { return s.lastTested[v] >= loop.Header.ID }
+	isTested := func(v *ir.Value) bool { return max(s.lastTested[v], s.lastTestedAny) >= loop.Header.ID }
 	mayBeTested := func(arm *ir.Value) bool { return arm.Op == ir.Select || isTested(arm) }
 	t, tested := s.TypeOf(base), isTested(base) || base.Op == ir.Select && slices.ContainsFunc(base.Args[2:], mayBeTested)
 	return t.NonNull && (!tested || holder != 0 && t.IsSubtypeOf(holder))

@@ -24,9 +24,11 @@ type simplifier struct {
 	written  []ir.AliasSet
 	// lastTested is, by value, the ID of the last block that tests its type; the nil key stands for class initialisation.
 	lastTested map[*ir.Value]int32
-	keys       map[*ir.Block]ir.Type // see noteKeys
-	scratch    []*ir.Value
-	folded     bool
+	// lastTestedAny is likewise for a class that paths have joined, which might be that of any object.
+	lastTestedAny int32
+	keys          map[*ir.Block]ir.Type // see noteKeys
+	scratch       []*ir.Value
+	folded        bool
 }
 
 // Simplify folds constants and branches, numbers values, removes redundant checks and loads, and optimises loops.

@@ -1,4 +1,4 @@
-// vm: -Xmn1m -XX:+VerifyHeap -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,TestedTypes::by*
+// vm: -Xmn4m -XX:+VerifyHeap -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,TestedTypes::by*
 /**
  * A load must not leave a loop ahead of the test that gives its object a type, however indirect that test is.
  * From an object of another class it would take a number for a reference, which the collector then follows.
@@ -57,21 +57,39 @@ public class TestedTypes {
         return count;
     }
 
+    static int bySearch(Object[] array, int mask, int trips) {
+        int count = 0;
+        Object found;
+        for (int at = 0; ; at++) {
+            if (at >= 4) return -1;
+            found = array[at];
+            if (found.getClass() != String.class) break;
+        }
+        for (int i = 0; i < trips; i++) {
+            garbage = new long[8];
+            if ((i & mask) != 0 && ((Holder) found).held != null) count++;
+        }
+        return count;
+    }
+
     public static void main(String[] args) {
         Base[] bases = {new First(), new Second()};
         Base impostor = new Impostor();
         Object[][] arrays = {new Holder[] {new First()}, new First[] {new First()}, new Second[] {new Second()}};
+        Object[][] lists = {{"", "", new First()}, {"", "", "", new Second()}, {"", "", "", ""}};
         long sum = 0;
         for (int i = 0; i < 12_000; i++) {
             sum += byInheritedMethod(bases[i & 1], 7, 12);
             sum += byFlag(bases[i & 1], (i & 1) == 0 ? 7 : 0, 12);
             sum += byArray(arrays[i % 3], 7, 12);
             sum += byCopy(arrays[i % 3], 7, 12);
+            sum += bySearch(lists[i % 3], 7, 12);
         }
         System.out.println(sum);
-        System.out.println(byInheritedMethod(impostor, 0, 30_000));
-        System.out.println(byFlag(impostor, 0, 30_000));
-        System.out.println(byArray(new Object[] {impostor}, 0, 30_000));
-        System.out.println(byCopy(new Object[] {impostor}, 0, 30_000));
+        System.out.println(byInheritedMethod(impostor, 0, 80_000));
+        System.out.println(byFlag(impostor, 0, 80_000));
+        System.out.println(byArray(new Object[] {impostor}, 0, 80_000));
+        System.out.println(byCopy(new Object[] {impostor}, 0, 80_000));
+        System.out.println(bySearch(new Object[] {impostor}, 0, 80_000));
     }
 }
