@@ -46,10 +46,10 @@ func (c *compilation) planNullCheck(guard *ir.Value, after []*ir.Value) {
 	}
 }
 
-// isQuiet reports whether a null check may be put off until after v. A choice of references may give the null another name.
+// isQuiet reports whether a null check may be put off until after v. A Select may be the null under another name.
 func (c *compilation) isQuiet(v *ir.Value) bool {
-	return v.Op.IsPure() && !v.Op.Has(ir.Checked) && v.Kind != ir.Ref ||
-		v.Op == ir.Load && !v.Access.Ordered && v.Index() == nil && c.values[v.ID].fault == nil
+	return v.Op.IsPure() && !v.Op.Has(ir.Checked) ||
+		v.Op == ir.Load && !v.Access.Ordered && v.Index() == nil && c.values[v.ID].fault == nil && v.Args[0].Op != ir.Select
 }
 
 func (c *compilation) planOperands(v *ir.Value, before []*ir.Value) {

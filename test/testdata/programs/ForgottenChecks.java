@@ -3,6 +3,8 @@
 public class ForgottenChecks {
     static final Object PLAIN = new Object();
 
+    static Object garbage;
+
     int first = 3, second = 5;
 
     final void touch() {}
@@ -18,7 +20,9 @@ public class ForgottenChecks {
     }
 
     /** The first access to other is under another name. */
-    int checkedChoice(ForgottenChecks other, int n) {
+    int checkedChoice(ForgottenChecks other, int n) { return choice(other, n); }
+
+    int choice(ForgottenChecks other, int n) {
         other.touch();
         ForgottenChecks chosen;
         if ((n & 1) == 0) {
@@ -32,19 +36,31 @@ public class ForgottenChecks {
         return a * a + b * b + n;
     }
 
+    /** Likewise, but the choice leaves the loop and the check stays. */
+    int checkedInLoop(ForgottenChecks other, int n, int trips) {
+        int sum = 0;
+        for (int i = 0; i < trips; i++) {
+            garbage = new int[1];
+            if ((i & 3) != 0) sum += choice(other, n);
+        }
+        return sum;
+    }
+
     public static void main(String[] args) {
         ForgottenChecks one = new ForgottenChecks(), other = new ForgottenChecks();
         int[] array = new int[4];
         long refused = 0, sum = 0;
         for (int i = 0; i < 20_000; i++) {
             if (checkedCopy(array)) refused++;
-            sum += one.checkedChoice(other, i);
+            sum += one.checkedChoice(other, i) + one.checkedInLoop(other, i, 8);
         }
         System.out.println(refused + " " + sum);
-        try {
-            System.out.println(one.checkedChoice(null, 0));
-        } catch (NullPointerException e) {
-            System.out.println("null");
+        for (boolean inLoop : new boolean[] {true, false}) {
+            try {
+                System.out.println(inLoop ? one.checkedInLoop(null, 0, 8) : one.checkedChoice(null, 0));
+            } catch (NullPointerException e) {
+                System.out.println("null");
+            }
         }
     }
 }
