@@ -84,7 +84,7 @@ func (b *Builder) load(v *ir.Value) *ir.Value {
 	}
 	isElement := v.Kind == ir.Ref && v.Access.Holder == 0 && v.Args[0].Kind == ir.Ref
 	if isElement {
-		v.Type = b.elementType(b.TypeOf(v.Args[0]))
+		v.Type = v.Type.Meet(b.elementType(b.TypeOf(v.Args[0]))) // the parser knows more where paths have joined
 	}
 	if v.Access.Ordered {
 		b.Forget(v.Written())

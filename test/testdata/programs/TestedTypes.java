@@ -46,6 +46,16 @@ public class TestedTypes {
         return count;
     }
 
+    static int byEitherArray(Object[] array, int trips) {
+        int count = 0;
+        if (array[0] == null) return -1;
+        for (int i = 0; i < trips; i++) {
+            garbage = new long[8];
+            if ((array instanceof First[] || array instanceof Second[]) && ((Holder[]) array)[0].held != null) count++;
+        }
+        return count;
+    }
+
     static int byCopy(Object[] original, int mask, int trips) {
         int count = 0;
         Object[] copy = original.clone();
@@ -82,6 +92,7 @@ public class TestedTypes {
             sum += byInheritedMethod(bases[i & 1], 7, 12);
             sum += byFlag(bases[i & 1], (i & 1) == 0 ? 7 : 0, 12);
             sum += byArray(arrays[i % 3], 7, 12);
+            sum += byEitherArray(arrays[i % 3], 12);
             sum += byCopy(arrays[i % 3], 7, 12);
             sum += bySearch(lists[i % 3], 7, 12);
         }
@@ -89,6 +100,7 @@ public class TestedTypes {
         System.out.println(byInheritedMethod(impostor, 0, 80_000));
         System.out.println(byFlag(impostor, 0, 80_000));
         System.out.println(byArray(new Object[] {impostor}, 0, 80_000));
+        System.out.println(byEitherArray(new Object[] {impostor}, 80_000));
         System.out.println(byCopy(new Object[] {impostor}, 0, 80_000));
         System.out.println(bySearch(new Object[] {impostor}, 0, 80_000));
     }
