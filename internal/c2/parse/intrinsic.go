@@ -58,7 +58,7 @@ func (p *parser) expand(callee *method, args []*ir.Value) (outcomes []outcome, e
 	default:
 		result, expanded = p.objectOperation(callee, args)
 	}
-	if !expanded {
+	if !expanded && p.Block != nil { // a check that is sure to fail leaves no call to make
 		return nil, false
 	}
 	return p.finish(nil, result), true

@@ -1,5 +1,5 @@
 import java.lang.invoke.*;
-import java.lang.reflect.Method;
+import java.lang.reflect.*;
 import java.nio.*;
 import java.util.*;
 import java.util.function.IntUnaryOperator;
@@ -254,6 +254,17 @@ public class Shapes {
     static int arrayCopy(int n) {
         System.arraycopy(ints, 0, others, 1, n % 50);
         return n;
+    }
+
+    // The method is compiled again when void has spoilt a guess, though its other call is sure to throw.
+    // lacks reason=intrinsic
+    static int surelyThrows(int n) {
+        for (int i = 0; i < 40; i++) total += i;
+        try {
+            return (n % 2 == 0 ? Array.newInstance(n % 4 == 0 ? void.class : int.class, 1) : Array.newInstance(null, 1)).hashCode();
+        } catch (RuntimeException e) {
+            return 0;
+        }
     }
 
     // has bitcount unless -XX:-UsePopCountInstruction
