@@ -84,7 +84,7 @@ func (b *Builder) load(v *ir.Value) *ir.Value {
 	}
 	isElement := v.Kind == ir.Ref && v.Access.Holder == 0 && v.Args[0].Kind == ir.Ref
 	if isElement {
-		v.Type = v.Type.Meet(b.elementType(b.TypeOf(v.Args[0]))) // the parser knows more where paths have joined
+		v.Type = v.Type.Meet(b.ElementType(b.TypeOf(v.Args[0]))) // the parser knows more where paths have joined
 	}
 	if v.Access.Ordered {
 		b.Forget(v.Written())
@@ -118,7 +118,8 @@ func (b *Builder) hasClassOf(ref, element *ir.Value) bool {
 	return element.Type.Class == 0 || ref.IsNull() || isInstance(b.TypeOf(ref), element.Type.Class)
 }
 
-func (b *Builder) elementType(array ir.Type) ir.Type {
+// ElementType returns what the type of an array says of its references.
+func (b *Builder) ElementType(array ir.Type) ir.Type {
 	if array.Class == 0 || array.Class.Get().Shape != meta.ObjectArray {
 		return ir.Type{}
 	}

@@ -61,6 +61,9 @@ func (s *simplifier) noteTest(t fold.Test) {
 		if v.Kind == ir.Ref {
 			s.lastTested[v] = max(s.lastTested[v], s.Block.ID)
 		} else if v.Kind == ir.Meta && (v.Op == ir.Phi || v.Op == ir.Select) { // as at the exits of a loop that was copied
+			s.lastTestedJoin = max(s.lastTestedJoin, s.Block.ID)
+		}
+		if v.Kind == ir.Ref || v.Kind == ir.Meta {
 			s.lastTestedAny = max(s.lastTestedAny, s.Block.ID)
 		}
 	}
@@ -145,7 +148,7 @@ func (s *simplifier) isSafeHere(v *ir.Value, loop *ir.Loop) bool {
 	switch {
 	case v.Op == ir.Guard:
 		t := fold.TestOf(v)
-		return (t.Cond != ir.Storable || s.isSafeBase(t.X, 0, loop)) && !s.Holds(t.Not())
+		return (t.Cond != ir.Storable || s.isSafeBase(t.X, loop, isArray)) && !s.Holds(t.Not())
 	case v.Op == ir.Load:
 		return s.isSafeLoad(v, loop)
 	case v.Op.Has(ir.Checked) && !v.Kind.IsFloat():
@@ -155,12 +158,28 @@ func (s *simplifier) isSafeHere(v *ir.Value, loop *ir.Loop) bool {
 }
 
 // isSafeBase reports whether an object is not null here, and has the type that its use in the loop relies on.
-// The verifier vouches for that type unless the loop has tested for it, or for that of what the object is chosen from.
-func (s *simplifier) isSafeBase(base *ir.Value, holder meta.ClassID, loop *ir.Loop) bool {
-	isTested := func(v *ir.Value) bool { return max(s.lastTested[v], s.lastTestedAny) >= loop.Header.ID }
-	mayBeTested := func(arm *ir.Value) bool { return arm.Op == ir.Select || isTested(arm) }
-	t, tested := s.TypeOf(base), isTested(base) || base.Op == ir.Select && slices.ContainsFunc(base.Args[2:], mayBeTested)
-	return t.NonNull && (!tested || holder != 0 && t.IsSubtypeOf(holder))
+// Where its type does not prove that, as for the locals of on-stack replacement, the verifier vouches for it, unless
+// the loop has a test that may bear on it. Only a parameter's tests are easy to tell from the others.
+func (s *simplifier) isSafeBase(base *ir.Value, loop *ir.Loop, proves func(ir.Type) bool) bool {
+	t, lastTest := s.TypeOf(base), s.lastTestedAny
+	if base.Op == ir.Param {
+		lastTest = max(s.lastTested[base], s.lastTestedJoin)
+	}
+	return t.NonNull && (proves(t) || lastTest < loop.Header.ID)
+}
+
+func isArray(t ir.Type) bool { return t.Class != 0 && t.Class.Get().IsArray() }
+
+// provesSafe reports whether objects of a type have what a load reads, and give it the type that it claims.
+func (s *simplifier) provesSafe(base ir.Type, load *ir.Value) bool {
+	switch {
+	case load.Access.Holder != 0:
+		return base.IsSubtypeOf(load.Access.Holder)
+	case load.Kind == ir.Ref:
+		element := s.ElementType(base)
+		return isArray(base) && base.Class.Get().Shape == meta.ObjectArray && element.Meet(load.Type) == element
+	}
+	return isArray(base)
 }
 
 func (s *simplifier) isSafeLoad(v *ir.Value, loop *ir.Loop) bool {
@@ -174,7 +193,7 @@ func (s *simplifier) isSafeLoad(v *ir.Value, loop *ir.Loop) bool {
 		return access.Offset < int32(meta.VirtualTableOffset)
 	case fold.IsClassLoad(v):
 		return s.TypeOf(base).NonNull
-	case !s.isSafeBase(base, access.Holder, loop):
+	case !s.isSafeBase(base, loop, func(t ir.Type) bool { return s.provesSafe(t, v) }):
 		return false
 	case access.Holder != 0 || fold.IsLengthLoad(v):
 		return true

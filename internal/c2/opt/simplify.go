@@ -24,8 +24,8 @@ type simplifier struct {
 	written  []ir.AliasSet
 	// lastTested is, by value, the ID of the last block that tests its type; the nil key stands for class initialisation.
 	lastTested map[*ir.Value]int32
-	// lastTestedAny is likewise for a class that paths have joined, which might be that of any object.
-	lastTestedAny int32
+	// These are likewise for a class that paths have joined, which might be that of any object, and for any type at all.
+	lastTestedJoin, lastTestedAny int32
 	keys          map[*ir.Block]ir.Type // see noteKeys
 	scratch       []*ir.Value
 	folded        bool
