@@ -46,11 +46,15 @@ func (c *compilation) planNullCheck(guard *ir.Value, after []*ir.Value) {
 	}
 }
 
-// isQuiet reports whether a null check may be put off until after v. A Select may be the null under another name.
+// isQuiet reports whether a null check may be put off until after v.
 func (c *compilation) isQuiet(v *ir.Value) bool {
 	return v.Op.IsPure() && !v.Op.Has(ir.Checked) ||
-		v.Op == ir.Load && !v.Access.Ordered && v.Index() == nil && c.values[v.ID].fault == nil && v.Args[0].Op != ir.Select
+		v.Op == ir.Load && !v.Access.Ordered && v.Index() == nil && c.values[v.ID].fault == nil && !mayHideNull(v.Args[0])
 }
+
+// mayHideNull reports whether an object may be another under a new name, and so rely on that one's null check.
+// Copying a loop turns its Select into a phi at the exit.
+func mayHideNull(v *ir.Value) bool { return v.Op == ir.Select || v.Op == ir.Phi && !v.Type.NonNull }
 
 func (c *compilation) planOperands(v *ir.Value, before []*ir.Value) {
 	if v.Uses == 0 && !v.IsPinned() {

@@ -233,7 +233,9 @@ func (b *Builder) Assume(t Test) {
 		b.Learn(t.X, ir.Type{NonNull: true})
 		return
 	case t.Cond == ir.Eq && t.X.Kind == ir.Ref && !t.Y.IsNull():
-		b.Learn(t.X, b.TypeOf(t.Y))
+		same := b.TypeOf(t.Y)
+		same.NonNull = t.Y.Op.IsConstant() // this test may move ahead of Y's null check, which would then not guard X
+		b.Learn(t.X, same)
 	case t.Cond == ir.Castable && t.Y.Class() != 0:
 		b.Learn(t.X, b.InstancesOf(t.Y.Class()))
 	case t.Cond == ir.Subtype && object != nil && t.Y.Class() != 0:

@@ -48,7 +48,7 @@ func writtenInLoops(f *ir.Func, writes func(*ir.Value) ir.AliasSet) []ir.AliasSe
 
 // noteTest records that a canonical test here may be what makes an access safe.
 func (s *simplifier) noteTest(t fold.Test) {
-	if s.Block == nil || s.Block.Loop == nil || t.Y.IsNull() {
+	if s.Block == nil || len(s.F.Loops) == 0 || t.Y.IsNull() {
 		return
 	}
 	if t.Cond == ir.Initialised {
@@ -60,6 +60,7 @@ func (s *simplifier) noteTest(t fold.Test) {
 		}
 		if v.Kind == ir.Ref {
 			s.lastTested[v] = max(s.lastTested[v], s.Block.ID)
+			s.equated[v] = s.equated[v] || t.Cond <= ir.Ne && !t.Y.Op.IsConstant()
 		} else if v.Kind == ir.Meta && (v.Op == ir.Phi || v.Op == ir.Select) { // as at the exits of a loop that was copied
 			s.lastTestedJoin = max(s.lastTestedJoin, s.Block.ID)
 		}
@@ -162,7 +163,7 @@ func (s *simplifier) isSafeHere(v *ir.Value, loop *ir.Loop) bool {
 // the loop has a test that may bear on it. Only a parameter's tests are easy to tell from the others.
 func (s *simplifier) isSafeBase(base *ir.Value, loop *ir.Loop, proves func(ir.Type) bool) bool {
 	t, lastTest := s.TypeOf(base), s.lastTestedAny
-	if base.Op == ir.Param {
+	if base.Op == ir.Param && !s.equated[base] {
 		lastTest = max(s.lastTested[base], s.lastTestedJoin)
 	}
 	return t.NonNull && (proves(t) || lastTest < loop.Header.ID)

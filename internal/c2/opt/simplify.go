@@ -26,9 +26,11 @@ type simplifier struct {
 	lastTested map[*ir.Value]int32
 	// These are likewise for a class that paths have joined, which might be that of any object, and for any type at all.
 	lastTestedJoin, lastTestedAny int32
-	keys          map[*ir.Block]ir.Type // see noteKeys
-	scratch       []*ir.Value
-	folded        bool
+	// equated has the objects that were compared with another, or whose classes were. A test of either may type both.
+	equated map[*ir.Value]bool
+	keys    map[*ir.Block]ir.Type // see noteKeys
+	scratch []*ir.Value
+	folded  bool
 }
 
 // Simplify folds constants and branches, numbers values, removes redundant checks and loads, and optimises loops.
@@ -36,7 +38,7 @@ func Simplify(b *fold.Builder, loops Loops) (changed bool) {
 	f := b.F
 	prunePhis(f)
 	b.Restart()
-	s := simplifier{Builder: b, Loops: loops, ends: make([]fold.Point, len(f.Blocks)), lastTested: map[*ir.Value]int32{}}
+	s := simplifier{Builder: b, Loops: loops, ends: make([]fold.Point, len(f.Blocks)), lastTested: map[*ir.Value]int32{}, equated: map[*ir.Value]bool{}}
 	s.surveyLoops()
 	for _, block := range f.Blocks {
 		if s.enter(block) {
