@@ -2,13 +2,13 @@
 package textfile
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"io"
 	"os"
 	"strings"
-	"unicode/utf16"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const maxBytes = 64 << 20
@@ -25,34 +25,17 @@ func Read(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	content, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
+	// Without a mark the bytes stay as they are, since the class library decodes arguments by the locale.
+	content, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxBytes+1))
 	if err = errors.Join(err, file.Close()); err != nil {
 		return "", err
 	}
 	if len(content) > maxBytes {
 		return "", ContentError(path + " is larger than the limit of 64 MiB")
 	}
-	text := strings.TrimPrefix(decode(content), "\ufeff")
+	text := string(content)
 	if strings.Contains(text, "\x00") {
 		return "", ContentError(path + " holds zero bytes; save it as UTF-8 text")
 	}
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), nil
-}
-
-// decode leaves all but UTF-16 as it is, since the class library decodes arguments by the locale.
-func decode(content []byte) string {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(content, []byte{0xff, 0xfe}):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(content, []byte{0xfe, 0xff}):
-		order = binary.BigEndian
-	default:
-		return string(content)
-	}
-	units := make([]uint16, len(content)/2)
-	for i := range units {
-		units[i] = order.Uint16(content[2*i:])
-	}
-	return string(utf16.Decode(units))
 }
