@@ -31,7 +31,7 @@ public interface Kernel {
         Sizes sizes = type.getAnnotation(Sizes.class);
         int size = args.length > 1 && args[1].equals("small") ? sizes.small() : sizes.large();
         var timer = new Timer((Kernel) type.getDeclaredConstructor(int.class).newInstance(size));
-        System.err.println("one iteration: " + timer.lateNanos() + " ns");
+        System.err.printf(Locale.ROOT, "one iteration: %.3f ns%n", timer.lateNanos());
         System.out.println(args[0] + "(" + size + ") = " + timer.result);
     }
 

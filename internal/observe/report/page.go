@@ -135,7 +135,8 @@ func (p *page) summary(pagePath, profilePath string) string {
 	for _, m := range p.Methods[:min(len(p.Methods), mostMethods)] {
 		hottest = append(hottest, fmt.Sprintf("%s %.0f%%", p.Names[m.Name], percent(m.Self.total())))
 	}
-	fmt.Fprintf(&b, ".\n  %d compilations, %d deoptimisations, %d samples\n", len(p.Compilations.At), len(p.Deoptimisations), p.Samples)
+	fmt.Fprintf(&b, ".\n  %s, %s, %s\n",
+		counted(len(p.Compilations.At), "compilation"), counted(len(p.Deoptimisations), "deoptimisation"), counted(p.Samples, "sample"))
 	if len(hottest) > 0 {
 		fmt.Fprintf(&b, "  Time:    %s\n  Hottest: %s\n", strings.Join(shares, ", "), strings.Join(hottest, ", "))
 	}
@@ -146,4 +147,11 @@ func (p *page) summary(pagePath, profilePath string) string {
 	}
 	fmt.Fprintf(&b, "  Page:    %s\n  Profile: %s\n", pagePath, profilePath)
 	return b.String()
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
 }
