@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"strings"
+
 	"dewar/internal/abi"
 	"dewar/internal/bytecode"
 	"dewar/internal/code"
@@ -134,7 +136,8 @@ func (t *Thread) findHandler(m *Method, bci int, exception *object.Handle) int {
 		}
 		caught := m.Edition().ResolvedClass(h.CatchType)
 		if caught == nil {
-			if failure := t.Try(func() { caught = t.ResolveClass(m.Edition(), h.CatchType) }); failure != 0 {
+			var failure object.Handle
+			if caught, failure = t.resolveCatchType(m.Edition(), h.CatchType); caught == nil {
 				*exception = failure
 				continue
 			}
@@ -144,6 +147,16 @@ func (t *Thread) findHandler(m *Method, bci int, exception *object.Handle) int {
 		}
 	}
 	return -1
+}
+
+// resolveCatchType returns the class, or else the error. The stack is still as deep as at the throw, and it or the heap
+// may be too full to ask a loader. A java.* class that the boot loader has is then the only answer that there can be.
+func (t *Thread) resolveCatchType(c *Class, index int) (caught *Class, failure object.Handle) {
+	failure = t.Try(func() { caught = t.ResolveClass(c, index) })
+	if name := c.File.Pool.ClassName(index); failure != 0 && strings.HasPrefix(name, "java/") && virtualMachineError.Get(t).IsInstance(failure) {
+		caught = BootLoader.Find(name)
+	}
+	return caught, failure
 }
 
 func (t *Thread) enterHandler(header *abi.Frame, m *Method, c *code.Installed, bci int, exception object.Handle) *abi.Context {
