@@ -56,6 +56,8 @@ func (t *Thread) Initialise(c *Class) {
 		return
 	}
 	defer t.Release(t.Scope())
+	defer func(was bool) { t.quiet = was }(t.quiet)
+	t.quiet = false // the work has been found quiet, and a refusal from here on would be the class's failure for good
 	ownFault := false
 	exception := t.Try(func() {
 		t.setConstantValues(c)
