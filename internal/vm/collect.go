@@ -60,10 +60,11 @@ func collect(kind gc.Kind, cause string, wantedBytes int) bool {
 	madeRoom := Heap.Collect(kind, cause, wantedBytes)
 	updateIdleThreads()
 	monitors.Rekey()
-	if kind != gc.Young && Heap.IsCompact() {
-		freezer.RecountCode(allFrames, Heap.Objects)
-	}
+	releasedCode := (kind != gc.Young || !madeRoom) && Heap.IsCompact() && freezer.RecountCode(allFrames, Heap.Objects)
 	unload()
+	if releasedCode && (!madeRoom || kind == gc.LastResort) { // that code has kept its classes and constants this time
+		return collect(kind, cause, wantedBytes)
+	}
 	collected.Signal()
 	if Heap.HasPending() {
 		referencesPending.Signal()

@@ -28,10 +28,11 @@ func noteFrozen(c *code.Installed) {
 // Code views the code that frames in the heap may be in, which must not be swept. The world must be stopped.
 func Code() map[*code.Installed]bool { return frozenCode.set }
 
-// RecountCode makes Code exact, given the frames on all stacks and the live objects. The world must be stopped.
-func RecountCode(mounted iter.Seq[frames.Frame], objects iter.Seq[object.Ref]) {
+// RecountCode makes Code exact, given the frames on all stacks and the live objects, and reports whether it has shrunk.
+// The world must be stopped.
+func RecountCode(mounted iter.Seq[frames.Frame], objects iter.Seq[object.Ref]) (shrunk bool) {
 	if len(frozenCode.set) == 0 {
-		return
+		return false
 	}
 	set := map[*code.Installed]bool{}
 	for f := range mounted { // a thread may be between Measure and Freeze
@@ -54,6 +55,7 @@ func RecountCode(mounted iter.Seq[frames.Frame], objects iter.Seq[object.Ref]) {
 			}
 		}
 	}
-	frozenCode.set = set
+	shrunk, frozenCode.set = len(set) < len(frozenCode.set), set
 	ForgetShapes()
+	return shrunk
 }
