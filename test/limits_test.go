@@ -161,18 +161,26 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-func TestIdleThreadsKeepNoUnloadedClasses(t *testing.T) {
+// TestBoundedMemory runs programs that a leak, or recursion without a limit, would take far past limitMiB.
+func TestBoundedMemory(t *testing.T) {
 	classes := t.TempDir()
-	compileJava(t, classes, []string{"testdata/limits/IdleLoaders.java"})
-	run(t, dewar(t), "", "-cp", classes, "IdleLoaders").expectWithinLimit(t, "ran")
-}
-
-// The first run compiles the methods, and the second binds their stored code.
-func TestOptimisedMethodsKeepNoUnloadedClasses(t *testing.T) {
-	classes, home := t.TempDir(), t.TempDir()
-	compileJava(t, classes, []string{"testdata/limits/IdleLoaders.java", "testdata/limits/Deployments.java"})
-	for range 2 {
-		runAt(t, home, dewar(t), "-Xbatch", "-cp", classes, "Deployments").expectWithinLimit(t, "ran")
+	sources, err := filepath.Glob("testdata/limits/*.java")
+	must(t, err)
+	compileJava(t, classes, sources)
+	for _, c := range []struct {
+		main, flags, want string
+		runs              int
+	}{
+		{"RuntimeRecursion", "-Xss400m", "java.lang.StackOverflowError", 1},
+		{"IdleLoaders", "", "ran", 1},
+		{"Deployments", "-Xbatch", "ran", 2}, // the first run compiles the methods, and the second binds their stored code
+	} {
+		t.Run(c.main, func(t *testing.T) {
+			home := t.TempDir()
+			for range c.runs {
+				runAt(t, home, dewar(t), c.flags, "-cp", classes, c.main).expectWithinLimit(t, c.want)
+			}
+		})
 	}
 }
 

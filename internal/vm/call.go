@@ -9,10 +9,15 @@ import (
 	"dewar/internal/vm/frames"
 )
 
+// mostNestedCalls bounds the recursion through the runtime, which also fills a Go stack. Go cannot survive the end of that.
+const mostNestedCalls = 1 << 15
+
 // Call runs exactly this method, with one Value for each argument, the receiver first.
 // The method's class must be initialised, or be initialising.
 func (t *Thread) Call(m *Method, args ...Value) Value {
-	t.refuseIfQuiet()
+	if t.refuseIfQuiet(); len(t.exits) > mostNestedCalls {
+		t.throwStackOverflow()
+	}
 	if t.freeSP < t.stackLimit() {
 		return t.callPastLimit(m, args)
 	}
