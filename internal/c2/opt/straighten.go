@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"dewar/internal/c2/ir"
+	"dewar/internal/code"
 )
 
 // Straighten turns each branch to a bare trap into a guard, and joins blocks that follow one another.
@@ -26,7 +27,8 @@ func branchToGuard(f *ir.Func, b *ir.Block) bool {
 		return false
 	}
 	for side, exit := range b.Succs {
-		if isBareTrap(exit) {
+		// A range check may be widened, which a branch may not: the state is that of one side.
+		if isBareTrap(exit) && exit.Control.Reason != code.TrapRangeCheck {
 			guard := b.Control
 			guard.Op, guard.State, guard.Reason = ir.Guard, exit.Control.State, exit.Control.Reason
 			if side == 0 {

@@ -46,6 +46,25 @@ public class ForgottenChecks {
         return sum;
     }
 
+    static int neighboursOrSelf(int[] array, int limit, int i) {
+        if (i == limit) return 0;
+        return Integer.compareUnsigned(i, limit) < 0 ? array[i + 1] + array[i + 2] : array[i];
+    }
+
+    /** The branch looks like a range check here, and its other side is sure to fail one. */
+    static int checkedNeighbours(int[] array, int i) { return neighboursOrSelf(array, array.length, i); }
+
+    static void branchLikeARangeCheck() {
+        int[] array = {1, 2, 3, 4, 5, 6, 7, 8};
+        for (int i = 0; i < 3000; i++) neighboursOrSelf(array, 3, i % 6);
+        for (int i = 0; i < 20_000; i++) checkedNeighbours(array, i % 6);
+        try {
+            System.out.println(checkedNeighbours(array, 6));
+        } catch (ArrayIndexOutOfBoundsException e) {
+            System.out.println(e.getMessage());
+        }
+    }
+
     public static void main(String[] args) {
         ForgottenChecks one = new ForgottenChecks(), other = new ForgottenChecks();
         int[] array = new int[4];
@@ -62,5 +81,6 @@ public class ForgottenChecks {
                 System.out.println("null");
             }
         }
+        branchLikeARangeCheck();
     }
 }
