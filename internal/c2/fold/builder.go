@@ -129,6 +129,7 @@ func (b *Builder) guard(v *ir.Value) {
 		b.Trap(v.Reason, v.State)
 	case Sometimes:
 		t.Into(v)
+		b.Forget(v.Written())
 		b.append(v)
 		b.Assume(t)
 	}

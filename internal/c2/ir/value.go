@@ -30,13 +30,17 @@ type Value struct {
 // Written returns the memory that the value may change, or must be taken to.
 func (v *Value) Written() AliasSet {
 	switch {
-	case v.Op.Has(Clobbers) || v.Access.Ordered && !v.Access.Alone && v.Op == Load:
+	case v.Op.Has(Clobbers) || v.Access.Ordered && !v.Access.Alone && v.Op == Load || v.ChecksInitialisation():
 		return AllAliases
 	case v.Op.Has(Writes):
 		return v.Access.Alias.Set()
 	}
 	return 0
 }
+
+// ChecksInitialisation reports whether the value is the guard that a class is initialised. Another thread may just have
+// done that, and all that it wrote must be seen afterwards (JLS 12.4.2).
+func (v *Value) ChecksInitialisation() bool { return v.Op == Guard && v.Cond == Initialised }
 
 // IsPinned reports whether the value must stay where it is, even if nothing uses it.
 func (v *Value) IsPinned() bool {

@@ -54,7 +54,7 @@ func isOnlyStoredTo(l *ir.Loop, load *ir.Value) (stored bool) {
 	for _, b := range l.Blocks {
 		for _, v := range b.Values {
 			switch {
-			case v.Op == ir.Guard && v.Cond == ir.Initialised, v.Access.Ordered && fold.SamePlace(v, load):
+			case v.Access.Ordered && fold.SamePlace(v, load):
 				return false
 			case v.Op == ir.Store && fold.SamePlace(v, load):
 				stored = true

@@ -51,9 +51,6 @@ func (s *simplifier) noteTest(t fold.Test) {
 	if s.Block == nil || len(s.F.Loops) == 0 || t.Y.IsNull() {
 		return
 	}
-	if t.Cond == ir.Initialised {
-		s.lastTested[nil] = max(s.lastTested[nil], s.Block.ID)
-	}
 	for _, v := range [...]*ir.Value{t.X, t.Y} {
 		for v.Op == ir.Load && v.Kind == ir.Meta { // an object's class, or an entry of its virtual table
 			v = v.Args[0]
@@ -189,7 +186,7 @@ func (s *simplifier) isSafeLoad(v *ir.Value, loop *ir.Loop) bool {
 	case access.Alias.IsWide():
 		return false
 	case base.Op == ir.ConstStatic || base.Op == ir.Thread:
-		return s.lastTested[nil] < loop.Header.ID
+		return true
 	case base.Kind == ir.Meta: // a virtual table may be shorter
 		return access.Offset < int32(meta.VirtualTableOffset)
 	case fold.IsClassLoad(v):

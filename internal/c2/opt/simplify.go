@@ -22,7 +22,7 @@ type simplifier struct {
 	ends     []fold.Point // by block ID; the Block is nil if no path leads out
 	everyRun []bool       // by block ID: the block runs on each trip through its innermost loop
 	written  []ir.AliasSet
-	// lastTested is, by value, the ID of the last block that tests its type; the nil key stands for class initialisation.
+	// lastTested is, by value, the ID of the last block that tests its type.
 	lastTested map[*ir.Value]int32
 	// These are likewise for a class that paths have joined, which might be that of any object, and for any type at all.
 	lastTestedJoin, lastTestedAny int32
@@ -31,6 +31,8 @@ type simplifier struct {
 	keys    map[*ir.Block]ir.Type // see noteKeys
 	scratch []*ir.Value
 	folded  bool
+	// freedLoads means that a check of class initialisation has left a loop, whose loads another walk can then move.
+	freedLoads bool
 }
 
 // Simplify folds constants and branches, numbers values, removes redundant checks and loads, and optimises loops.
@@ -51,7 +53,7 @@ func Simplify(b *fold.Builder, loops Loops) (changed bool) {
 	}
 	f.ResolveAll()
 	f.Analyse()
-	return s.folded
+	return s.freedLoads && s.Hoist && Simplify(b, loops) || s.folded
 }
 
 // dropSuccessors removes the edges out of a block, but for the one to keep.
@@ -143,6 +145,7 @@ func (s *simplifier) visit(b *ir.Block) {
 		if same := s.place(v); same != v {
 			v.ReplaceWith(same)
 		}
+		s.freedLoads = s.freedLoads || v.ChecksInitialisation() && b.Loop != nil && !slices.Contains(b.Values, v)
 		if s.Block == nil {
 			s.folded = true
 			return
