@@ -30,12 +30,14 @@ func MergeRangeChecks(f *ir.Func) (changed bool) {
 			if v.Cond == ir.NotBelowEq { // a constant index
 				fold.Is(v.Args[1], ir.Below, v.Args[0]).Into(v)
 			}
-			if v.Cond != ir.Below {
+			if v.Cond != ir.Below || v.Args[0].Kind != ir.Int {
 				continue
 			}
 			base, offset := v.Args[0].SplitConstant(nearby)
 			if index := v.Args[0]; index.Op == ir.Const && index.Aux >= 0 {
 				base, offset = nil, index.Aux
+			} else if v.Args[1].Type.Min < 0 { // no length: folding has left the unsigned test that chose the index
+				continue
 			}
 			if i := slices.IndexFunc(runs, func(r indexRun) bool { return r.base == base && r.length == v.Args[1] }); i >= 0 {
 				runs[i].low, runs[i].high, runs[i].guards = min(runs[i].low, offset), max(runs[i].high, offset), append(runs[i].guards, v)
