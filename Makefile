@@ -32,6 +32,7 @@ stress-soak:
 
 stress-compilers:
 	$(STRESS) -run 'TestRandom$$' -seeds 20000
+	$(STRESS) -run TestRandomReferences -seeds 5000
 	$(STRESS) -run TestEditedLibrary -edit-steps 2000
 	$(STRESS) -run TestPlantedFaults -plant '*' -seeds 2000
 

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"os"
@@ -64,10 +65,11 @@ func TestPlantedFaults(t *testing.T) {
 			hidden, faulty[f.name] = append(hidden, f), f.build(t)
 		}
 	}
-	for b := range randomBatches(t) {
+	count := cmp.Or(*seedCount, quickSeeds)
+	for b := range randomBatches(t, families, count) {
 		b.restarts = 0
 		want := b.onHotSpot(t)
-		for _, r := range slices.Backward(b.routes()) { // most faults are in C2
+		for _, r := range slices.Backward(b.routes(routes)) { // most faults are in C2
 			var sound map[string]result
 			hidden = slices.DeleteFunc(hidden, func(f fault) bool {
 				got := b.onDewar(t, faulty[f.name], r)
@@ -87,7 +89,7 @@ func TestPlantedFaults(t *testing.T) {
 		}
 	}
 	for _, f := range hidden {
-		t.Errorf("%s: not caught by %d programs", f.name, *seedCount)
+		t.Errorf("%s: not caught by %d programs", f.name, count)
 	}
 }
 

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"iter"
@@ -15,20 +16,20 @@ import (
 
 var (
 	firstSeed  = flag.Int("seed", 0, "seed of the first random program")
-	seedCount  = flag.Int("seeds", 120, "number of random programs")
+	seedCount  = flag.Int("seeds", 0, "number of random programs; each test has a quick default")
 	routeCount = flag.Int("routes", len(routes), "number of routes for each batch of random programs; they take turns")
 	shrinks    = flag.Int("shrink", 1, "shrink so many failing random programs of each batch")
 )
 
-const batchSize = 500
+const batchSize, quickSeeds = 500, 120
 
 // families take turns, by seed.
 var families = []*randomjava.Family{randomjava.Java, randomjava.Bytecode, randomjava.Java, randomjava.Bytecode, randomjava.Java, randomjava.ArrayLoops}
 
 // randomBatches yields the programs that the flags ask for. A seed has the same batch number whatever the flags.
-func randomBatches(t *testing.T) iter.Seq[*batch] {
+func randomBatches(t *testing.T, families []*randomjava.Family, count int) iter.Seq[*batch] {
 	return func(yield func(*batch) bool) {
-		for from, end := *firstSeed, *firstSeed+*seedCount; from < end; from += batchSize - from%batchSize {
+		for from, end := *firstSeed, *firstSeed+count; from < end; from += batchSize - from%batchSize {
 			programs := map[string]randomjava.Program{}
 			for seed := from; seed < end && seed/batchSize == from/batchSize; seed++ {
 				programs[fmt.Sprint("Random", seed)] = families[seed%len(families)].Generate(uint64(seed))
@@ -47,10 +48,16 @@ func randomBatches(t *testing.T) iter.Seq[*batch] {
 	}
 }
 
-// TestRandom compares each route with HotSpot, and counts the programs that have really taken it.
-func TestRandom(t *testing.T) {
+func TestRandom(t *testing.T) { compareRandom(t, families, routes, cmp.Or(*seedCount, quickSeeds)) }
+
+func TestRandomReferences(t *testing.T) {
+	compareRandom(t, []*randomjava.Family{randomjava.References}, referenceRoutes, cmp.Or(*seedCount, quickSeeds/3))
+}
+
+// compareRandom compares each route with HotSpot, and counts the programs that have really taken it.
+func compareRandom(t *testing.T, families []*randomjava.Family, routes []route, count int) {
 	ran, reached := map[string]int{}, map[string]int{}
-	for b := range randomBatches(t) {
+	for b := range randomBatches(t, families, count) {
 		want := b.onHotSpot(t)
 		for _, name := range b.names {
 			if !want[name].isValid() {
@@ -58,7 +65,7 @@ func TestRandom(t *testing.T) {
 			}
 		}
 		var failed []string
-		for _, r := range b.routes() {
+		for _, r := range b.routes(routes) {
 			got := b.onDewar(t, dewar(t), r)
 			for name, result := range got {
 				if ran[r.name]++; want[name].isValid() && r.sign.MatchString(result.log) {

@@ -25,13 +25,15 @@ type batch struct {
 
 func newBatch(t *testing.T, dir string, programs map[string]randomjava.Program) *batch {
 	b := &batch{dir: dir, restarts: 7, programs: programs, names: slices.Sorted(maps.Keys(programs))}
-	must(t, os.MkdirAll(dir, 0o755))
-	must(t, os.WriteFile(filepath.Join(dir, "Driver.java"), []byte(randomjava.Driver), 0o644))
+	must(t, os.RemoveAll(dir))
+	must(t, os.CopyFS(dir, randomjava.Drivers))
+	drivers, err := filepath.Glob(filepath.Join(dir, "*.java"))
+	must(t, err)
 	for name, p := range programs {
 		must(t, os.WriteFile(filepath.Join(dir, name+p.Extension), p.File(name), 0o644))
 	}
 	for {
-		sources := []string{filepath.Join(dir, "Driver.java")}
+		sources := slices.Clone(drivers)
 		for _, name := range b.names {
 			if programs[name].Extension == ".java" {
 				sources = append(sources, filepath.Join(dir, name+".java"))
@@ -102,17 +104,30 @@ type route struct {
 // storedRoute runs on code that a training run with only tame rounds has left.
 const storedRoute = "stored"
 
+var (
+	compiledByC2    = regexp.MustCompile(` 4 +Random.*\)\n`)
+	compiledOnStack = regexp.MustCompile(` 4 +Random\S+ @.*\)\n`)
+)
+
 // Routes through C2 alternate with the others, so that any two in turn have one.
 var routes = []route{
 	{mode{"interpreter", "-Xint"}, regexp.MustCompile(`^$`), false},
-	{mode{"osr", "-XX:Tier4BackEdgeThreshold=29 -XX:Tier4InvocationThreshold=1000000 -XX:CompileThreshold=1000000"}, regexp.MustCompile(` 4 +Random\S+ @.*\)\n`), true},
+	{mode{"osr", "-XX:Tier4BackEdgeThreshold=29 -XX:Tier4InvocationThreshold=1000000 -XX:CompileThreshold=1000000"}, compiledOnStack, true},
 	{mode{"tier1", "-XX:TieredStopAtLevel=1"}, regexp.MustCompile(` 1 +Random.*\)\n`), false},
-	{mode{"tier4", "-XX:Tier4InvocationThreshold=36 -XX:CompileThreshold=36 -XX:Tier4BackEdgeThreshold=199 -Xmn2m -XX:+VerifyHeap"}, regexp.MustCompile(` 4 +Random.*\)\n`), true},
+	{mode{"tier4", "-XX:Tier4InvocationThreshold=36 -XX:CompileThreshold=36 -XX:Tier4BackEdgeThreshold=199 -Xmn2m -XX:+VerifyHeap"}, compiledByC2, true},
 	{mode{"tier2", "-XX:TieredStopAtLevel=2"}, regexp.MustCompile(` [12] +Random.*\)\n`), false},
 	{mode{"deopt", "-XX:Tier4InvocationThreshold=48 -XX:Tier4BackEdgeThreshold=97 -XX:C2Only=Random* -XX:+StressDeopt -XX:StressGC=211"}, regexp.MustCompile(`made not entrant`), false},
 	{mode{"tier3", "-XX:TieredStopAtLevel=3"}, regexp.MustCompile(` 3 +Random.*\)\n`), false},
 	{mode{storedRoute, "-XX:AOTMode=on"}, regexp.MustCompile(`from the cache`), false},
 }
+
+// referenceRoutes collect inside the loops: References.litter fills their young generation within one.
+var referenceRoutes = []route{
+	{mode{"tier4", "-XX:Tier4InvocationThreshold=48 -XX:CompileThreshold=48" + checkedOften}, compiledByC2, true},
+	{mode{"osr", "-XX:Tier4BackEdgeThreshold=15 -XX:Tier4InvocationThreshold=1000000 -XX:CompileThreshold=1000000" + checkedOften}, compiledOnStack, true},
+}
+
+const checkedOften = " -Xmn192k -XX:+VerifyHeap -DcollectInLoops=true"
 
 // variations change from batch to batch. Their number and that of the routes have no common factor.
 var variations = []string{
@@ -121,9 +136,10 @@ var variations = []string{
 }
 
 // routes returns those whose turn it is.
-func (b *batch) routes() (chosen []route) {
-	for i := range *routeCount {
-		r := routes[(b.number**routeCount+i)%len(routes)]
+func (b *batch) routes(all []route) (chosen []route) {
+	count := min(*routeCount, len(all))
+	for i := range count {
+		r := all[(b.number*count+i)%len(all)]
 		if r.varied {
 			r.flags += " " + variations[b.number%len(variations)]
 		}

@@ -1,6 +1,6 @@
 // Package randomjava writes small random programs whose results the specifications fix, as Java source or as class files.
 //
-// The grammars in java and bytecode say what the programs are made of. Each is a subclass of Driver, which runs any
+// The grammars in java, bytecode and references say what the programs are made of. Each is a subclass of Driver, which runs any
 // number of them in one VM and prints a checksum for each.
 package randomjava
 
@@ -13,12 +13,12 @@ import (
 	"dewar/test/randomjava/grammar"
 )
 
-// Driver is the source of the class that runs the programs.
+// Drivers has the sources of the classes that run the programs.
 //
-//go:embed Driver.java
-var Driver string
+//go:embed *.java
+var Drivers embed.FS
 
-//go:embed java bytecode
+//go:embed java bytecode references
 var grammars embed.FS
 
 // self stands for a program's class name in its text.
@@ -30,15 +30,18 @@ type Family struct {
 	// Extension is that of the files, ".java" or ".class".
 	Extension string
 
-	grammar func() grammar.Grammar
-	start   string
+	superclass string
+	grammar    func() grammar.Grammar
+	start      string
+	size       int // about the most productions in a program; larger ones cost more than they find
 }
 
 // The families.
 var (
-	Java       = &Family{"Java", ".java", javaGrammar, "program"}
-	ArrayLoops = &Family{"ArrayLoops", ".java", javaGrammar, "arrayLoopProgram"}
-	Bytecode   = &Family{"Bytecode", ".class", readGrammar("bytecode"), "program"}
+	Java       = &Family{"Java", ".java", "Driver", javaGrammar, "program", 500}
+	ArrayLoops = &Family{"ArrayLoops", ".java", "Driver", javaGrammar, "arrayLoopProgram", 500}
+	Bytecode   = &Family{"Bytecode", ".class", "Driver", readGrammar("bytecode"), "program", 500}
+	References = &Family{"References", ".java", "References", readGrammar("references"), "program", 30}
 
 	javaGrammar = readGrammar("java")
 )
@@ -61,12 +64,9 @@ type Program struct {
 	Text grammar.Text
 }
 
-// size is about the most productions in a program. Larger ones cost more than they find.
-const size = 500
-
 // Generate returns the program for a seed.
 func (f *Family) Generate(seed uint64) Program {
-	return Program{f, f.grammar().Generate(f.start, seed, size)}
+	return Program{f, f.grammar().Generate(f.start, seed, f.size)}
 }
 
 // Listing returns the program for a person to read. Its class name must begin with Random.
@@ -75,7 +75,7 @@ func (p Program) Listing(class string) string {
 	if p.Family == Bytecode {
 		return listBytecode(text)
 	}
-	return listJava(class, text)
+	return listJava(class, p.superclass, text)
 }
 
 // File returns the program's source file or class file.

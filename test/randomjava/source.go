@@ -3,11 +3,11 @@ package randomjava
 import "strings"
 
 // listJava puts the members in a class, with a line for each statement that is not within parentheses.
-func listJava(class, members string) string {
+func listJava(class, superclass, members string) string {
 	var out, line strings.Builder
 	out.WriteString("import java.lang.invoke.*;\nimport java.util.*;\nimport java.util.function.*;\n\n")
 	indent, parentheses := 0, 0
-	for _, c := range "public class " + class + " extends Driver { " + members + " }" {
+	for _, c := range "public class " + class + " extends " + superclass + " { " + members + " }" {
 		line.WriteRune(c)
 		switch {
 		case c == '(':
