@@ -127,7 +127,8 @@ var referenceRoutes = []route{
 	{mode{"osr", "-XX:Tier4BackEdgeThreshold=15 -XX:Tier4InvocationThreshold=1000000 -XX:CompileThreshold=1000000" + checkedOften}, compiledOnStack, true},
 }
 
-const checkedOften = " -Xmn192k -XX:+VerifyHeap -DcollectInLoops=true"
+// checkedOften also keeps a program out of its driver, so that it is compiled alike in a batch and by itself.
+const checkedOften = " -Xmn192k -XX:+VerifyHeap -DcollectInLoops=true -XX:CompileCommand=dontinline,Random*::test"
 
 // variations change from batch to batch. Their number and that of the routes have no common factor.
 var variations = []string{

@@ -44,7 +44,7 @@ public abstract class References extends Driver {
             recordInputs();
             replaceInputs();
         }
-        boolean isLong = round >= TAME && round % 8 == 1, wild = isLong && round % 32 == 1;
+        boolean isLong = round >= TAME && round % 8 == 1, wild = isLong && round % (round < NULLS_FROM ? 32 : 16) == 1;
         nulls = wild && round >= NULLS_FROM;
         impostors = wild && (round < NULLS_FROM || round >= BOTH_FROM);
         litterBytes = impostors && !nulls ? LITTER_BYTES : 0;
@@ -81,7 +81,7 @@ public abstract class References extends Driver {
     }
 
     boolean oneIn(int chances) { return random.nextInt(chances) == 0; }
-    boolean isNull() { return nulls ? oneIn(3) : variety >= 5 && oneIn(12); }
+    boolean isNull() { return nulls ? oneIn(2) : variety >= 5 && oneIn(12); }
     boolean isImpostor() { return impostors ? (nulls ? oneIn(3) : !oneIn(8)) : variety >= 4 && oneIn(8); }
 
     Holder holder() { return isNull() ? null : (Holder) parts[random.nextInt(3)]; }
@@ -125,6 +125,7 @@ interface Marked { int mark(); }
 abstract class Part implements Source, Cloneable {
     final int id;
     Part(int id) { this.id = id; }
+    public abstract Object content();
     int weight() { return id; }
     final void touch() {}
     final Part copy() { try { return (Part) clone(); } catch (CloneNotSupportedException e) { throw new AssertionError(e); } }

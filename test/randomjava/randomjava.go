@@ -41,7 +41,7 @@ var (
 	Java       = &Family{"Java", ".java", "Driver", javaGrammar, "program", 500}
 	ArrayLoops = &Family{"ArrayLoops", ".java", "Driver", javaGrammar, "arrayLoopProgram", 500}
 	Bytecode   = &Family{"Bytecode", ".class", "Driver", readGrammar("bytecode"), "program", 500}
-	References = &Family{"References", ".java", "References", readGrammar("references"), "program", 30}
+	References = &Family{"References", ".java", "References", readGrammar("references"), "program", 26}
 
 	javaGrammar = readGrammar("java")
 )

@@ -9,7 +9,7 @@ func TestEveryProductionIsUsed(t *testing.T) {
 	for _, text := range slices.Concat(
 		Java.grammar().Unused(2000, Java.size, Java.start, ArrayLoops.start),
 		Bytecode.grammar().Unused(600, Bytecode.size, Bytecode.start),
-		References.grammar().Unused(2000, References.size, References.start),
+		References.grammar().Unused(10000, References.size, References.start),
 	) {
 		t.Errorf("no program has %s", text)
 	}
