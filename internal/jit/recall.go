@@ -56,6 +56,11 @@ func (j *JIT) recall(t *vm.Thread, m *vm.Method, loop int) {
 		return
 	}
 	defer j.locked(record.past.Release)
+	t.Quietly(func() { j.bindFirst(t, record, wanted) }) // if memory is short, the variants go on waiting
+}
+
+// bindFirst adopts the first of the variants that meets no obstacle.
+func (j *JIT) bindFirst(t *vm.Thread, record *method, wanted []*past.Variant) {
 	for _, v := range wanted {
 		compiled, relied, obstacle := v.Bind(t)
 		if !obstacle.Exists() {

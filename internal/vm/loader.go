@@ -130,7 +130,7 @@ func (t *Thread) LoadClass(l *Loader, name string) *Class {
 	switch {
 	case c != nil:
 		return c
-	case exception != 0 && (t.quiet || !classNotFound.Get(t).IsInstance(exception)): // that class may be refused too
+	case exception != 0 && !classNotFound.IsSupertypeOf(ClassOf(exception)): // loading that class might fail in the same way
 		t.Rethrow(exception)
 	case exception == 0 && booted:
 		exception = t.NewThrowable(ClassNotFoundException, classfile.ExternalName(name), 0)

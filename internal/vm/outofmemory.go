@@ -37,6 +37,7 @@ func (t *Thread) reportOutOfMemory(message string) {
 var spareOutOfMemory object.Handle
 
 func (t *Thread) throwHeapFull(message string) {
+	t.refuseIfQuiet() // the program itself has not run out
 	t.reportOutOfMemory(message)
 	t.ThrowOutOfMemory(message)
 }

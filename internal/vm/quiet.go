@@ -23,8 +23,8 @@ func (t *Thread) FindQuietly(l *Loader, name string) *Class {
 	return l.Find(name)
 }
 
-// quietly runs a function until it needs more than quiet work, which includes making an exception.
-func (t *Thread) quietly(f func()) {
+// Quietly runs a function until it needs more than quiet work, which includes making an exception, or finds no memory.
+func (t *Thread) Quietly(f func()) {
 	defer t.Release(t.Scope())
 	was := t.quiet
 	t.quiet = true
@@ -33,7 +33,7 @@ func (t *Thread) quietly(f func()) {
 }
 
 // refuseIfQuiet throws an error that nothing remembers as the outcome of linking.
-// Until the library has started far enough to make one, any object serves, since only quietly catches it.
+// Until the library has started far enough to make one, any object serves, since only Quietly catches it.
 func (t *Thread) refuseIfQuiet() {
 	if t.quiet {
 		t.Rethrow(cmp.Or(spareOutOfMemory, ObjectClass.Mirror()))
@@ -43,7 +43,7 @@ func (t *Thread) refuseIfQuiet() {
 // LinkQuietly links a class if that is quiet work, and reports whether it is linked.
 func (t *Thread) LinkQuietly(c *Class) bool {
 	if c.State() == meta.Loaded {
-		t.quietly(func() { t.Link(c) })
+		t.Quietly(func() { t.Link(c) })
 	}
 	return c.State() != meta.Loaded
 }

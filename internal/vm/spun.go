@@ -113,7 +113,7 @@ func (t *Thread) spinQuietly(host *Class, suffix string) *Class {
 
 func (t *Thread) linkCallSiteQuietly(site CallSite, index int) {
 	if site.Method.Meta.LinkAt(site.BCI).Snapshot().State == meta.Unlinked {
-		t.quietly(func() { t.linkCallSite(site, index) })
+		t.Quietly(func() { t.linkCallSite(site, index) })
 	}
 }
 

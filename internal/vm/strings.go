@@ -89,6 +89,9 @@ func (t *Thread) Intern(text string) object.Handle {
 	if root := internedStrings.FindLasting(text); root != 0 {
 		return root
 	}
+	if known := internedStrings.Find(text); known != 0 { // quiet work, which must not need the heap
+		return internedStrings.AddLasting(text, known)
+	}
 	t.refuseIfQuiet()
 	defer t.Release(t.Scope())
 	return internedStrings.AddLasting(text, t.NewString(text).Ref())

@@ -46,7 +46,7 @@ type Thread struct {
 
 	defining     []definingClass // classes whose supertypes are being loaded
 	awaitedClass *Class          // one that another thread is initialising
-	quiet        bool            // see quietly
+	quiet        bool            // see Quietly
 	outOfMemory  bool            // making an OutOfMemoryError
 	faulted      bool            // see deferFault
 	inReserve    bool            // see callPastLimit
