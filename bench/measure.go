@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -48,6 +49,9 @@ type sample struct {
 }
 
 func (c *comparison) measure(command []string, args ...string) (sample, error) {
+	if err := forgetPeakMemory(); err != nil {
+		return sample{}, err
+	}
 	var stdout, stderr bytes.Buffer
 	cmd := c.command(slices.Concat(command, args)...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
@@ -59,6 +63,13 @@ func (c *comparison) measure(command []string, args ...string) (sample, error) {
 		command: cmd.String(), stdout: stdout.String(), stderr: stderr.String(),
 		nanos: float64(time.Since(start)), peakMiB: cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10,
 	}, nil
+}
+
+// forgetPeakMemory keeps this process's peak out of a child's, which Linux starts from its parent's.
+func forgetPeakMemory() error {
+	const resetPeak = "5"
+	debug.FreeOSMemory()
+	return os.WriteFile("/proc/self/clear_refs", []byte(resetPeak), 0)
 }
 
 // scan reads the figures that follow a label on standard error, which is where they may differ between the VMs.
