@@ -23,7 +23,7 @@ test-releases:
 	done
 
 # The long versions of the random tests. docs/reliability.md has their results.
-# The soak and the kills mostly wait, so `make -j4 -O stress` takes about an hour on two cores.
+# The soak and the kills mostly wait, so the parts are best run side by side: `make -j5 -O stress`.
 stress: $(STRESS_PARTS)
 STRESS = $(WITH_JDK) go test ./test -v -count 1 -timeout 0
 
