@@ -74,15 +74,15 @@ func TestEditedLibrary(t *testing.T) {
 // buildVersions returns the folder of the client, and the versions. One run of javac does for all of them, because each
 // has a package of its own, whose name is then changed in the class files.
 func buildVersions(t *testing.T) (client string, versions []version) {
-	dir, library := t.TempDir(), editsFile(t, "Library.java")
+	dir, library := t.TempDir(), readText(t, "testdata/edits/Library.java")
 	sources := []string{"testdata/edits/Host.java"}
 	addSource := func(path, text string) {
 		sources = append(sources, filepath.Join(dir, path))
 		writeBelow(t, dir, path, []byte(text))
 	}
 	packageOf := func(i int) string { return fmt.Sprintf("lib%03d", i) }
-	addSource("Client.java", clientSource(editsFile(t, "probes.txt")))
-	for i, edit := range strings.Split(strings.TrimSpace(editsFile(t, "edits.txt")), "\n\n") {
+	addSource("Client.java", clientSource(readText(t, "testdata/edits/probes.txt")))
+	for i, edit := range strings.Split(strings.TrimSpace(readText(t, "testdata/edits/edits.txt")), "\n\n") {
 		lines := strings.Split(edit, "\n")
 		if i == 0 {
 			lines = []string{"no edit"} // in place of the file's comment
@@ -104,12 +104,6 @@ func buildVersions(t *testing.T) (client string, versions []version) {
 		must(t, os.RemoveAll(compiled))
 	}
 	return client, versions
-}
-
-func editsFile(t *testing.T, name string) string {
-	text, err := os.ReadFile(filepath.Join("testdata/edits", name))
-	must(t, err)
-	return string(text)
 }
 
 func writeBelow(t *testing.T, dir, path string, data []byte) {
